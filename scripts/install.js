@@ -1,0 +1,14 @@
+// Installs the development tools of the repository, or of the folder named, unless they are there.
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { root, run } from './run.js';
+
+const folder = join(root, process.argv[2] ?? '.');
+const installed = join(folder, 'node_modules/.package-lock.json');
+const changedAt = (file) => statSync(file).mtimeMs;
+
+if (!existsSync(installed) || changedAt(installed) < changedAt(join(folder, 'package-lock.json'))) {
+  // On Windows, npm is a batch file.
+  const options = { cwd: folder, shell: process.platform === 'win32' };
+  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], options);
+}
