@@ -1,0 +1,117 @@
+// Key derivation: the public Argon2 calls.
+import type { Bytes, Input } from '../common/bytes.js';
+import { readCallback, readInteger, readOptions } from '../common/options.js';
+import { submit } from '../pool/api.js';
+import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
+import { runSync } from '../pool/sync.js';
+import type { Order, ProgressCallback } from '../pool/task.js';
+import { orderArgon2 } from './order.js';
+import {
+  type Argon2Costs,
+  type Argon2Variant,
+  type Argon2Version,
+  OUTPUT_LENGTHS,
+  readCosts,
+  readVersion,
+} from './parameters.js';
+
+/** The three costs are required, because a changed default would change your keys. */
+export interface Argon2SyncOptions extends Argon2Costs, Pick<JobOptions, 'onProgress'> {
+  /** The length of the result in bytes, at least 4. Default: 32. A short result is no prefix of a long one. */
+  outputLength?: number | undefined;
+  /** A key that is hashed in, also known as a pepper. */
+  secret?: Input | undefined;
+  /** Further data that is hashed in. */
+  associatedData?: Input | undefined;
+  /** Default: 19. */
+  version?: Argon2Version | undefined;
+}
+
+export interface Argon2Options extends Argon2SyncOptions, JobOptions {}
+
+const NAMES = [
+  'memoryKiB',
+  'passes',
+  'parallelism',
+  'outputLength',
+  'secret',
+  'associatedData',
+  'version',
+] as const;
+
+function prepare(
+  call: string,
+  variant: Argon2Variant,
+  password: Input,
+  salt: Input,
+  given: Partial<Record<(typeof NAMES)[number], unknown>>,
+): Order {
+  const { outputLength = 32, version = 19, secret, associatedData } = given;
+  const parameters = {
+    ...readCosts(call, given),
+    variant,
+    version: readVersion(call, version),
+    outputLength: readInteger(call, 'outputLength', outputLength, OUTPUT_LENGTHS),
+  };
+  return orderArgon2(call, parameters, { password, salt, secret, associatedData });
+}
+
+async function derive(
+  variant: Argon2Variant,
+  password: Input,
+  salt: Input,
+  options: unknown,
+): Promise<Bytes> {
+  const given = readOptions(variant, options, [...NAMES, ...CONTROL_NAMES]);
+  const controls = readControls(variant, given);
+  return submit(prepare(variant, variant, password, salt, given), controls);
+}
+
+function deriveSync(variant: Argon2Variant, password: Input, salt: Input, options: unknown): Bytes {
+  const call = `${variant}Sync`;
+  const given = readOptions(call, options, [...NAMES, 'onProgress']);
+  const onProgress = readCallback<ProgressCallback>(call, 'onProgress', given.onProgress);
+  return runSync(prepare(call, variant, password, salt, given), onProgress);
+}
+
+/**
+ * Derives a key with Argon2id (RFC 9106), off the calling thread. This is the variant to choose.
+ * The salt has at least 8 bytes; use 16 random ones, and store them with the costs.
+ *
+ * @example
+ * const key = await argon2id(password, salt, presets.rfc9106LowMemory);
+ */
+export function argon2id(password: Input, salt: Input, options: Argon2Options): Promise<Bytes> {
+  return derive('argon2id', password, salt, options);
+}
+
+/**
+ * Like {@link argon2id}, with no memory address that depends on the password. It resists
+ * time-memory trade-offs less well, so give it at least 3 passes.
+ */
+export function argon2i(password: Input, salt: Input, options: Argon2Options): Promise<Bytes> {
+  return derive('argon2i', password, salt, options);
+}
+
+/**
+ * Like {@link argon2id}, with memory addresses that depend on the password from the start, which a
+ * process on the same machine may observe. Choose it to match existing data, such as KeePass files.
+ */
+export function argon2d(password: Input, salt: Input, options: Argon2Options): Promise<Bytes> {
+  return derive('argon2d', password, salt, options);
+}
+
+/** {@link argon2id} on the calling thread, which it blocks. For scripts and your own workers. */
+export function argon2idSync(password: Input, salt: Input, options: Argon2SyncOptions): Bytes {
+  return deriveSync('argon2id', password, salt, options);
+}
+
+/** {@link argon2i} on the calling thread, which it blocks. */
+export function argon2iSync(password: Input, salt: Input, options: Argon2SyncOptions): Bytes {
+  return deriveSync('argon2i', password, salt, options);
+}
+
+/** {@link argon2d} on the calling thread, which it blocks. */
+export function argon2dSync(password: Input, salt: Input, options: Argon2SyncOptions): Bytes {
+  return deriveSync('argon2d', password, salt, options);
+}

@@ -1,0 +1,55 @@
+import scalar from '../../../wasm/argon2.scalar.wasm';
+import simd from '../../../wasm/argon2.simd.wasm';
+import { type Bytes, copyInput, wipe } from '../common/bytes.js';
+import { HashlanesError } from '../common/errors.js';
+import type { Order } from '../pool/task.js';
+import { MAX_MEMORY_BYTES } from '../wasm/arena.js';
+import { chooseBuild } from '../wasm/compile.js';
+import { BLOCK_BYTES, MAX_SEATS, matrixAddress } from './kernel.js';
+import { type Argon2Parameters, INPUT_LENGTHS, SALT_LENGTHS } from './parameters.js';
+import { argon2Task, segmentBlocks } from './task.js';
+
+// Below these sizes, calling in a helper and meeting it after each slice take longer than it saves.
+const MIN_SHARED_SEGMENT_BLOCKS = 16;
+const MIN_SHARED_WORK_BLOCKS = 4096;
+
+/** Argon2's byte strings as the caller gave them, not yet checked. */
+export interface Argon2Inputs {
+  readonly password: unknown;
+  readonly salt: unknown;
+  readonly secret?: unknown;
+  readonly associatedData?: unknown;
+}
+
+/** Checks and copies the inputs, and describes the work for the pool. */
+export function orderArgon2(
+  call: string,
+  parameters: Argon2Parameters,
+  { password, salt, secret = '', associatedData = '' }: Argon2Inputs,
+  passwordLengths = INPUT_LENGTHS,
+): Order<Argon2Parameters> {
+  const { memoryKiB, passes, parallelism } = parameters;
+  const inputs: Bytes[] = [];
+  try {
+    inputs.push(copyInput(call, 'password', password, passwordLengths));
+    inputs.push(copyInput(call, 'salt', salt, SALT_LENGTHS));
+    inputs.push(copyInput(call, 'secret', secret, INPUT_LENGTHS));
+    inputs.push(copyInput(call, 'associatedData', associatedData, INPUT_LENGTHS));
+
+    const maxKiB = (MAX_MEMORY_BYTES - matrixAddress(MAX_SEATS)) / BLOCK_BYTES;
+    if (memoryKiB > maxKiB) {
+      const reason = `32-bit WebAssembly can address a memoryKiB of at most ${maxKiB}`;
+      throw new HashlanesError('OUT_OF_MEMORY', `${call}: ${reason}, got ${memoryKiB}`);
+    }
+  } catch (error) {
+    wipe(...inputs);
+    throw error;
+  }
+
+  const worthSharing =
+    segmentBlocks(parameters) >= MIN_SHARED_SEGMENT_BLOCKS &&
+    memoryKiB * passes >= MIN_SHARED_WORK_BLOCKS;
+  const width = worthSharing ? Math.min(parallelism, MAX_SEATS) : 1;
+  const build = chooseBuild({ simd, scalar });
+  return { call, task: argon2Task, build, parameters, inputs, memoryKiB, width };
+}

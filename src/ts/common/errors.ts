@@ -1,0 +1,44 @@
+/**
+ * - `MALFORMED_HASH`: a stored password hash cannot be read.
+ * - `COST_LIMIT`: a hash asks for more than `limits` allow.
+ * - `OUT_OF_MEMORY`: the engine refused the memory, or cannot address that much.
+ * - `QUEUE_FULL`: more than `maxQueue` jobs would be waiting.
+ * - `WORKER_FAILED`: a worker died during the job. The pool recovers by itself.
+ * - `WASM_UNAVAILABLE`: there is no WebAssembly, or a policy forbids it.
+ * - `INVALID_STATE`: a finished hasher was used, or saved state is damaged.
+ */
+export type HashlanesErrorCode =
+  | 'MALFORMED_HASH'
+  | 'COST_LIMIT'
+  | 'OUT_OF_MEMORY'
+  | 'QUEUE_FULL'
+  | 'WORKER_FAILED'
+  | 'WASM_UNAVAILABLE'
+  | 'INVALID_STATE';
+
+/** Any failure other than a bad argument or an abort. Branch on `code`, not on the message. */
+export class HashlanesError extends Error {
+  override readonly name = 'HashlanesError';
+  readonly code: HashlanesErrorCode;
+
+  constructor(code: HashlanesErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Names a value's type and never its content, which may be a secret. */
+export function typeName(value: unknown): string {
+  if (value === null) return 'null';
+  if (typeof value !== 'object') return typeof value;
+  return Object.prototype.toString.call(value).slice('[object '.length, -1);
+}
+
+export function wrongType(call: string, name: string, expected: string, value: unknown): TypeError {
+  return new TypeError(`${call}: ${name} must be ${expected}, got ${typeName(value)}`);
+}
+
+/** The message of anything thrown, from any realm. */
+export function messageOf(error: unknown): string {
+  return String((error as { message?: unknown } | null | undefined)?.message ?? error);
+}

@@ -1,0 +1,85 @@
+import type { Range } from './bytes.js';
+import { typeName, wrongType } from './errors.js';
+
+/** For each of our options, what other libraries call it. */
+const OTHER_SPELLINGS = {
+  memoryKiB: ['m', 'mem', 'memory', 'memoryCost', 'memorySize'],
+  passes: ['t', 'time', 'timeCost', 'iterations'],
+  parallelism: ['p', 'lanes'],
+  outputLength: ['dkLen', 'hashLen', 'hashLength', 'outputLen', 'tagLength'],
+  associatedData: ['ad'],
+  secret: ['pepper'],
+};
+
+function unknownOption(call: string, name: string, known: readonly string[]): TypeError {
+  const ours = Object.entries(OTHER_SPELLINGS).find(([, theirs]) => theirs.includes(name))?.[0];
+  const advice =
+    ours && known.includes(ours)
+      ? `use ${ours}`
+      : `${ours ? `${ours} cannot be set here; ` : ''}the options are ${known.join(', ')}`;
+  return new TypeError(`${call}: unknown option ${name}; ${advice}`);
+}
+
+/**
+ * Reads each known option once, so that a getter cannot answer differently after it was checked.
+ * `label` names the argument in errors.
+ */
+export function readOptions<Name extends string>(
+  call: string,
+  options: unknown,
+  known: readonly Name[],
+  label = 'options',
+): Partial<Record<Name, unknown>> {
+  const values: Partial<Record<string, unknown>> = {};
+  if (options === undefined) return values;
+  if (typeName(options) !== 'Object' && typeName(options) !== 'Module') {
+    throw wrongType(call, label, 'an object', options);
+  }
+
+  const given = options as Record<string, unknown>;
+  for (const name of known) values[name] = given[name];
+  for (const name of Object.keys(given)) {
+    if (!Object.hasOwn(values, name) && given[name] !== undefined) {
+      throw unknownOption(call, name, known);
+    }
+  }
+  return values;
+}
+
+/** A whole number within `range`. Infinity passes only where it is the top of the range. */
+export function readInteger(
+  call: string,
+  name: string,
+  value: unknown,
+  [min, max]: Range,
+  whyMin = '',
+): number {
+  if (typeof value !== 'number') throw wrongType(call, name, 'a number', value);
+  const rule =
+    Math.floor(value) !== value
+      ? 'a whole number'
+      : value < min
+        ? `at least ${min}${whyMin}`
+        : value > max && `at most ${max}`;
+  if (rule) throw new RangeError(`${call}: ${name} must be ${rule}, got ${value}`);
+  return value;
+}
+
+export function readCallback<Callback>(
+  call: string,
+  name: string,
+  value: unknown,
+): Callback | undefined {
+  if (value === undefined || typeof value === 'function') return value as Callback | undefined;
+  throw wrongType(call, name, 'a function', value);
+}
+
+/** Goes by shape, since a signal may come from another realm or a polyfill. */
+export function readSignal(call: string, value: unknown): AbortSignal | undefined {
+  if (value === undefined) return undefined;
+  const signal = value as AbortSignal | null;
+  if (typeof signal?.aborted === 'boolean' && typeof signal.addEventListener === 'function') {
+    return signal;
+  }
+  throw wrongType(call, 'signal', 'an AbortSignal', value);
+}

@@ -1,0 +1,102 @@
+import { orderArgon2 } from '../argon2/order.js';
+import { COST_NAMES, type OptionalCosts, readCosts } from '../argon2/parameters.js';
+import { presets } from '../argon2/presets.js';
+import { equalBytes, type Input, type Range, wipe } from '../common/bytes.js';
+import { readOptions } from '../common/options.js';
+import { submit } from '../pool/api.js';
+import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
+import { enforceLimits, type PasswordLimits, readLimits } from './limits.js';
+import { formatPasswordHash, parseStored } from './phc.js';
+
+export interface VerifyPasswordOptions extends JobOptions {
+  /** A pepper: a key that is hashed in but not stored. Verifying needs the same one. */
+  secret?: Input | undefined;
+  /** Costs beyond these reject with `COST_LIMIT`. */
+  limits?: PasswordLimits | undefined;
+}
+
+export interface HashPasswordOptions extends VerifyPasswordOptions, OptionalCosts {}
+
+const PASSWORD_LENGTHS: Range = [0, 1_048_576];
+const SALT_LENGTH = 16;
+const HASH_LENGTH = 32;
+
+/**
+ * Hashes a password for storing, with Argon2id and a random salt, off the calling thread. The costs
+ * default to `presets.rfc9106LowMemory`.
+ *
+ * @example
+ * await hashPassword(password); // '$argon2id$v=19$m=65536,t=3,p=4$<salt>$<hash>'
+ */
+export async function hashPassword(
+  password: Input,
+  options?: HashPasswordOptions,
+): Promise<string> {
+  const call = 'hashPassword';
+  const given = readOptions(call, options, [...COST_NAMES, 'secret', 'limits', ...CONTROL_NAMES]);
+  const controls = readControls(call, given);
+  const costs = readCosts(call, given, presets.rfc9106LowMemory);
+  enforceLimits(call, costs, readLimits(call, given.limits));
+
+  const fields = { ...costs, variant: 'argon2id', version: 19 } as const;
+  const salt = crypto.getRandomValues(new Uint8Array(SALT_LENGTH));
+  const inputs = { password, salt, secret: given.secret };
+  const order = orderArgon2(
+    call,
+    { ...fields, outputLength: HASH_LENGTH },
+    inputs,
+    PASSWORD_LENGTHS,
+  );
+  return formatPasswordHash({ ...fields, salt, hash: await submit(order, controls) });
+}
+
+/**
+ * Checks a password against a stored Argon2 hash, from this library or another. `false` means a
+ * wrong password or secret, and nothing else: an unreadable hash rejects with `MALFORMED_HASH`, and
+ * one beyond the limits with `COST_LIMIT`.
+ */
+export async function verifyPassword(
+  stored: Input,
+  password: Input,
+  options?: VerifyPasswordOptions,
+): Promise<boolean> {
+  const call = 'verifyPassword';
+  const given = readOptions(call, options, ['secret', 'limits', ...CONTROL_NAMES]);
+  const controls = readControls(call, given);
+  const limits = readLimits(call, given.limits);
+  const { salt, hash, associatedData, keyId: _, ...fields } = parseStored(call, stored);
+  enforceLimits(call, fields, limits);
+
+  const inputs = { password, salt, secret: given.secret, associatedData };
+  const order = orderArgon2(
+    call,
+    { ...fields, outputLength: hash.length },
+    inputs,
+    PASSWORD_LENGTHS,
+  );
+  const computed = await submit(order, controls);
+  const matches = equalBytes(computed, hash);
+  wipe(computed);
+  return matches;
+}
+
+/**
+ * True unless the hash is Argon2id, version 19, at exactly these costs. Pass the costs that you pass
+ * to `hashPassword`; they have the same defaults.
+ *
+ * @throws {HashlanesError} `MALFORMED_HASH` if it is not an Argon2 hash at all.
+ */
+export function needsRehash(stored: Input, costs?: OptionalCosts): boolean {
+  const call = 'needsRehash';
+  const wanted = readCosts(
+    call,
+    readOptions(call, costs, COST_NAMES, 'costs'),
+    presets.rfc9106LowMemory,
+  );
+  const found = parseStored(call, stored);
+  return (
+    found.variant !== 'argon2id' ||
+    found.version !== 19 ||
+    COST_NAMES.some((name) => found[name] !== wanted[name])
+  );
+}

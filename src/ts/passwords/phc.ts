@@ -1,0 +1,185 @@
+// Argon2 hashes in the PHC string format:
+//   $argon2id$v=19$m=65536,t=3,p=4[,keyid=<base64>][,data=<base64>]$<salt>$<hash>
+import {
+  type Argon2Costs,
+  type Argon2Variant,
+  type Argon2Version,
+  COST_NAMES,
+  LANE_COUNTS,
+  MAX_U32,
+  MIN_KIB_PER_LANE,
+  OUTPUT_LENGTHS,
+  readCosts,
+  readVersion,
+  SALT_LENGTHS,
+  VARIANTS,
+} from '../argon2/parameters.js';
+import { fromLatin1, toBase64 } from '../common/base64.js';
+import { type Bytes, copyInput, type Input, viewOf } from '../common/bytes.js';
+import { HashlanesError, wrongType } from '../common/errors.js';
+import { readOptions } from '../common/options.js';
+import { explainForeign, unwrap } from './stored-forms.js';
+
+/** The fields of a stored Argon2 hash. */
+export interface PasswordHash<Field = Bytes> extends Argon2Costs {
+  variant: Argon2Variant;
+  version: Argon2Version;
+  salt: Field;
+  hash: Field;
+  /** The `data` parameter, which is hashed in. */
+  associatedData?: Field | undefined;
+  /** The `keyid` parameter: a label that says which secret to use. It is not hashed in. */
+  keyId?: Field | undefined;
+}
+
+const MAX_STORED_LENGTH = 4096;
+
+type Refuse = (why: string) => never;
+
+function toUnpaddedBase64(bytes: Uint8Array): string {
+  return toBase64(bytes).replace(/=+$/, '');
+}
+
+function parseBytes(name: string, text: string, minLength: number, refuse: Refuse): Bytes {
+  const digits = /^([A-Za-z\d+/]*)={0,2}$/.exec(text)?.[1];
+  if (digits === undefined) {
+    const hint = text.includes(' ') ? ' (form decoding turns + into a space)' : '';
+    return refuse(`its ${name} is not standard base64${hint}`);
+  }
+  if (digits.length % 4 === 1 || (digits !== text && text.length % 4 !== 0)) {
+    refuse(`its ${name} has an impossible length for base64; it may have been cut off`);
+  }
+  const bytes = fromLatin1(atob(digits));
+  if (toUnpaddedBase64(bytes) !== digits) {
+    refuse(`its ${name} ends in stray base64 bits; it may have been cut off`);
+  }
+  if (bytes.length < minLength) refuse(`its ${name} is shorter than ${minLength} bytes`);
+  return bytes;
+}
+
+function parseNumber(
+  name: string,
+  text: string | undefined,
+  min: number,
+  max: number,
+  refuse: Refuse,
+): number {
+  if (text === undefined) return refuse(`it has no parameter ${name}`);
+  if (!/^(0|[1-9]\d*)$/.test(text)) refuse(`its ${name} is not a plain decimal number`);
+  const value = Number(text);
+  if (value < min || value > max) refuse(`its ${name} is not between ${min} and ${max}`);
+  return value;
+}
+
+/** In any order, since some releases of the `argon2` package wrote m, p, t. */
+function parseParameters(text: string, refuse: Refuse): Map<string, string> {
+  const parameters = new Map<string, string>();
+  for (const parameter of text.split(',')) {
+    const [, name, value] = /^(m|t|p|keyid|data)=(.*)$/s.exec(parameter) ?? [];
+    if (!name || value === undefined)
+      return refuse('it has a parameter other than m, t, p, keyid and data');
+    if (parameters.has(name)) refuse(`it has the parameter ${name} twice`);
+    parameters.set(name, value);
+  }
+  return parameters;
+}
+
+export function parseStored(call: string, stored: unknown): PasswordHash {
+  const refuse: Refuse = (why) => {
+    throw new HashlanesError('MALFORMED_HASH', `${call}: cannot read the stored hash: ${why}`);
+  };
+
+  const given = typeof stored === 'string' ? stored : viewOf(call, 'the stored hash', stored);
+  if (given.length > MAX_STORED_LENGTH) refuse(`it is longer than ${MAX_STORED_LENGTH} characters`);
+  const text = unwrap(typeof given === 'string' ? given : new TextDecoder().decode(given.slice()));
+
+  const variant =
+    VARIANTS.find((name) => text.startsWith(`$${name}$`)) ?? refuse(explainForeign(text));
+  const fields = text.split('$').slice(2);
+  // Strings from before April 2016 name no version.
+  const versionField = fields[0]?.startsWith('v=') ? fields.shift() : 'v=16';
+  if (versionField !== 'v=19' && versionField !== 'v=16')
+    refuse('its version is neither 19 nor 16');
+
+  const [parameterField = '', salt, hash, ...extra] = fields;
+  if (salt === undefined || !hash)
+    return refuse('it ends before the hash; it may have been cut off');
+  if (extra.length > 0) refuse('it has more fields after the hash');
+
+  const parameters = parseParameters(parameterField, refuse);
+  const parallelism = parseNumber('p', parameters.get('p'), ...LANE_COUNTS, refuse);
+  const data = parameters.get('data');
+  const keyId = parameters.get('keyid');
+  return {
+    variant,
+    version: versionField === 'v=19' ? 19 : 16,
+    memoryKiB: parseNumber(
+      'm',
+      parameters.get('m'),
+      MIN_KIB_PER_LANE * parallelism,
+      MAX_U32,
+      refuse,
+    ),
+    passes: parseNumber('t', parameters.get('t'), 1, MAX_U32, refuse),
+    parallelism,
+    salt: parseBytes('salt', salt, SALT_LENGTHS[0], refuse),
+    hash: parseBytes('hash', hash, OUTPUT_LENGTHS[0], refuse),
+    ...(data && { associatedData: parseBytes('data', data, 0, refuse) }),
+    ...(keyId && { keyId: parseBytes('keyid', keyId, 0, refuse) }),
+  };
+}
+
+/**
+ * Reads a stored Argon2 hash, in any form that `verifyPassword` reads. It applies no cost limits.
+ *
+ * @throws {HashlanesError} `MALFORMED_HASH`, saying why.
+ */
+export function parsePasswordHash(stored: Input): PasswordHash {
+  return parseStored('parsePasswordHash', stored);
+}
+
+/** Writes a hash as a PHC string. Few other libraries read one that has `associatedData` or `keyId`. */
+export function formatPasswordHash(fields: PasswordHash<Input>): string {
+  const call = 'formatPasswordHash';
+  const names = [
+    'variant',
+    'version',
+    ...COST_NAMES,
+    'salt',
+    'hash',
+    'associatedData',
+    'keyId',
+  ] as const;
+  const given = readOptions(call, fields, names, 'fields');
+
+  const { variant } = given;
+  const variants = `one of ${VARIANTS.join(', ')}`;
+  if (typeof variant !== 'string') throw wrongType(call, 'variant', variants, variant);
+  if (!VARIANTS.includes(variant as Argon2Variant))
+    throw new RangeError(`${call}: variant must be ${variants}`);
+  const version = readVersion(call, given.version);
+  const { memoryKiB, passes, parallelism } = readCosts(call, given);
+
+  const encode = (name: keyof typeof given, minLength: number) =>
+    toUnpaddedBase64(copyInput(call, name, given[name], [minLength, MAX_STORED_LENGTH]));
+  const optional = (key: string, name: keyof typeof given) => {
+    const value = given[name] === undefined ? '' : encode(name, 0);
+    return value && `,${key}=${value}`;
+  };
+
+  const parameters = `m=${memoryKiB},t=${passes},p=${parallelism}${optional('keyid', 'keyId')}${optional('data', 'associatedData')}`;
+  const text = [
+    '',
+    variant,
+    `v=${version}`,
+    parameters,
+    encode('salt', SALT_LENGTHS[0]),
+    encode('hash', OUTPUT_LENGTHS[0]),
+  ].join('$');
+  if (text.length > MAX_STORED_LENGTH) {
+    throw new RangeError(
+      `${call}: the result must be at most ${MAX_STORED_LENGTH} characters long, got ${text.length}`,
+    );
+  }
+  return text;
+}

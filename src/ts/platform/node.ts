@@ -1,0 +1,53 @@
+import { availableParallelism, totalmem } from 'node:os';
+import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
+import { parentPort as nodeParentPort, type Transferable, Worker } from 'node:worker_threads';
+import { messageOf } from '../common/errors.js';
+import type { Connection, Hardware, Port, WorkerEvents, WorkerLike } from './types.js';
+import { connectWebWorker } from './web-worker.js';
+
+export function startWorker(source: string): WorkerLike {
+  // The application's flags and preloads (NODE_OPTIONS too) would slow the worker or break it.
+  return new Worker(source, { eval: true, execArgv: [], env: {}, name: 'hashlanes' });
+}
+
+export function connect(workerLike: WorkerLike, events: WorkerEvents): Connection {
+  if (!('on' in workerLike)) return connectWebWorker(workerLike, events);
+  const worker = workerLike as Worker;
+  worker.on('message', events.onMessage);
+  worker.on('messageerror', (error) => events.onFailure(messageOf(error)));
+  worker.on('error', (error) => events.onFailure(messageOf(error)));
+  worker.on('exit', (code) => events.onFailure(`it exited with code ${code}`));
+  return {
+    post: (message, transfer) => worker.postMessage(message, transfer as Transferable[]),
+    keepAlive: (on) => (on ? worker.ref() : worker.unref()),
+    terminate: async () => worker.terminate(),
+  };
+}
+
+export function parentPort(): Port {
+  return (nodeParentPort ?? globalThis) as unknown as Port;
+}
+
+export function whyMemoryCannotBeShared(): string | undefined {
+  return typeof SharedArrayBuffer === 'undefined' ? 'there is no SharedArrayBuffer' : undefined;
+}
+
+export function hardware(): Hardware {
+  let memory = 2 ** 31;
+  try {
+    // Without a container limit, `constrainedMemory` is 0, undefined or about 2^64.
+    memory = Math.min(totalmem(), process.constrainedMemory?.() || Infinity);
+  } catch {
+    // Deno does not tell without a permission.
+  }
+  return { cores: availableParallelism(), memoryKiB: memory / 1024 };
+}
+
+export function nextTurn(): Promise<unknown> {
+  return new Promise((resolve) => setImmediate(resolve));
+}
+
+export function startTimer(ms: number, callback: () => void): () => void {
+  const timer = setTimeout(callback, ms).unref();
+  return () => clearTimeout(timer);
+}

@@ -1,0 +1,32 @@
+// `#platform` is node.ts or web.ts, chosen by export condition. Both export the same names.
+
+/** Either end of a message channel, as browsers and Node both offer it. */
+export interface Port<Incoming = unknown, Outgoing = unknown> {
+  postMessage(message: Outgoing, transfer?: readonly object[]): void;
+  addEventListener(type: 'message', listener: (event: { data: Incoming }) => void): void;
+}
+
+/** A Web Worker, or a `Worker` of `node:worker_threads`. */
+export interface WorkerLike {
+  postMessage(message: unknown): void;
+  terminate(): unknown;
+}
+
+export interface WorkerEvents {
+  onMessage(message: unknown): void;
+  /** The worker failed to load, threw or exited. May be called more than once. */
+  onFailure(reason: string): void;
+}
+
+/** A worker, behind the one interface that the pool uses. */
+export interface Connection {
+  post(message: unknown, transfer?: readonly object[]): void;
+  /** Whether the worker stops the process from exiting. */
+  keepAlive(on: boolean): void;
+  terminate(): Promise<unknown>;
+}
+
+export interface Hardware {
+  readonly cores: number;
+  readonly memoryKiB: number;
+}

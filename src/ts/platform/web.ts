@@ -1,0 +1,51 @@
+import type { Hardware, Port, WorkerLike } from './types.js';
+
+export { connectWebWorker as connect } from './web-worker.js';
+
+let workerUrl: string | undefined;
+
+export function startWorker(source: string): WorkerLike {
+  if (typeof Worker === 'undefined') throw new Error('this context has no Worker');
+  // Kept for later workers. Revoking it while one is still loading would fail that worker.
+  workerUrl ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+  return new Worker(workerUrl, { name: 'hashlanes' });
+}
+
+/** Inside a worker: the way to the thread that started it. */
+export function parentPort(): Port {
+  return globalThis as unknown as Port;
+}
+
+export function whyMemoryCannotBeShared(): string | undefined {
+  if (globalThis.crossOriginIsolated === false) {
+    return 'the page is not cross-origin isolated (it needs the Cross-Origin-Opener-Policy and Cross-Origin-Embedder-Policy headers)';
+  }
+  return typeof SharedArrayBuffer === 'undefined' ? 'there is no SharedArrayBuffer' : undefined;
+}
+
+export function hardware(): Hardware {
+  const device: { hardwareConcurrency?: number; deviceMemory?: number } | undefined =
+    globalThis.navigator;
+  // Only Chromium tells the memory size.
+  return {
+    cores: device?.hardwareConcurrency || 2,
+    memoryKiB: (device?.deviceMemory || 2) * 2 ** 20,
+  };
+}
+
+/** Resolves once timers, messages, input and painting have had their turn. */
+export function nextTurn(): Promise<unknown> {
+  return new Promise((resolve) => {
+    if (typeof MessageChannel === 'undefined') return void setTimeout(resolve);
+    // A timer would be held back to 4 ms, or to a second in a background tab.
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}
+
+/** Starts a timer that does not keep the process alive, and returns a function that cancels it. */
+export function startTimer(ms: number, callback: () => void): () => void {
+  const timer = setTimeout(callback, ms);
+  return () => clearTimeout(timer);
+}

@@ -1,0 +1,122 @@
+import { connect, startTimer, startWorker } from '#platform';
+import { messageOf } from '../common/errors.js';
+import type { Connection, WorkerLike } from '../platform/types.js';
+import { type Command, PROTOCOL, type Report } from './messages.js';
+
+const START_TIMEOUT_MS = 5000;
+
+/** A longer delay overflows, and the timer fires at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export interface WorkerListener {
+  onReport(worker: PoolWorker, report: Report): void;
+  /** The worker has been terminated. `isReady` tells whether it had started. */
+  onLost(worker: PoolWorker, reason: string): void;
+  onIdleTimeout(worker: PoolWorker): void;
+}
+
+/** The pool's end of one worker: its start, its idle time and its end. */
+export class PoolWorker {
+  isReady = false;
+  /** Takes no more work, and is terminated as soon as it has none. */
+  isRetiring = false;
+  /** The size of the memory that it keeps between jobs. */
+  heldKiB = 0;
+  /** Workers that have seen that memory, and so may keep it allocated. */
+  readonly guests = new Set<PoolWorker>();
+  /** Resolves when it is ready or terminated. */
+  readonly started: Promise<void>;
+  readonly exited: Promise<void>;
+
+  private readonly connection: Connection;
+  private readonly listener: WorkerListener;
+  private isTerminated = false;
+  private isResting = false;
+  private markStarted!: () => void;
+  private markExited!: () => void;
+  private cancelTimer: (() => void) | undefined;
+
+  /** Throws if the worker cannot even be created. */
+  constructor(createWorker: (() => WorkerLike) | null, listener: WorkerListener) {
+    this.listener = listener;
+    this.started = new Promise((resolve) => {
+      this.markStarted = resolve;
+    });
+    this.exited = new Promise((resolve) => {
+      this.markExited = resolve;
+    });
+    const worker = createWorker ? createWorker() : startWorker(WORKER_SOURCE);
+    if (typeof worker?.postMessage !== 'function' || typeof worker.terminate !== 'function') {
+      throw new TypeError('createWorker did not return a Worker');
+    }
+    this.connection = connect(worker, {
+      onMessage: (report) => this.receive(report as Report | undefined),
+      onFailure: (reason) => this.lose(reason),
+    });
+    // In two steps: if this thread was blocked meanwhile, `ready` is queued behind the first.
+    this.setTimer(START_TIMEOUT_MS, () =>
+      this.setTimer(250, () => this.lose(`it did not start within ${START_TIMEOUT_MS} ms`)),
+    );
+  }
+
+  /** Gives it work, or news about its work. A command that cannot be sent loses the worker. */
+  send(command: Command, transfer?: readonly object[]): void {
+    if (this.isTerminated) return;
+    try {
+      this.connection.post(command, transfer);
+    } catch (error) {
+      queueMicrotask(() => this.lose(messageOf(error)));
+    }
+  }
+
+  /** Holds the process open, so that it does not exit before the result. */
+  wake(): void {
+    if (!this.isResting) return;
+    this.isResting = false;
+    this.cancelTimer?.();
+    this.connection.keepAlive(true);
+  }
+
+  /** Lets the process exit, and starts counting idle time. */
+  rest(timeoutMs: number): void {
+    if (this.isResting || !this.isReady) return;
+    this.isResting = true;
+    this.connection.keepAlive(false);
+    if (timeoutMs <= MAX_TIMER_MS)
+      this.setTimer(timeoutMs, () => this.listener.onIdleTimeout(this));
+  }
+
+  terminate(): void {
+    if (this.isTerminated) return;
+    this.isTerminated = true;
+    this.wake();
+    this.cancelTimer?.();
+    this.markStarted();
+    this.connection.terminate().then(this.markExited, this.markExited);
+  }
+
+  lose(reason: string): void {
+    if (this.isTerminated) return;
+    this.terminate();
+    this.listener.onLost(this, reason);
+  }
+
+  private receive(report: Report | undefined): void {
+    // A worker from `createWorker` may post messages of its own.
+    if (this.isTerminated || !report?.type) return;
+    if (report.type === 'ready') {
+      if (report.protocol !== PROTOCOL) {
+        this.lose('its copy of hashlanes/worker is from another release');
+        return;
+      }
+      this.isReady = true;
+      this.cancelTimer?.();
+      this.markStarted();
+    }
+    this.listener.onReport(this, report);
+  }
+
+  private setTimer(ms: number, callback: () => void): void {
+    this.cancelTimer = startTimer(ms, callback);
+  }
+}

@@ -1,0 +1,191 @@
+import type { Bytes } from '../common/bytes.js';
+import { HashlanesError } from '../common/errors.js';
+import { compile } from '../wasm/compile.js';
+import { runInline } from './inline.js';
+import type { Job } from './job.js';
+import type { Outcome, Report } from './messages.js';
+import type { PoolWorker } from './pool-worker.js';
+import { Roster } from './roster.js';
+import { defaultSettings, type Settings } from './settings.js';
+import { Team } from './team.js';
+
+/**
+ * Starts jobs in the order of their arrival, within the memory budget. Under load each job gets one
+ * worker, which gives the most throughput; workers left over help running jobs, for the least latency.
+ */
+export class Pool {
+  readonly settings = defaultSettings();
+  readonly roster = new Roster(this.settings, {
+    onReport: (worker, report) => this.onReport(worker, report),
+    onLost: (worker, team, reason) => this.onLost(worker, team, reason),
+  });
+  readonly queue: Job[] = [];
+  /** An inline job has no team. */
+  readonly running = new Map<Job, Team | undefined>();
+  private isRecruitingDue = false;
+
+  submit(job: Job): void {
+    this.enqueue(job, this.queue.length);
+    this.dispatch();
+    const { maxQueue } = this.settings;
+    if (this.queue.length > maxQueue && this.queue.at(-1) === job) {
+      const message = `${job.order.call}: the queue is full (maxQueue is ${maxQueue})`;
+      job.cancel(new HashlanesError('QUEUE_FULL', message));
+    }
+  }
+
+  configure(changes: Partial<Settings>): void {
+    const { createWorker } = this.settings;
+    Object.assign(this.settings, changes);
+    if (this.settings.createWorker !== createWorker) this.roster.replaceAll();
+    this.roster.applySettings();
+    this.dispatch();
+  }
+
+  async shutdown(): Promise<void> {
+    await Promise.all([...this.running.keys(), ...this.queue].map((job) => job.ended));
+    await this.roster.retireAll();
+  }
+
+  private enqueue(job: Job, position: number): void {
+    this.queue.splice(position, 0, job);
+    job.stop = () => {
+      this.queue.splice(this.queue.lastIndexOf(job), 1);
+      this.end(job);
+    };
+  }
+
+  /** Brings the pool up to date after any change. */
+  private dispatch(): void {
+    this.roster.tidy();
+    while (this.queue[0] && this.fitsBudget(this.queue[0]) && this.start(this.queue[0])) {
+      this.queue.shift();
+    }
+    // Not at once: in a burst of calls, the second would only have to recall the first one's helper.
+    if (this.isRecruitingDue) return;
+    this.isRecruitingDue = true;
+    Promise.resolve().then(() => {
+      this.isRecruitingDue = false;
+      this.recruit();
+    });
+  }
+
+  private fitsBudget(job: Job): boolean {
+    let totalKiB = job.order.memoryKiB;
+    for (const { order } of this.running.keys()) totalKiB += order.memoryKiB;
+    return totalKiB <= this.settings.memoryBudgetKiB || this.running.size === 0;
+  }
+
+  /** Tells whether a thread was free for the job. */
+  private start(job: Job): boolean {
+    const { memoryKiB } = job.order;
+    const owner = this.settings.threads > 0 ? this.roster.findOwner(memoryKiB) : undefined;
+    if (owner) {
+      const team = new Team(job, owner);
+      this.running.set(job, team);
+      this.roster.assign(owner, team);
+      job.stop = () => {
+        this.roster.release(owner);
+        this.end(job);
+      };
+      if (owner.isReady) this.begin(team);
+      return true;
+    }
+
+    const teams = [...this.running.values()];
+    if (this.roster.mode().mode === 'inline') {
+      if (teams.includes(undefined)) return false;
+      this.running.set(job, undefined);
+      runInline(job).then((output) => this.end(job, output));
+      return true;
+    }
+
+    if (!teams.some((team) => team?.isRecalling)) teams.some((team) => team?.recallHelper());
+    return false;
+  }
+
+  private begin(team: Team): void {
+    const { call, build, memoryKiB } = team.job.order;
+    const canShare = this.roster.mode().mode === 'threads';
+    const plain = compile(call, build, 'plain');
+    const shared = canShare ? compile(call, build, 'shared') : undefined;
+    team.owner.heldKiB = Math.max(team.owner.heldKiB, memoryKiB);
+    team.begin({ plain, shared }, this.seatsFor(team.job));
+  }
+
+  private seatsFor(job: Job): number {
+    const canShare = this.roster.mode().mode === 'threads';
+    return canShare ? Math.min(job.order.width, this.settings.threads) : 1;
+  }
+
+  /** Puts idle workers on jobs that can use them, and starts more if that would help. */
+  private recruit(): void {
+    const idle = this.roster.idle();
+    const ready = idle.filter((worker) => worker.isReady);
+    let missing = ready.length - idle.length; // Those still starting are on their way.
+
+    for (const [job, team] of this.running) {
+      if (!team) continue;
+      for (const worker of ready.splice(0, team.freeSeats)) {
+        this.roster.assign(worker, team);
+        team.addHelper(worker);
+      }
+      // On a first call, the helpers start while the owner does.
+      missing += team.hasBegun ? team.freeSeats : this.seatsFor(job) - 1;
+    }
+    while (missing > 0 && this.roster.hire()) missing--;
+  }
+
+  private onReport(worker: PoolWorker, report: Report): void {
+    const team = this.roster.teamOf(worker);
+    if (report.type === 'progress') {
+      team?.job.report(report.fraction);
+    } else if (report.type === 'ready') {
+      if (team) this.begin(team);
+      this.dispatch();
+    } else if (report.type === 'done' && team) {
+      if (report.failure && !report.failure.code) worker.lose(report.failure.message);
+      else if (worker === team.owner) this.onOwnerDone(team, report);
+      else this.onHelperDone(worker, team);
+    }
+  }
+
+  private onOwnerDone(team: Team, { output, failure, isSharingRefused }: Outcome): void {
+    if (isSharingRefused) this.roster.noteSharingRefused();
+    if (failure?.code) {
+      team.job.fail(new HashlanesError(failure.code, failure.message));
+      team.owner.isRetiring = true; // What memory it now holds is not known.
+    }
+    this.roster.release(team.owner);
+    team.dismissHelpers();
+    this.end(team.job, output);
+  }
+
+  private onHelperDone(helper: PoolWorker, team: Team): void {
+    this.roster.release(helper);
+    team.removeHelper(helper);
+    this.dispatch();
+  }
+
+  private onLost(worker: PoolWorker, team: Team | undefined, reason: string): void {
+    if (team && !team.hasBegun) {
+      // The job has not left this thread, so another worker or this thread can still run it.
+      this.running.delete(team.job);
+      this.enqueue(team.job, 0);
+    } else if (team && this.running.has(team.job)) {
+      team.loseMember(worker, reason);
+      if (worker === team.owner) {
+        team.dismissHelpers();
+        this.end(team.job);
+      }
+    }
+    this.dispatch();
+  }
+
+  private end(job: Job, output?: Bytes): void {
+    this.running.delete(job);
+    // The caller's code runs in here, and may call back into the pool.
+    job.end(output);
+    this.dispatch();
+  }
+}

@@ -1,0 +1,75 @@
+import { hardware } from '#platform';
+import type { Range } from '../common/bytes.js';
+import { wrongType } from '../common/errors.js';
+import { readCallback, readInteger, readOptions } from '../common/options.js';
+import type { WorkerLike } from '../platform/types.js';
+
+/** Settings of the worker pool. Those left out keep their present values. */
+export interface PoolOptions {
+  /** The most workers to run; 0 for none. Default: the number of cores, at most 8. */
+  threads?: number | undefined;
+  /**
+   * Jobs wait while the running ones would take more than this together. A larger job runs alone.
+   * Default: a quarter of the device's or container's memory, at most 1 GiB.
+   */
+  memoryBudgetKiB?: number | undefined;
+  /** The most jobs that may wait; one more rejects with `QUEUE_FULL`. Default: 65,536. */
+  maxQueue?: number | undefined;
+  /** An idle worker ends, and frees its memory, after this long. Default: 30,000. */
+  idleTimeoutMs?: number | undefined;
+  /** Starts a worker that runs `hashlanes/worker`. `null` goes back to the built-in worker. */
+  createWorker?: (() => WorkerLike) | null | undefined;
+  /** `false` forces the scalar builds. Default: `true`, which uses SIMD128 where the engine has it. */
+  simd?: boolean | undefined;
+}
+
+export interface Settings {
+  threads: number;
+  memoryBudgetKiB: number;
+  maxQueue: number;
+  idleTimeoutMs: number;
+  createWorker: (() => WorkerLike) | null;
+}
+
+export function defaultSettings(): Settings {
+  const { cores, memoryKiB } = hardware();
+  return {
+    threads: Math.min(cores, 8),
+    memoryBudgetKiB: Math.min(Math.floor(memoryKiB / 4), 2 ** 20),
+    maxQueue: 2 ** 16,
+    idleTimeoutMs: 30_000,
+    createWorker: null,
+  };
+}
+
+/** Checks every option before any takes effect. */
+export function readPoolOptions(options: unknown): Partial<Settings> & { simd?: boolean } {
+  const call = 'configure';
+  const ranges = {
+    threads: [0, 1024],
+    memoryBudgetKiB: [1, Infinity],
+    maxQueue: [0, Infinity],
+    idleTimeoutMs: [0, Infinity],
+  } satisfies Record<string, Range>;
+  const numbers = Object.keys(ranges) as (keyof typeof ranges)[];
+  const { createWorker, simd, ...given } = readOptions(call, options, [
+    ...numbers,
+    'createWorker',
+    'simd',
+  ]);
+
+  const changes: Partial<Settings> & { simd?: boolean } = {};
+  for (const name of numbers) {
+    if (given[name] !== undefined)
+      changes[name] = readInteger(call, name, given[name], ranges[name]);
+  }
+  if (createWorker !== undefined) {
+    changes.createWorker =
+      readCallback<() => WorkerLike>(call, 'createWorker', createWorker ?? undefined) ?? null;
+  }
+  if (simd !== undefined) {
+    if (typeof simd !== 'boolean') throw wrongType(call, 'simd', 'a boolean', simd);
+    changes.simd = simd;
+  }
+  return changes;
+}

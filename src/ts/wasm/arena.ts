@@ -1,0 +1,96 @@
+import { HashlanesError, messageOf } from '../common/errors.js';
+
+const PAGE_BYTES = 2 ** 16;
+const MAX_PAGES = 2 ** 16;
+
+/** All that a 32-bit memory can address. */
+export const MAX_MEMORY_BYTES = MAX_PAGES * PAGE_BYTES;
+
+/** A kernel, compiled for a plain memory and, where threads can share one, for that too. */
+export interface Modules {
+  readonly plain: WebAssembly.Module;
+  readonly shared?: WebAssembly.Module | undefined;
+}
+
+/** A kernel bound to a memory. */
+export interface Machine {
+  readonly module: WebAssembly.Module;
+  readonly memory: WebAssembly.Memory;
+  readonly exports: WebAssembly.Exports;
+}
+
+export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): Machine {
+  return { module, memory, exports: new WebAssembly.Instance(module, { env: { memory } }).exports };
+}
+
+/**
+ * One thread's memory, kept from job to job: faulting in fresh pages would add half to the time of
+ * a hash. Each job leaves it wiped.
+ */
+export class Arena {
+  private memory: WebAssembly.Memory | undefined;
+  /** Whether other threads can work in the memory that was opened last. */
+  isShared = false;
+  /** Whether that memory is plain although a shared one was wanted. */
+  isSharingRefused = false;
+
+  /** The kernel, on a memory of at least `bytes`. */
+  open(call: string, modules: Modules, bytes: number): Machine {
+    const pages = Math.ceil(bytes / PAGE_BYTES);
+    try {
+      const memory = this.reuse(pages, modules) ?? this.create(pages, modules);
+      return instantiate((this.isShared && modules.shared) || modules.plain, memory);
+    } catch (error) {
+      const message = `the engine refused ${Math.ceil(bytes / 1024)} KiB (${messageOf(error)})`;
+      throw new HashlanesError('OUT_OF_MEMORY', `${call}: ${message}`);
+    }
+  }
+
+  private reuse(pages: number, modules: Modules): WebAssembly.Memory | undefined {
+    const isRightKind = modules.shared ? this.isShared || this.isSharingRefused : !this.isShared;
+    if (!this.memory || !isRightKind) return undefined;
+    try {
+      const missing = pages - this.memory.buffer.byteLength / PAGE_BYTES;
+      if (missing > 0) this.memory.grow(missing);
+      return this.memory;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private create(initial: number, modules: Modules): WebAssembly.Memory {
+    // A shared memory reserves its maximum at once, which iOS refuses when it is large.
+    const attempts = [true, false]
+      .filter((shared) => !shared || modules.shared)
+      .flatMap((shared) => [MAX_PAGES, initial].map((maximum) => ({ initial, maximum, shared })));
+
+    let refusal: unknown;
+    for (const attempt of attempts) {
+      try {
+        this.memory = new WebAssembly.Memory(attempt);
+        this.isShared = attempt.shared;
+        this.isSharingRefused = modules.shared !== undefined && !attempt.shared;
+        return this.memory;
+      } catch (error) {
+        refusal = error;
+      }
+    }
+    throw refusal;
+  }
+}
+
+let spare: WeakRef<Arena> | undefined;
+
+/**
+ * An arena for the calling thread. Nothing there can end and free it as a worker does, so it is
+ * held weakly between uses. It is out on loan meanwhile, since a callback may start another job.
+ */
+export function borrowArena(): Arena {
+  const arena = spare?.deref() ?? new Arena();
+  spare = undefined;
+  return arena;
+}
+
+export function returnArena(arena: Arena): void {
+  spare = new WeakRef(arena);
+}

@@ -1,0 +1,5 @@
+// The entry of every worker: embedded in the library as text, and shipped as `hashlanes/worker`.
+import { argon2Task } from '../argon2/task.js';
+import { serve } from '../pool/serve.js';
+
+serve([argon2Task]);
