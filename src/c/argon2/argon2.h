@@ -30,12 +30,15 @@ EXPORT void argon2_start(argon2_state *s);
 EXPORT void argon2_fill(const argon2_state *s, uint32_t pass, uint32_t slice, uint32_t lane,
                         uint32_t first, uint32_t end);
 
-// Folds in the last blocks of the lanes from `first` up to `end`.
+// Folds in the last blocks of the lanes from `first` up to `end`, and wipes those blocks.
 EXPORT void argon2_gather(argon2_state *s, uint32_t first, uint32_t end);
 
 // Once every lane is gathered: writes the next part of the tag and returns its length.
 // `capacity` is at least 64.
 EXPORT uint32_t argon2_squeeze(argon2_state *s, uint8_t *out, uint32_t capacity);
+
+// Wipes the blocks of one lane from `first` up to `end`.
+EXPORT void argon2_wipe_blocks(const argon2_state *s, uint32_t lane, uint32_t first, uint32_t end);
 
 // Uses no stack, so it can wipe the stack too.
 EXPORT void argon2_wipe(void *start, size_t len);

@@ -27,6 +27,7 @@ export interface Argon2Kernel {
   ): void;
   argon2_gather(state: number, first: number, end: number): void;
   argon2_squeeze(state: number, out: number, capacity: number): number;
+  argon2_wipe_blocks(state: number, lane: number, first: number, end: number): void;
   argon2_wipe(start: number, length: number): void;
 }
 

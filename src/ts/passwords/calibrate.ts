@@ -1,3 +1,4 @@
+import { now } from '#platform';
 import type { Argon2Costs } from '../argon2/parameters.js';
 import { presets } from '../argon2/presets.js';
 import { rehearse } from '../argon2/warm-up.js';
@@ -37,9 +38,9 @@ async function measureMs(costs: Argon2Costs, signal: AbortSignal | undefined): P
   const passes = Math.min(costs.passes, MAX_TIMED_PASSES);
   let best = Infinity;
   for (let run = 0; run < 2; run++) {
-    const start = performance.now();
+    const start = now();
     await rehearse('calibrate', { ...costs, passes }, signal);
-    best = Math.min(best, performance.now() - start);
+    best = Math.min(best, now() - start);
   }
   return (best * costs.passes) / passes;
 }

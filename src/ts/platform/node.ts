@@ -1,9 +1,14 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
-import { parentPort as nodeParentPort, type Transferable, Worker } from 'node:worker_threads';
+import {
+  type MessagePort,
+  parentPort as nodeParentPort,
+  type Transferable,
+  Worker,
+} from 'node:worker_threads';
 import { messageOf } from '../common/errors.js';
 import type { Connection, Hardware, Port, WorkerEvents, WorkerLike } from './types.js';
-import { connectWebWorker } from './web-worker.js';
+import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
 export function startWorker(source: string): WorkerLike {
   // The application's flags and preloads (NODE_OPTIONS too) would slow the worker or break it.
@@ -24,6 +29,12 @@ export function connect(workerLike: WorkerLike, events: WorkerEvents): Connectio
   };
 }
 
+export const listen: typeof listenToWebPort = (port, onMessage, onUnreadable) => {
+  if (!('on' in port)) return listenToWebPort(port, onMessage, onUnreadable);
+  // Node has addEventListener too, but its first MessageEvent loads the whole of `fetch`: 100 ms.
+  (port as MessagePort).on('message', onMessage).on('messageerror', onUnreadable);
+};
+
 export function parentPort(): Port {
   return (nodeParentPort ?? globalThis) as unknown as Port;
 }
@@ -41,6 +52,11 @@ export function hardware(): Hardware {
     // Deno does not tell without a permission.
   }
   return { cores: availableParallelism(), memoryKiB: memory / 1024 };
+}
+
+export function now(): number {
+  // The first use of `performance` costs a new worker several milliseconds.
+  return process.uptime() * 1000;
 }
 
 export function nextTurn(): Promise<unknown> {

@@ -1,9 +1,8 @@
 // `#platform` is node.ts or web.ts, chosen by export condition. Both export the same names.
 
 /** Either end of a message channel, as browsers and Node both offer it. */
-export interface Port<Incoming = unknown, Outgoing = unknown> {
-  postMessage(message: Outgoing, transfer?: readonly object[]): void;
-  addEventListener(type: 'message', listener: (event: { data: Incoming }) => void): void;
+export interface Port {
+  postMessage(message: unknown, transfer?: readonly object[]): void;
 }
 
 /** A Web Worker, or a `Worker` of `node:worker_threads`. */

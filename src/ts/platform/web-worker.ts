@@ -1,10 +1,22 @@
-import type { Connection, WorkerEvents, WorkerLike } from './types.js';
+import type { Connection, Port, WorkerEvents, WorkerLike } from './types.js';
+
+export function listenToWebPort<Message>(
+  port: Port,
+  onMessage: (message: Message) => void,
+  onUnreadable: () => void,
+): void {
+  const webPort = port as MessagePort;
+  webPort.addEventListener('message', (event) => onMessage(event.data));
+  webPort.addEventListener('messageerror', onUnreadable);
+  webPort.start?.();
+}
 
 /** Connects to a Web Worker: in a browser, or from `createWorker` in Deno or Bun. */
 export function connectWebWorker(workerLike: WorkerLike, events: WorkerEvents): Connection {
   const worker = workerLike as Worker & { ref?(): void; unref?(): void };
-  worker.addEventListener('message', (event) => events.onMessage(event.data));
-  worker.addEventListener('messageerror', () => events.onFailure('its message was unreadable'));
+  listenToWebPort(workerLike, events.onMessage, () =>
+    events.onFailure('its message was unreadable'),
+  );
   worker.addEventListener('error', (event) => {
     event.preventDefault(); // The job's promise reports it.
     events.onFailure(

@@ -1,6 +1,6 @@
 import type { Hardware, Port, WorkerLike } from './types.js';
 
-export { connectWebWorker as connect } from './web-worker.js';
+export { connectWebWorker as connect, listenToWebPort as listen } from './web-worker.js';
 
 let workerUrl: string | undefined;
 
@@ -31,6 +31,11 @@ export function hardware(): Hardware {
     cores: device?.hardwareConcurrency || 2,
     memoryKiB: (device?.deviceMemory || 2) * 2 ** 20,
   };
+}
+
+/** A clock in milliseconds that never goes back. */
+export function now(): number {
+  return performance.now();
 }
 
 /** Resolves once timers, messages, input and painting have had their turn. */

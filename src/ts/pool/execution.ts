@@ -1,4 +1,4 @@
-import { nextTurn } from '#platform';
+import { nextTurn, now } from '#platform';
 import { type Bytes, wipe } from '../common/bytes.js';
 import type { Arena, Machine, Modules } from '../wasm/arena.js';
 import { Schedule } from './schedule.js';
@@ -55,16 +55,16 @@ export class Execution implements Host {
     const { task, parameters, inputs } = this.work;
     const { work, cleanUp } = task.start(parameters, inputs, this);
     let reported = 0;
-    let reportedAt = performance.now();
+    let reportedAt = now();
     try {
       while (!this.stopped) {
         const step = work.next();
         if (step.done) return step.value;
         const fraction = step.value ?? 0;
         const isNews = onProgress && fraction > reported && fraction < 1;
-        if (isNews && (reported === 0 || performance.now() - reportedAt >= PROGRESS_MS)) {
+        if (isNews && (reported === 0 || now() - reportedAt >= PROGRESS_MS)) {
           reported = fraction;
-          reportedAt = performance.now();
+          reportedAt = now();
           onProgress(fraction);
         }
         yield;
@@ -81,11 +81,11 @@ export class Execution implements Host {
 export async function runInSlices<Result>(steps: Steps<Result>): Promise<Result> {
   // Slices start short, because helpers ask to join just after a job begins.
   for (let sliceMs = SLICE_MS / 64; ; sliceMs = Math.min(2 * sliceMs, SLICE_MS)) {
-    const deadline = performance.now() + sliceMs;
+    const deadline = now() + sliceMs;
     do {
       const step = steps.next();
       if (step.done) return step.value;
-    } while (performance.now() < deadline);
+    } while (now() < deadline);
     await nextTurn();
   }
 }

@@ -1,5 +1,6 @@
 import type { Bytes } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
+import type { Modules } from '../wasm/arena.js';
 import { compile } from '../wasm/compile.js';
 import { runInline } from './inline.js';
 import type { Job } from './job.js';
@@ -89,6 +90,7 @@ export class Pool {
         this.end(job);
       };
       if (owner.isReady) this.begin(team);
+      else this.modulesFor(job); // Compiles them while the worker starts.
       return true;
     }
 
@@ -105,17 +107,20 @@ export class Pool {
   }
 
   private begin(team: Team): void {
-    const { call, build, memoryKiB } = team.job.order;
-    const canShare = this.roster.mode().mode === 'threads';
-    const plain = compile(call, build, 'plain');
-    const shared = canShare ? compile(call, build, 'shared') : undefined;
-    team.owner.heldKiB = Math.max(team.owner.heldKiB, memoryKiB);
-    team.begin({ plain, shared }, this.seatsFor(team.job));
+    const { job, owner } = team;
+    owner.heldKiB = Math.max(owner.heldKiB, job.order.memoryKiB);
+    team.begin(this.modulesFor(job), this.seatsFor(job));
+  }
+
+  private modulesFor({ order: { call, build } }: Job): Modules {
+    return {
+      plain: compile(call, build, 'plain'),
+      shared: this.roster.canShare ? compile(call, build, 'shared') : undefined,
+    };
   }
 
   private seatsFor(job: Job): number {
-    const canShare = this.roster.mode().mode === 'threads';
-    return canShare ? Math.min(job.order.width, this.settings.threads) : 1;
+    return this.roster.canShare ? Math.min(job.order.width, this.settings.threads) : 1;
   }
 
   /** Puts idle workers on jobs that can use them, and starts more if that would help. */

@@ -1,4 +1,4 @@
-import { whyMemoryCannotBeShared } from '#platform';
+import { now, whyMemoryCannotBeShared } from '#platform';
 import { messageOf } from '../common/errors.js';
 import type { Report } from './messages.js';
 import { PoolWorker } from './pool-worker.js';
@@ -49,6 +49,10 @@ export class Roster {
       (this.isSharingRefused ? 'the engine refused a shared memory' : undefined) ??
       (threads === 1 ? 'threads is 1' : undefined);
     return reason ? { mode: 'worker', reason } : { mode: 'threads' };
+  }
+
+  get canShare(): boolean {
+    return this.mode().mode === 'threads';
   }
 
   /** Makes `mode` rest on a worker that really started, or failed to. */
@@ -153,9 +157,7 @@ export class Roster {
 
   private whyStartFailed(): string | undefined {
     const failure = this.startFailure;
-    return failure && performance.now() - failure.at < RETRY_START_AFTER_MS
-      ? failure.reason
-      : undefined;
+    return failure && now() - failure.at < RETRY_START_AFTER_MS ? failure.reason : undefined;
   }
 
   private forgetFailures(): void {
@@ -164,7 +166,7 @@ export class Roster {
   }
 
   private noteStartFailure(cause: string): void {
-    this.startFailure = { reason: `a worker could not start: ${cause}`, at: performance.now() };
+    this.startFailure = { reason: `a worker could not start: ${cause}`, at: now() };
   }
 
   private onReport(worker: PoolWorker, report: Report): void {

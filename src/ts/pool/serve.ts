@@ -1,7 +1,6 @@
 // The worker's side of the pool.
-import { parentPort, whyMemoryCannotBeShared } from '#platform';
+import { listen, parentPort, whyMemoryCannotBeShared } from '#platform';
 import { HashlanesError, messageOf } from '../common/errors.js';
-import type { Port } from '../platform/types.js';
 import { Arena, instantiate } from '../wasm/arena.js';
 import { Execution, runInSlices } from './execution.js';
 import {
@@ -68,8 +67,7 @@ function help({ port, seat }: HelpCommand, { findTask }: Context): Assignment {
   let stop = () => {};
   const outcome = new Promise<Invitation | undefined>((resolve, reject) => {
     stop = () => resolve(undefined);
-    port.onmessage = (event) => resolve(event.data);
-    port.onmessageerror = () => reject(new Error('the shared memory did not arrive'));
+    listen(port, resolve, () => reject(new Error('the shared memory did not arrive')));
   }).then(async (invitation) => {
     port.close();
     if (!invitation) return {};
@@ -89,7 +87,7 @@ function describeFailure(error: unknown): Outcome {
 
 /** Serves the pool until the worker is terminated. */
 export function serve(tasks: readonly Task[]): void {
-  const parent = parentPort() as Port<Command, Report>;
+  const parent = parentPort();
   const context: Context = {
     arena: new Arena(),
     report: (report) => parent.postMessage(report),
@@ -108,11 +106,15 @@ export function serve(tasks: readonly Task[]): void {
     parent.postMessage({ type: 'done', ...outcome }, outcome.output ? [outcome.output.buffer] : []);
   }
 
-  parent.addEventListener('message', ({ data: command }) => {
+  function obey(command: Command): void {
     if (command.type === 'run') begin(own(command, context));
     else if (command.type === 'help') begin(help(command, context));
     else if (command.type === 'invite') current?.invite?.(command.port);
     else if (command.type === 'stop') current?.stop(command.deadSeat);
+  }
+
+  listen(parent, obey, () => {
+    throw new Error('a command was unreadable'); // The pool hears of it as this worker's failure.
   });
   context.report({ type: 'ready', protocol: PROTOCOL, whyUnshared: whyMemoryCannotBeShared() });
 }
