@@ -59,7 +59,7 @@ export function now(): number {
   return process.uptime() * 1000;
 }
 
-export function nextTurn(): Promise<unknown> {
+export function nextTurn(): Promise<void> {
   return new Promise((resolve) => setImmediate(resolve));
 }
 

@@ -38,14 +38,23 @@ export function now(): number {
   return performance.now();
 }
 
-/** Resolves once timers, messages, input and painting have had their turn. */
-export function nextTurn(): Promise<unknown> {
+/**
+ * Resolves once timers, messages, input and painting have had their turn. A timer would be held
+ * back to 4 ms, or to a second in a background tab, and `scheduler.yield` jumps the queue.
+ */
+export function nextTurn(): Promise<void> {
   return new Promise((resolve) => {
-    if (typeof MessageChannel === 'undefined') return void setTimeout(resolve);
-    // A timer would be held back to 4 ms, or to a second in a background tab.
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(0);
+    const { scheduler } = globalThis as { scheduler?: { postTask?(task: () => void): unknown } };
+    // First choice, since in Chromium a message to oneself takes a third of a millisecond.
+    if (scheduler?.postTask) {
+      scheduler.postTask(resolve);
+    } else if (typeof MessageChannel !== 'undefined') {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(port1.close());
+      port2.postMessage(0);
+    } else {
+      setTimeout(resolve);
+    }
   });
 }
 

@@ -6,7 +6,7 @@ import { type Command, PROTOCOL, type Report } from './messages.js';
 const START_TIMEOUT_MS = 5000;
 
 /** A longer delay overflows, and the timer fires at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
+const MAX_TIMER_MS = 0x7fff_ffff;
 
 export interface WorkerListener {
   onReport(worker: PoolWorker, report: Report): void;

@@ -1,10 +1,10 @@
 import { HashlanesError, messageOf } from '../common/errors.js';
 
-const PAGE_BYTES = 2 ** 16;
-const MAX_PAGES = 2 ** 16;
+const PAGE_BYTES = 65_536;
+const MAX_PAGES = 65_536;
 
 /** All that a 32-bit memory can address. */
-export const MAX_MEMORY_BYTES = MAX_PAGES * PAGE_BYTES;
+export const MAX_MEMORY_BYTES = 0x1_0000_0000;
 
 /** A kernel, compiled for a plain memory and, where threads can share one, for that too. */
 export interface Modules {

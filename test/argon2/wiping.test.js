@@ -1,0 +1,110 @@
+// After a job, every memory must be as it was when new: nothing but the kernel's constants.
+import { argon2id, argon2idSync, configure, hashPassword, verifyPassword } from 'hashlanes';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { pattern } from '../support/bytes.js';
+import { probes } from '../support/probes.js';
+import {
+  EVERY_BUILD_AND_MODE,
+  enter,
+  rejectionOf,
+  SALT,
+  SHARED,
+  startEndless,
+  TINY,
+  untilIdle,
+  useFreshPool,
+} from '../support/setups.js';
+import { watchWasm } from '../support/watch-wasm.cjs';
+
+useFreshPool();
+
+const thisThread = watchWasm();
+afterAll(thisThread.restore);
+
+const secrets = { secret: 'a pepper', associatedData: pattern(20_000) };
+const fail = () => {
+  throw new Error('from the callback');
+};
+
+describe.each(EVERY_BUILD_AND_MODE)('$build, $mode', (setup) => {
+  test('memory is wiped after success, an abort and an error', async () => {
+    const { createWorker, scan } = probes();
+    await enter(setup, { createWorker });
+    async function leftovers() {
+      const reports = setup.mode === 'inline' ? [thisThread.scan()] : await scan();
+      return reports.reduce(
+        (sum, report) => sum + report.leftovers + (report.unwipedInputs ?? 0),
+        0,
+      );
+    }
+
+    await argon2id('password', SALT, {
+      ...SHARED,
+      ...secrets,
+      memoryKiB: 8191,
+      outputLength: 9000,
+    });
+    expect(await leftovers(), 'after success').toBe(0);
+
+    const endless = startEndless({ ...secrets, parallelism: 3 });
+    await endless.begun;
+    expect(await leftovers(), 'the scan sees a running job').toBeGreaterThan(100_000);
+    await endless.abort();
+    await untilIdle();
+    expect(await leftovers(), 'after an abort').toBe(0);
+
+    // The first report comes early in the first pass, when only some segments have been written.
+    const failing = argon2id('password', SALT, { ...SHARED, ...secrets, onProgress: fail });
+    await expect(failing).rejects.toThrow('from the callback');
+    await untilIdle();
+    expect(await leftovers(), 'after an error').toBe(0);
+  });
+});
+
+test('a sync call wipes its memory after success and after an error', () => {
+  argon2idSync('password', SALT, { ...SHARED, ...secrets });
+  expect(thisThread.scan().leftovers).toBe(0);
+  expect(() => argon2idSync('password', SALT, { ...SHARED, onProgress: fail })).toThrow('callback');
+  expect(thisThread.scan().leftovers).toBe(0);
+});
+
+describe("the calling thread's copies of a password are wiped", () => {
+  const password = 'a password of its own length';
+
+  /** Returns a function that gives the arrays which have held the password, as they are now. */
+  function watchCopies() {
+    const encode = vi.spyOn(TextEncoder.prototype, 'encode');
+    const set = vi.spyOn(Object.getPrototypeOf(Uint8Array.prototype), 'set');
+    onTestFinished(() => vi.restoreAllMocks());
+    return () =>
+      [...encode.mock.results.map(({ value }) => value), ...set.mock.contexts].filter(
+        (array) => array.length === password.length,
+      );
+  }
+
+  const options = (more) => ({ ...TINY, ...more });
+  test.each([
+    ['after success', async () => verifyPassword(await hashPassword(password, TINY), password)],
+    ['after a sync call', () => argon2idSync(password, SALT, TINY)],
+    ['after a bad argument', () => rejectionOf(argon2id(password, 'short', TINY))],
+    [
+      'when aborted beforehand',
+      () => rejectionOf(hashPassword(password, options({ signal: AbortSignal.abort() }))),
+    ],
+    [
+      'when the queue is full',
+      async () => {
+        configure({ maxQueue: 0 });
+        const endless = startEndless();
+        await rejectionOf(hashPassword(password, TINY));
+        await endless.abort();
+      },
+    ],
+  ])('%s', async (_, act) => {
+    configure({ threads: 0 });
+    const copies = watchCopies();
+    await act();
+    expect(copies().length).toBeGreaterThanOrEqual(2);
+    expect(copies().filter((array) => array.some(Boolean))).toEqual([]);
+  });
+});

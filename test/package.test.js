@@ -1,0 +1,79 @@
+// The package as users get it: packed, and installed in a project of their own.
+import { execSync } from 'node:child_process';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { root, runNode } from './support/node.js';
+
+const project = mkdtempSync(join(tmpdir(), 'hashlanes-user-'));
+const write = (name, text) => writeFileSync(join(project, name), text);
+const node = (...args) => runNode(args, { cwd: project });
+
+beforeAll(() => {
+  // From a copy of the manifest without `prepare`, which would rebuild dist/ under the other tests.
+  const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  cpSync(join(root, 'dist'), join(project, 'source/dist'), { recursive: true });
+  write('source/package.json', JSON.stringify(manifest));
+  write('package.json', '{}');
+  execSync('npm pack ./source --silent', { cwd: project });
+  execSync(`npm install --offline --silent ./hashlanes-${manifest.version}.tgz`, { cwd: project });
+});
+afterAll(() => rmSync(project, { recursive: true }));
+
+const USE = `h.configure({ threads: 2 });
+  h.hashPassword('pw', h.presets.owasp)
+    .then((stored) => h.verifyPassword(stored, 'pw'))
+    .then(async (ok) => console.log(ok, (await h.runtimeInfo()).mode));`;
+
+test.each([
+  ['use.mjs', `import * as h from 'hashlanes';`],
+  ['use.cjs', `const h = require('hashlanes');`],
+])('%s runs on threads', async (file, head) => {
+  write(file, head + USE);
+  expect(await node(file)).toBe('true threads');
+});
+
+test('the types hold for import and require, without those of Node', async () => {
+  const source = `
+    import { type Argon2Options, argon2id, configure, hashPassword, presets } from 'hashlanes';
+    const options: Argon2Options = { ...presets.owasp, signal: undefined };
+    export const key = argon2id('pw', new ArrayBuffer(16), options).then((bytes) =>
+      crypto.subtle.importKey('raw', bytes, 'AES-GCM', false, ['encrypt']));
+    export const stored: Promise<string> = hashPassword('pw');
+    configure({ createWorker: () => new Worker('/worker.js') });
+    // @ts-expect-error: the costs are required.
+    argon2id('pw', 'saltsalt', { passes: 3 });`;
+  write('typed.mts', source);
+  write('typed.cts', source);
+  const tsc = join(root, 'node_modules/typescript/bin/tsc');
+  expect(
+    await node(tsc, '--strict', '--noEmit', '--module', 'nodenext', 'typed.mts', 'typed.cts'),
+  ).toBe('');
+});
+
+async function bundle(contents) {
+  const stdin = { contents, resolveDir: project };
+  const { outputFiles } = await build({
+    stdin,
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+    logLevel: 'silent',
+  });
+  return outputFiles[0].text;
+}
+
+test('importing does no work: without its exports, nothing of the module is left', async () => {
+  // As source text, since `sideEffects: false` would drop an import unseen.
+  const module = readFileSync(join(root, 'dist/web/index.js'), 'utf8');
+  expect(await bundle(module.slice(0, module.lastIndexOf('export {')))).toBe('');
+});
+
+test('a bundle of a sync call carries no pool, and one of the worker is not shaken away', async () => {
+  expect(await bundle(`export { argon2id } from 'hashlanes'`)).toContain('postMessage');
+  expect(await bundle(`export { argon2idSync } from 'hashlanes'`)).not.toContain('postMessage');
+  expect(await bundle(`import 'hashlanes/worker'`)).toContain('postMessage');
+});

@@ -1,0 +1,113 @@
+// Whatever goes wrong, the promise settles, no result is wrong, and the next job works.
+import { Worker } from 'node:worker_threads';
+import { argon2id, argon2idSync, configure, HashlanesError, runtimeInfo } from 'hashlanes';
+import { expect, onTestFinished, test } from 'vitest';
+import { probes } from '../support/probes.js';
+import { rejectionOf, SALT, SHARED, startEndless, useFreshPool } from '../support/setups.js';
+import { watchWasm } from '../support/watch-wasm.cjs';
+
+useFreshPool();
+
+const expected = argon2idSync('password', SALT, SHARED);
+const derive = (options) => argon2id('password', SALT, { ...SHARED, ...options });
+const running = (source) => () => new Worker(source, { eval: true });
+
+test.each([
+  [
+    'cannot be created',
+    () => {
+      throw new Error('no workers today');
+    },
+    'no workers today',
+  ],
+  ['is no worker', () => undefined, 'did not return a Worker'],
+  ['throws on loading', running('throw new Error("bad script")'), 'bad script'],
+  ['exits', running(''), 'exited with code 0'],
+  ['never answers', running('setInterval(() => {}, 1000)'), 'did not start within'],
+  [
+    'is from another release',
+    running('require("worker_threads").parentPort.postMessage({ type: "ready", protocol: 0 })'),
+    'another release',
+  ],
+])('jobs run inline if a worker %s', async (_, createWorker, why) => {
+  configure({ createWorker });
+  expect(await Promise.all([derive(), derive(), derive()])).toEqual(Array(3).fill(expected));
+  expect(await runtimeInfo()).toMatchObject({
+    mode: 'inline',
+    threads: 0,
+    reason: expect.stringContaining(why),
+  });
+
+  configure({ createWorker: null });
+  expect(await runtimeInfo()).toMatchObject({ mode: 'threads' });
+});
+
+test('a job does not wait for a helper that never starts', async () => {
+  const { createWorker, workers } = probes();
+  configure({ createWorker: () => (workers.length ? running('for (;;);')() : createWorker()) });
+  expect(await derive()).toEqual(expected);
+});
+
+test.each([
+  { role: 'owner', midJob: 'exit' },
+  { role: 'owner', midJob: 'trap' },
+  { role: 'helper', midJob: 'exit' },
+  { role: 'helper', midJob: 'trap' },
+])('a job fails with WORKER_FAILED on an $midJob of its $role', async ({ ...faults }) => {
+  const { createWorker, alive } = probes(faults);
+  configure({ createWorker });
+  const error = await startEndless().outcome;
+  expect(error).toBeInstanceOf(HashlanesError);
+  expect(error.code).toBe('WORKER_FAILED');
+  expect(error.message).toMatch(/^argon2id: .*(code 7|injected trap)/);
+  await expect.poll(alive, { timeout: 20_000 }).toEqual([]);
+
+  faults.midJob = undefined;
+  expect(await derive()).toEqual(expected);
+  expect(await runtimeInfo()).toMatchObject({ mode: 'threads', running: 0 });
+});
+
+test('a worker that dies while idle is replaced', async () => {
+  const { createWorker, workers } = probes();
+  configure({ createWorker });
+  await derive();
+  await workers[0].terminate();
+  expect(await derive()).toEqual(expected);
+});
+
+test.each([
+  ['large maximum', { mode: 'threads' }],
+  ['shared', { mode: 'worker', reason: 'the engine refused a shared memory' }],
+])('jobs still run if a memory is refused for: %s', async (refuse, info) => {
+  configure({ createWorker: probes({ refuse }).createWorker });
+  await derive({ memoryKiB: 4096 });
+  expect(await derive()).toEqual(expected);
+  expect(await runtimeInfo()).toMatchObject(info);
+});
+
+test('a job fails with OUT_OF_MEMORY if a worker gets no memory', async () => {
+  configure({ createWorker: probes({ refuse: 'all' }).createWorker });
+  expect(await rejectionOf(derive())).toMatchObject({
+    name: 'HashlanesError',
+    code: 'OUT_OF_MEMORY',
+  });
+  configure({ createWorker: null });
+  expect(await derive()).toEqual(expected);
+});
+
+test('so does an inline job', async () => {
+  configure({ threads: 0 });
+  const { grow } = WebAssembly.Memory.prototype;
+  WebAssembly.Memory.prototype.grow = () => {
+    throw new RangeError('refused by the test');
+  };
+  const watcher = watchWasm({ refuse: ({ initial }) => initial > 1000 });
+  onTestFinished(() => {
+    watcher.restore();
+    WebAssembly.Memory.prototype.grow = grow;
+  });
+  expect(await rejectionOf(derive({ memoryKiB: 2 ** 18 }))).toMatchObject({
+    code: 'OUT_OF_MEMORY',
+  });
+  expect(await derive()).toEqual(expected);
+});

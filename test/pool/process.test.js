@@ -1,0 +1,66 @@
+// Whole Node processes. Each is killed before the idle timeout, so a worker that holds it open fails.
+import { expect, test } from 'vitest';
+import { runModule } from '../support/node.js';
+import { ENDLESS, MODES } from '../support/setups.js';
+
+const LOGIN = `h.hashPassword('pw', { memoryKiB: 8192 }).then((s) => h.verifyPassword(s, 'pw'))`;
+const LOGIN_AND_MODE = `console.log(await ${LOGIN}, (await h.runtimeInfo()).mode)`;
+
+test.each(MODES)('$mode: it exits when idle, and not before a result', async ({ threads }) => {
+  // No top-level await, and a pause in which nothing but a timer keeps it alive.
+  const source = `
+    h.configure({ threads: ${threads} });
+    ${LOGIN}.then(() => setTimeout(() => ${LOGIN}.then(console.log), 50));`;
+  expect(await runModule(source)).toBe('true');
+});
+
+test.each([
+  ['warmUp', 'await h.warmUp()'],
+  ['runtimeInfo', 'await h.runtimeInfo()'],
+  ['shutdown', `await ${LOGIN}; await h.shutdown()`],
+  ['configure', `await ${LOGIN}; h.configure({ threads: 4 })`],
+  [
+    'an abort',
+    `await h.argon2id('', 'saltsalt', { ...${JSON.stringify(ENDLESS)}, signal: AbortSignal.timeout(300) }).catch(() => {})`,
+  ],
+  [
+    'an abort before the worker starts',
+    `const c = new AbortController(); const p = h.hashPassword('', { signal: c.signal }); c.abort(); await p.catch(() => {})`,
+  ],
+])('it exits after %s', async (_, source) => {
+  expect(await runModule(`${source}; console.log('end')`)).toBe('end');
+});
+
+test('where workers are denied, jobs run inline', async () => {
+  const flag = process.allowedNodeEnvironmentFlags.has('--permission')
+    ? '--permission'
+    : '--experimental-permission';
+  const source = `h.configure({ threads: 2 }); ${LOGIN_AND_MODE}`;
+  expect(await runModule(source, [flag, '--allow-fs-read=*'])).toBe('true inline');
+});
+
+test('without SharedArrayBuffer, each job runs on one worker', async () => {
+  const source = `delete globalThis.SharedArrayBuffer; h.configure({ threads: 2 }); ${LOGIN_AND_MODE}`;
+  expect(await runModule(source)).toBe('true worker');
+});
+
+test('an engine without SIMD gets the scalar build', async () => {
+  // 0xfd opens every SIMD instruction, and 0x7b is the v128 type.
+  const source = `
+    const { Module } = WebAssembly;
+    const hasSimd = (bytes) => bytes.filter((byte) => byte === 0xfd).length > 100;
+    WebAssembly.validate = (bytes) => !bytes.includes(0x7b);
+    WebAssembly.Module = function (bytes) { return new Module(hasSimd(bytes) ? [] : bytes); };
+    console.log(await ${LOGIN}, (await h.runtimeInfo()).simd)`;
+  expect(await runModule(source)).toBe('true false');
+});
+
+test('without WebAssembly, the import works and calls say what is missing', async () => {
+  const source = `
+    delete globalThis.WebAssembly;
+    const { code, message } = await h.hashPassword('pw').catch((error) => error);
+    console.log(code, message, '|', (await h.runtimeInfo()).reason)`;
+  expect(await runModule(source)).toMatch(
+    /^WASM_UNAVAILABLE hashPassword: .*no WebAssembly.*\|.*no WebAssembly/,
+  );
+});

@@ -1,0 +1,181 @@
+// How the pool shares workers and memory between jobs.
+import { once } from 'node:events';
+import fc from 'fast-check';
+import { argon2id, argon2idSync, configure, runtimeInfo, shutdown, warmUp } from 'hashlanes';
+import { describe, expect, test } from 'vitest';
+import { probes } from '../support/probes.js';
+import { SALT, SHARED, startEndless, TINY, untilIdle, useFreshPool } from '../support/setups.js';
+
+useFreshPool();
+
+const derive = (options) => argon2id('password', SALT, options);
+const poll = (read) => expect.poll(read, { timeout: 20_000 });
+
+function useProbes(settings) {
+  const probed = probes();
+  configure({ ...settings, createWorker: probed.createWorker });
+  return probed;
+}
+
+describe('lanes', () => {
+  test('are filled by all workers, in one memory that is reused', async () => {
+    const { scan } = useProbes({ threads: 3 });
+    const endless = startEndless();
+    await poll(async () => (await scan()).map(({ fills }) => fills > 0)).toEqual([
+      true,
+      true,
+      true,
+    ]);
+    await endless.abort();
+    await untilIdle();
+    await derive(SHARED);
+    expect((await scan()).map(({ created }) => created).sort()).toEqual([0, 0, 1]);
+  });
+
+  test('give their helper up to a new job, and get it back', async () => {
+    const { scan } = useProbes({ threads: 2 });
+    const helperFills = async () => (await scan())[1]?.fills ?? 0;
+    const endless = startEndless();
+    await poll(helperFills).toBeGreaterThan(0);
+    expect(await derive(TINY)).toEqual(argon2idSync('password', SALT, TINY));
+    await poll(helperFills).toBeGreaterThan(await helperFills());
+    await endless.abort();
+  });
+
+  test('give the same bytes with any number of threads, beside other jobs and aborts', async () => {
+    const job = fc.record({
+      memoryKiB: fc.integer({ min: 2048, max: 6000 }),
+      passes: fc.integer({ min: 2, max: 4 }),
+      parallelism: fc.integer({ min: 1, max: 12 }),
+      abortAfterMs: fc.option(fc.nat(8), { freq: 2, nil: undefined }),
+    });
+    const round = fc.asyncProperty(
+      fc.integer({ min: 2, max: 6 }),
+      fc.array(job, { minLength: 1, maxLength: 3 }),
+      async (threads, jobs) => {
+        configure({ threads });
+        const run = async ({ abortAfterMs, ...costs }) => {
+          const signal = abortAfterMs === undefined ? undefined : AbortSignal.timeout(abortAfterMs);
+          const outcome = await derive({ ...costs, signal }).catch((error) => error);
+          if (outcome !== signal?.reason)
+            expect(outcome).toEqual(argon2idSync('password', SALT, costs));
+        };
+        await Promise.all(jobs.map(run));
+      },
+    );
+    await fc.assert(round, { seed: 1, numRuns: 60 });
+  });
+});
+
+describe('the queue', () => {
+  test('starts jobs in order', async () => {
+    configure({ threads: 1 });
+    const finished = [];
+    await Promise.all(
+      [SHARED, TINY, SHARED, TINY].map((costs, i) => derive(costs).then(() => finished.push(i))),
+    );
+    expect(finished).toEqual([0, 1, 2, 3]);
+  });
+
+  test('refuses a job beyond maxQueue, and an aborted job makes room', async () => {
+    configure({ threads: 2, maxQueue: 1 });
+    const jobs = [startEndless(), startEndless(), startEndless()];
+    await expect(derive(TINY)).rejects.toMatchObject({ code: 'QUEUE_FULL' });
+    expect(await runtimeInfo()).toMatchObject({ running: 2, queued: 1 });
+
+    await jobs[2].abort();
+    expect(await runtimeInfo()).toMatchObject({ running: 2, queued: 0 });
+    const accepted = derive(TINY);
+    await Promise.all([jobs[0].abort(), jobs[1].abort()]);
+    expect(await accepted).toHaveLength(32);
+  });
+});
+
+describe('the memory budget', () => {
+  test('holds back the jobs that would exceed it, and those behind them', async () => {
+    configure({ threads: 4, memoryBudgetKiB: 20_000 });
+    const jobs = [8192, 8192, 8192, 64].map((memoryKiB) => startEndless({ memoryKiB }));
+    expect(await runtimeInfo()).toMatchObject({ running: 2, queued: 2 });
+    await jobs[0].abort();
+    await poll(runtimeInfo).toMatchObject({ running: 3, queued: 0 });
+    await Promise.all(jobs.slice(1).map((job) => job.abort()));
+  });
+
+  test('lets a larger job run alone', async () => {
+    configure({ memoryBudgetKiB: 1000 });
+    const [large, small] = [startEndless(), derive(TINY)];
+    await large.begun;
+    expect(await runtimeInfo()).toMatchObject({ running: 1, queued: 1 });
+    await large.abort();
+    expect(await small).toHaveLength(32);
+  });
+
+  test('ends a worker that keeps more than the next job may have', async () => {
+    const { workers, alive } = useProbes({ memoryBudgetKiB: 1000 });
+    const large = { ...SHARED, parallelism: 1 };
+    await derive(large);
+    await derive(large);
+    expect(workers).toHaveLength(1);
+    await derive(TINY);
+    await poll(alive).toEqual([workers[1]]);
+  });
+});
+
+describe('workers', () => {
+  test('end after idleTimeoutMs, also when it is set afterwards', async () => {
+    const { workers } = useProbes({ idleTimeoutMs: Infinity });
+    await derive(TINY);
+    configure({ idleTimeoutMs: 1 });
+    await once(workers[0], 'exit');
+    expect(await derive(TINY)).toHaveLength(32);
+  });
+
+  test('end on shutdown, once the accepted jobs have finished, and start again later', async () => {
+    const { workers, alive } = useProbes({ threads: 2 });
+    let finished = 0;
+    for (let i = 0; i < 5; i++) derive(SHARED).then(() => finished++);
+    await shutdown();
+    expect([finished, workers.length, alive().length]).toEqual([5, 2, 0]);
+    expect(await derive(TINY)).toHaveLength(32);
+  });
+
+  test('serve a job that arrives during a shutdown', async () => {
+    const outcomes = await Promise.all([derive(SHARED), shutdown(), derive(SHARED), shutdown()]);
+    expect(outcomes[2]).toEqual(outcomes[0]);
+  });
+
+  test('finish their jobs when threads is set to 0, and then end', async () => {
+    const { alive } = useProbes({ threads: 2 });
+    const jobs = [SHARED, SHARED, SHARED].map(derive);
+    configure({ threads: 0 });
+    expect(await Promise.all(jobs)).toEqual(Array(3).fill(argon2idSync('password', SALT, SHARED)));
+    await poll(alive).toEqual([]);
+  });
+
+  test('are started by warmUp, with a memory that the next call reuses', async () => {
+    const { scan } = useProbes({ threads: 2 });
+    await Promise.all([warmUp(SHARED), warmUp(SHARED)]);
+    const memories = async () => (await scan()).map(({ created }) => created);
+    expect(await memories()).toEqual([1, 0]);
+    await derive(SHARED);
+    expect(await memories()).toEqual([1, 0]);
+  });
+});
+
+test.each([
+  [{ threads: -1 }, 'configure: threads must be at least 0, got -1'],
+  [{ memoryBudgetKiB: 0.5 }, 'configure: memoryBudgetKiB must be a whole number, got 0.5'],
+  [{ maxQueue: '1' }, 'configure: maxQueue must be a number, got string'],
+  [{ simd: 0 }, 'configure: simd must be a boolean, got number'],
+  [{ createWorker: 'worker.js' }, 'configure: createWorker must be a function, got string'],
+  [{ workers: 1 }, 'configure: unknown option workers'],
+])('configure refuses %o, and changes nothing', async (options, message) => {
+  expect(() => configure({ threads: 0, simd: false, ...options })).toThrow(message);
+  expect(await runtimeInfo()).toEqual({
+    mode: 'threads',
+    threads: 2,
+    simd: true,
+    running: 0,
+    queued: 0,
+  });
+});

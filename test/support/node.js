@@ -1,0 +1,21 @@
+import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+
+export const root = fileURLToPath(new URL('../..', import.meta.url));
+
+/** What a Node process prints. It must exit by itself, with code 0. */
+export async function runNode(args, options = {}) {
+  const settings = { cwd: root, timeout: 25_000, ...options };
+  return (await promisify(execFile)(process.execPath, args, settings)).stdout.trim();
+}
+
+/** The same for a module's source text, in which `h` is the package. */
+export function runModule(source, flags = []) {
+  return runNode([
+    ...flags,
+    '--input-type=module',
+    '-e',
+    `import * as h from 'hashlanes';${source}`,
+  ]);
+}

@@ -1,0 +1,28 @@
+// `hashlanes/worker`, watched from inside, with the faults that `workerData` asks for.
+const { parentPort, workerData: faults } = require('node:worker_threads');
+const { watchWasm } = require('./watch-wasm.cjs');
+
+let role;
+const inputs = [];
+
+const watcher = watchWasm({
+  beforeFill(fills) {
+    if (role !== faults.role || fills < 3) return;
+    if (faults.midJob === 'exit') process.exit(7);
+    if (faults.midJob === 'trap') throw new WebAssembly.RuntimeError('injected trap');
+  },
+  refuse: ({ shared, initial, maximum }) =>
+    ({ shared, 'large maximum': maximum > initial, all: true })[faults.refuse],
+});
+
+parentPort.on('message', (message) => {
+  if (message.type === 'run') inputs.push(...message.inputs);
+  role = { run: 'owner', help: 'helper' }[message.type] ?? role;
+  message.replyTo?.postMessage({
+    ...watcher.scan(),
+    inputs: inputs.length,
+    unwipedInputs: inputs.filter((input) => input.some(Boolean)).length,
+  });
+});
+
+require('hashlanes/worker');
