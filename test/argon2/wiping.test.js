@@ -41,7 +41,7 @@ describe.each(EVERY_BUILD_AND_MODE)('$build, $mode', (setup) => {
     await argon2id('password', SALT, {
       ...SHARED,
       ...secrets,
-      memoryKiB: 8191,
+      memoryKiB: 20_011,
       outputLength: 9000,
     });
     expect(await leftovers(), 'after success').toBe(0);

@@ -44,7 +44,7 @@ describe('lanes', () => {
 
   test('give the same bytes with any number of threads, beside other jobs and aborts', async () => {
     const job = fc.record({
-      memoryKiB: fc.integer({ min: 2048, max: 6000 }),
+      memoryKiB: fc.integer({ min: 2048, max: 20_000 }),
       passes: fc.integer({ min: 2, max: 4 }),
       parallelism: fc.integer({ min: 1, max: 12 }),
       abortAfterMs: fc.option(fc.nat(8), { freq: 2, nil: undefined }),

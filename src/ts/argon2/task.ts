@@ -1,6 +1,6 @@
 // Argon2 as a task of the pool: the kernel's calls, cut into short steps.
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
-import type { Schedule } from '../pool/schedule.js';
+import type { Schedule, Shape } from '../pool/schedule.js';
 import type { Host, Run, Steps, Task } from '../pool/task.js';
 import type { Machine } from '../wasm/arena.js';
 import {
@@ -17,23 +17,36 @@ import { type Argon2Parameters, VARIANTS } from './parameters.js';
 
 /** A multiple of 128, as `argon2_fill` requires. */
 const BLOCKS_PER_STEP = 512;
+const MAX_PIECES = 16;
 const WIPED_BLOCKS_PER_STEP = 4096;
 
 export function segmentBlocks({ memoryKiB, parallelism }: Argon2Parameters): number {
   return Math.floor(memoryKiB / (SLICES * parallelism));
 }
 
-/** Calls `step` on each piece of the range from 0 up to `length`. */
-function* inPieces(
-  length: number,
+/** Calls `step` on each stretch of the range from `start` up to `end`. */
+function* inSteps(
+  start: number,
+  end: number,
   size: number,
   step: (first: number, end: number) => void,
 ): Steps<void> {
-  for (let first = 0; first < length; first += size) {
-    const end = Math.min(first + size, length);
-    step(first, end);
-    yield end / length;
+  for (let first = start; first < end; first += size) {
+    const last = Math.min(first + size, end);
+    step(first, last);
+    yield (last - start) / (end - start);
   }
+}
+
+/**
+ * A round of the schedule is a slice; in one more, the threads share the wiping. Where lanes
+ * outnumber threads, segments come in pieces, so that a faster core can do more of each slice.
+ */
+function shapeOf(parameters: Argon2Parameters, seats: number): Shape {
+  const { passes, parallelism: lanes } = parameters;
+  const steps = Math.ceil(segmentBlocks(parameters) / BLOCKS_PER_STEP);
+  const pieces = seats > 1 && lanes > seats ? Math.min(steps, MAX_PIECES) : 1;
+  return { rounds: passes * SLICES + 1, lanes, pieces };
 }
 
 /** One thread's access to a job's matrix. */
@@ -51,32 +64,40 @@ class Matrix {
     this.seat = seat;
   }
 
-  /**
-   * A part of the schedule is a lane, and a round is a slice. In one more round the threads share
-   * the wiping, of all but the last blocks, from which the tag comes.
-   */
+  /** Fills the matrix, and wipes all of it but the last blocks, from which the tag comes. */
   work(schedule: Schedule): Steps<void> {
-    return schedule.work(this.seat, (round, lane) => {
+    const { pieces } = schedule.plan;
+    const steps = Math.ceil(this.segmentBlocks / BLOCKS_PER_STEP);
+    const startOf = (piece: number) =>
+      Math.min(Math.floor((steps * piece) / pieces) * BLOCKS_PER_STEP, this.segmentBlocks);
+
+    return schedule.work(this.seat, (round, lane, piece) => {
+      const [start, end] = [startOf(piece), startOf(piece + 1)];
       const pass = Math.floor(round / SLICES);
-      if (pass === this.parameters.passes) return this.wipe(lane, SLICES * this.segmentBlocks - 1);
-      return inPieces(this.segmentBlocks, BLOCKS_PER_STEP, (first, end) =>
-        this.kernel.argon2_fill(STATE, pass, round % SLICES, lane, first, end),
+      if (pass === this.parameters.passes) {
+        return this.wipe(
+          lane,
+          SLICES * start,
+          Math.min(SLICES * end, SLICES * this.segmentBlocks - 1),
+        );
+      }
+      return inSteps(start, end, BLOCKS_PER_STEP, (first, last) =>
+        this.kernel.argon2_fill(STATE, pass, round % SLICES, lane, first, last),
       );
     });
   }
 
-  /** Only the segments that were started: after an early abort the rest may not even be paged in. */
-  *wipeSegments(started: number): Steps<void> {
-    const lanes = this.parameters.parallelism;
-    for (let lane = 0; lane < Math.min(lanes, started); lane++) {
-      const segments = Math.min(SLICES, Math.ceil((started - lane) / lanes));
-      yield* this.wipe(lane, segments * this.segmentBlocks);
+  /** Wipes the segments that were started. After an early abort the rest may not even be paged in. */
+  *wipeStarted(parts: number, { lanes, pieces }: Shape): Steps<void> {
+    for (let lane = 0; lane < Math.min(lanes, parts); lane++) {
+      const segments = Math.min(SLICES, Math.ceil((parts - lane) / (lanes * pieces)));
+      yield* this.wipe(lane, 0, segments * this.segmentBlocks);
     }
   }
 
-  private wipe(lane: number, blocks: number): Steps<void> {
-    return inPieces(blocks, WIPED_BLOCKS_PER_STEP, (first, end) =>
-      this.kernel.argon2_wipe_blocks(STATE, lane, first, end),
+  private wipe(lane: number, start: number, end: number): Steps<void> {
+    return inSteps(start, end, WIPED_BLOCKS_PER_STEP, (first, last) =>
+      this.kernel.argon2_wipe_blocks(STATE, lane, first, last),
     );
   }
 }
@@ -120,10 +141,10 @@ function start(parameters: Argon2Parameters, inputs: readonly Bytes[], host: Hos
     for (const input of inputs) yield* absorb(kernel, window, input);
     kernel.argon2_start(STATE);
 
-    schedule = host.schedule(passes * SLICES + 1, lanes);
+    schedule = host.schedule(shapeOf(parameters, host.seats));
     yield* matrix.work(schedule);
     const gather = (first: number, end: number) => kernel.argon2_gather(STATE, first, end);
-    for (const _fractionOfLanes of inPieces(lanes, BLOCKS_PER_STEP, gather)) yield;
+    for (const _fractionOfLanes of inSteps(0, lanes, BLOCKS_PER_STEP, gather)) yield;
     isMatrixWiped = true;
 
     unfinishedTag = tag;
@@ -134,8 +155,10 @@ function start(parameters: Argon2Parameters, inputs: readonly Bytes[], host: Hos
 
   function* cleanUp(): Steps<void> {
     wipe(unfinishedTag);
-    const started = schedule ? yield* schedule.close() : 0;
-    if (matrix && !isMatrixWiped) yield* matrix.wipeSegments(started);
+    if (matrix && schedule) {
+      const started = yield* schedule.close();
+      if (!isMatrixWiped) yield* matrix.wipeStarted(started, schedule.plan);
+    }
     matrix?.kernel.argon2_wipe(STATE, address - STATE);
   }
 

@@ -1,7 +1,7 @@
 import { nextTurn, now } from '#platform';
 import { type Bytes, wipe } from '../common/bytes.js';
 import type { Arena, Machine, Modules } from '../wasm/arena.js';
-import { Schedule } from './schedule.js';
+import { Schedule, type Shape } from './schedule.js';
 import type { Host, Order, ProgressCallback, Steps } from './task.js';
 
 /** Short enough for a frame to be painted on time, and long enough that pausing costs little. */
@@ -38,9 +38,9 @@ export class Execution implements Host {
     return this.machine;
   }
 
-  schedule(rounds: number, width: number): Schedule {
+  schedule(shape: Shape): Schedule {
     const seats = this.arena.isShared ? this.seats : 1;
-    const schedule = Schedule.create(rounds, width, seats);
+    const schedule = Schedule.create(shape, seats);
     if (this.machine && seats > 1) this.shared = { machine: this.machine, schedule };
     return schedule;
   }

@@ -1,28 +1,34 @@
 import type { Steps } from './task.js';
 
 // The words of a schedule. They are 64 bits wide because a job may have more than 2^32 parts.
-const CLAIMED = 0;
-const FINISHED = 1;
-/** One word for each seat, set while its thread may be touching the job's memory. */
-const BUSY = 2;
+/** The number of the next part to claim, or CLOSED. */
+const NEXT = 0;
+/** One word for each seat: the number of the part that its thread holds, plus one, or 0. */
+const SEATS = 1;
 
-/** The value of CLAIMED once no more parts may be started. */
 const CLOSED = -1n;
 
 /** The longest that a waiting thread goes without looking at its messages. */
 const WAIT_MS = 1;
 
-/** A schedule as it is posted to a helper. */
-export interface SchedulePlan {
-  readonly words: BigInt64Array;
+/** In each of `rounds` rounds, each of `lanes` lanes has `pieces` parts. */
+export interface Shape {
   readonly rounds: number;
-  readonly width: number;
+  readonly lanes: number;
+  readonly pieces: number;
+}
+
+/** A schedule as it is posted to a helper. */
+export interface SchedulePlan extends Shape {
+  readonly words: BigInt64Array;
 }
 
 /**
- * Deals out a job's parts, in rounds: no part starts until every part of the rounds before it is
- * finished. A thread claims a part only when it can start at once, so the job is right with any
- * number of threads, which may come and go, and never waits for one that has not arrived.
+ * Deals out a job's parts, numbered by round, then piece, then lane. A part starts once all earlier
+ * rounds are finished, and the earlier pieces of its lane.
+ *
+ * A thread claims a part only when it can start at once, so the job is right with any number of
+ * threads, which may come and go, and never waits for one that has not arrived.
  */
 export class Schedule {
   readonly plan: SchedulePlan;
@@ -32,39 +38,40 @@ export class Schedule {
     this.plan = plan;
   }
 
-  static create(rounds: number, width: number, seats: number): Schedule {
-    const bytes = 8 * (BUSY + seats);
+  static create(shape: Shape, seats: number): Schedule {
+    const bytes = 8 * (SEATS + seats);
     const buffer = seats > 1 ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes);
-    return new Schedule({ words: new BigInt64Array(buffer), rounds, width });
+    return new Schedule({ ...shape, words: new BigInt64Array(buffer) });
   }
 
   /** Does parts until all are finished, the schedule is closed, or this thread is asked to leave. */
-  *work(seat: number, doPart: (round: number, index: number) => Steps<void>): Steps<void> {
-    const { words, rounds, width } = this.plan;
-    const total = rounds * width;
+  *work(
+    seat: number,
+    doPart: (round: number, lane: number, piece: number) => Steps<void>,
+  ): Steps<void> {
+    const { words, rounds, lanes, pieces } = this.plan;
+    const total = rounds * pieces * lanes;
 
     while (!this.leaving) {
-      const claimed = Atomics.load(words, CLAIMED);
-      const finished = Atomics.load(words, FINISHED);
-      if (claimed === CLOSED || Number(finished) === total) return;
+      const next = Atomics.load(words, NEXT);
+      if (next === CLOSED) return;
+      const part = Number(next);
+      const lane = part % lanes;
+      const piece = ((part - lane) / lanes) % pieces;
 
-      const part = Number(claimed);
-      const index = part % width;
-      if (Number(finished) < part - index) {
-        Atomics.wait(words, FINISHED, finished, WAIT_MS);
+      if (this.waitsForPartsBelow(piece === 0 ? part - lane : part - lanes + 1)) {
         yield;
         continue;
       }
+      if (part === total) return;
 
-      // Set before the claim, so that `close` cannot miss a thread that has just won one.
-      Atomics.store(words, BUSY + seat, 1n);
-      if (Atomics.compareExchange(words, CLAIMED, claimed, claimed + 1n) === claimed) {
-        for (const fraction of doPart((part - index) / width, index)) {
-          yield (Number(Atomics.load(words, FINISHED)) + (fraction ?? 0)) / total;
-          if (Atomics.load(words, CLAIMED) === CLOSED) return this.vacate(seat);
+      // Set before the claim, so that no thread can see the part as claimed and yet not held.
+      Atomics.store(words, SEATS + seat, next + 1n);
+      if (Atomics.compareExchange(words, NEXT, next, next + 1n) === next) {
+        for (const fraction of doPart(Math.floor(part / (pieces * lanes)), lane, piece)) {
+          yield (part + (fraction ?? 0)) / total;
+          if (Atomics.load(words, NEXT) === CLOSED) break;
         }
-        Atomics.add(words, FINISHED, 1n);
-        Atomics.notify(words, FINISHED);
       }
       this.vacate(seat);
     }
@@ -77,18 +84,27 @@ export class Schedule {
 
   /** Marks a seat as no longer touching the memory. The owner does so for a helper that died. */
   vacate(seat: number): void {
-    Atomics.store(this.plan.words, BUSY + seat, 0n);
-    Atomics.notify(this.plan.words, BUSY + seat);
+    Atomics.store(this.plan.words, SEATS + seat, 0n);
+    Atomics.notify(this.plan.words, SEATS + seat);
   }
 
   /** For the owner: stops all helpers, waits for them, and returns how many parts were started. */
   *close(): Steps<number> {
-    const { words } = this.plan;
-    const started = Atomics.exchange(words, CLAIMED, CLOSED);
-    Atomics.notify(words, FINISHED);
-    for (let word = BUSY + 1; word < words.length; word++) {
-      while (Atomics.wait(words, word, 1n, WAIT_MS) !== 'not-equal') yield;
-    }
+    const started = Atomics.exchange(this.plan.words, NEXT, CLOSED);
+    this.vacate(0);
+    while (this.waitsForPartsBelow(Infinity)) yield;
     return Number(started);
+  }
+
+  /** If a thread holds a part with a number below `end`, waits a little for it and returns true. */
+  private waitsForPartsBelow(end: number): boolean {
+    const { words } = this.plan;
+    for (let word = SEATS; word < words.length; word++) {
+      const held = Atomics.load(words, word);
+      if (held === 0n || Number(held) > end) continue;
+      Atomics.wait(words, word, held, WAIT_MS);
+      return true;
+    }
+    return false;
   }
 }

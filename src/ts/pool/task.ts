@@ -2,7 +2,7 @@
 // calling thread, or in one go.
 import type { Bytes } from '../common/bytes.js';
 import type { Machine } from '../wasm/arena.js';
-import type { Schedule } from './schedule.js';
+import type { Schedule, Shape } from './schedule.js';
 
 /** Work that pauses about every millisecond or less, yielding the fraction done where it knows it. */
 export type Steps<Result> = Generator<number | undefined, Result, void>;
@@ -15,8 +15,8 @@ export interface Host {
   readonly seats: number;
   /** The job's kernel, on a memory of at least `bytes`. */
   open(bytes: number): Machine;
-  /** A schedule for `rounds` rounds of `width` parts. Helpers may join once it exists. */
-  schedule(rounds: number, width: number): Schedule;
+  /** The job's schedule. Helpers may join once it exists. */
+  schedule(shape: Shape): Schedule;
 }
 
 export interface Run {
