@@ -58,6 +58,9 @@ describe.each(EVERY_BUILD_AND_MODE)('$build, $mode', (setup) => {
     await expect(failing).rejects.toThrow('from the callback');
     await untilIdle();
     expect(await leftovers(), 'after an error').toBe(0);
+
+    const inputsSeen = (await scan()).reduce((sum, { inputs }) => sum + inputs, 0);
+    expect(inputsSeen, 'four for each job').toBe(setup.mode === 'inline' ? 0 : 12);
   });
 });
 

@@ -26,12 +26,19 @@ test.each([
   ['never answers', running('setInterval(() => {}, 1000)'), 'did not start within'],
   [
     'is from another release',
-    running('require("worker_threads").parentPort.postMessage({ type: "ready", protocol: 0 })'),
+    running('require("worker_threads").parentPort.postMessage({ type: "ready", hashlanes: 0 })'),
     'another release',
+  ],
+  [
+    'cannot be sent a job',
+    () => Object.assign(probes().createWorker(), { postMessage: () => structuredClone(() => {}) }),
+    'could not be cloned',
   ],
 ])('jobs run inline if a worker %s', async (_, createWorker, why) => {
   configure({ createWorker });
-  expect(await Promise.all([derive(), derive(), derive()])).toEqual(Array(3).fill(expected));
+  const finished = [];
+  await Promise.all([0, 1, 2].map((i) => derive().then((key) => finished.push([i, key]))));
+  expect(finished).toEqual([0, 1, 2].map((i) => [i, expected]));
   expect(await runtimeInfo()).toMatchObject({
     mode: 'inline',
     threads: 0,
@@ -42,10 +49,43 @@ test.each([
   expect(await runtimeInfo()).toMatchObject({ mode: 'threads' });
 });
 
-test('a job does not wait for a helper that never starts', async () => {
+test('jobs do not wait for a second worker that never starts', async () => {
   const { createWorker, workers } = probes();
-  configure({ createWorker: () => (workers.length ? running('for (;;);')() : createWorker()) });
+  let stuck;
+  configure({
+    createWorker() {
+      if (workers.length === 0) return createWorker();
+      stuck = running('setInterval(() => {}, 1000)')();
+      return stuck;
+    },
+  });
   expect(await derive()).toEqual(expected);
+  expect(await Promise.all([derive(), derive()])).toEqual([expected, expected]);
+  expect(stuck.threadId, 'it has not been given up on yet').not.toBe(-1);
+  expect(await runtimeInfo()).toMatchObject({ mode: 'threads' });
+});
+
+test('an abort rejects even if the worker does not answer', async () => {
+  const source = `
+    const { parentPort } = require('worker_threads');
+    parentPort.on('message', ({ type }) => type === 'stop' && Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2000));
+    require('./dist/worker/node.cjs');`;
+  configure({ threads: 1, createWorker: running(source) });
+  const endless = startEndless();
+  await endless.begun;
+  await endless.abort();
+  expect(await runtimeInfo()).toMatchObject({ running: 1 });
+});
+
+test("a worker's own messages are ignored", async () => {
+  const source = `
+    const { parentPort } = require('worker_threads');
+    for (const type of ['ready', 'done']) parentPort.postMessage({ type });
+    parentPort.postMessage(null);
+    require('./dist/worker/node.cjs');`;
+  configure({ createWorker: running(source) });
+  expect(await derive()).toEqual(expected);
+  expect(await runtimeInfo()).toMatchObject({ mode: 'threads' });
 });
 
 test.each([

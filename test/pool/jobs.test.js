@@ -1,4 +1,5 @@
 // What a caller sees of one job, in each mode.
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { getEventListeners } from 'node:events';
 import { argon2id, argon2idSync, runtimeInfo } from 'hashlanes';
 import { beforeEach, describe, expect, test } from 'vitest';
@@ -97,6 +98,26 @@ describe.each(MODES)('$mode', (setup) => {
     };
     expect(await derive({ onProgress })).toEqual(expected);
     expect(await Promise.all(inner)).toEqual(Array(4).fill(expected));
+  });
+
+  test("progress is reported in the caller's async context", async () => {
+    const request = new AsyncLocalStorage();
+    for (const user of ['first', 'second']) {
+      const seen = new Set();
+      await request.run(user, () => derive({ onProgress: () => seen.add(request.getStore()) }));
+      expect([...seen]).toEqual([user]);
+    }
+  });
+
+  test('a stand-in for a signal aborts too', async () => {
+    const real = AbortSignal.timeout(20);
+    const signal = {
+      aborted: false,
+      reason: 'stand-in',
+      addEventListener: real.addEventListener.bind(real),
+      removeEventListener: real.removeEventListener.bind(real),
+    };
+    expect(await rejectionOf(derive({ ...ENDLESS, signal }))).toBe('stand-in');
   });
 
   test('timers fire while a job runs', async () => {

@@ -44,6 +44,15 @@ test('without SharedArrayBuffer, each job runs on one worker', async () => {
   expect(await runModule(source)).toBe('true worker');
 });
 
+test('so it does in an engine whose WebAssembly has no shared memory', async () => {
+  const source = `
+    const { Module } = WebAssembly;
+    const isShared = (bytes) => Buffer.from(bytes).includes('memory\\x02\\x03');
+    WebAssembly.Module = function (bytes) { return new Module(isShared(bytes) ? [] : bytes); };
+    h.configure({ threads: 2 }); ${LOGIN_AND_MODE}`;
+  expect(await runModule(source)).toBe('true worker');
+});
+
 test('an engine without SIMD gets the scalar build', async () => {
   // 0xfd opens every SIMD instruction, and 0x7b is the v128 type.
   const source = `

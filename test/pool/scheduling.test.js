@@ -68,6 +68,19 @@ describe('lanes', () => {
 });
 
 describe('the queue', () => {
+  test('has room for jobs that only need helpers to come back', async () => {
+    const { scan } = useProbes({ threads: 3, maxQueue: 0 });
+    const endless = startEndless();
+    await poll(async () => (await scan()).filter(({ fills }) => fills > 0).length).toBe(3);
+    const outcomes = await Promise.allSettled([derive(TINY), derive(TINY), derive(TINY)]);
+    expect(outcomes.map(({ reason }) => reason?.code)).toEqual([
+      undefined,
+      undefined,
+      'QUEUE_FULL',
+    ]);
+    await endless.abort();
+  });
+
   test('starts jobs in order', async () => {
     configure({ threads: 1 });
     const finished = [];
@@ -137,6 +150,13 @@ describe('workers', () => {
     await shutdown();
     expect([finished, workers.length, alive().length]).toEqual([5, 2, 0]);
     expect(await derive(TINY)).toHaveLength(32);
+  });
+
+  test('do not hold up a shutdown with a job that came after it', async () => {
+    await derive(TINY);
+    const [ending, endless] = [shutdown(), startEndless()];
+    await ending;
+    await endless.abort();
   });
 
   test('serve a job that arrives during a shutdown', async () => {

@@ -25,7 +25,7 @@ export interface Argon2Inputs {
 export function orderArgon2(
   call: string,
   parameters: Argon2Parameters,
-  { password, salt, secret = '', associatedData = '' }: Argon2Inputs,
+  { password, salt, secret = new Uint8Array(), associatedData = new Uint8Array() }: Argon2Inputs,
   passwordLengths = INPUT_LENGTHS,
 ): Order<Argon2Parameters> {
   const { memoryKiB, passes, parallelism } = parameters;

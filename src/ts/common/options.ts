@@ -78,7 +78,11 @@ export function readCallback<Callback>(
 export function readSignal(call: string, value: unknown): AbortSignal | undefined {
   if (value === undefined) return undefined;
   const signal = value as AbortSignal | null;
-  if (typeof signal?.aborted === 'boolean' && typeof signal.addEventListener === 'function') {
+  const methods = [signal?.addEventListener, signal?.removeEventListener];
+  if (
+    typeof signal?.aborted === 'boolean' &&
+    methods.every((method) => typeof method === 'function')
+  ) {
     return signal;
   }
   throw wrongType(call, 'signal', 'an AbortSignal', value);

@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import { availableParallelism, totalmem } from 'node:os';
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import {
@@ -66,4 +67,10 @@ export function nextTurn(): Promise<void> {
 export function startTimer(ms: number, callback: () => void): () => void {
   const timer = setTimeout(callback, ms).unref();
   return () => clearTimeout(timer);
+}
+
+export function keepContext<Callback extends (fraction: number) => void>(
+  callback: Callback,
+): Callback {
+  return AsyncResource.bind(callback);
 }

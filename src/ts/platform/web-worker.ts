@@ -21,8 +21,8 @@ export function connectWebWorker(workerLike: WorkerLike, events: WorkerEvents): 
     event.preventDefault(); // The job's promise reports it.
     events.onFailure(
       event.message ||
-        'its script did not load. Under a Content Security Policy, allow "worker-src blob:" or ' +
-          'serve hashlanes/worker through createWorker',
+        'its script did not load. A Content Security Policy must allow "worker-src blob:" or the ' +
+          'file given to createWorker, which on an isolated page needs a Cross-Origin-Embedder-Policy header',
     );
   });
   return {

@@ -63,3 +63,10 @@ export function startTimer(ms: number, callback: () => void): () => void {
   const timer = setTimeout(callback, ms);
   return () => clearTimeout(timer);
 }
+
+/** Makes a callback run in its caller's AsyncLocalStorage context, where there is such a thing. */
+export function keepContext<Callback extends (fraction: number) => void>(
+  callback: Callback,
+): Callback {
+  return callback;
+}

@@ -1,9 +1,17 @@
-const callbacksBySignal = new WeakMap<AbortSignal, Set<() => void>>();
+interface Watch {
+  readonly callbacks: Set<() => void>;
+  readonly listener: () => void;
+}
 
-function runCallbacks(event: Event): void {
-  // Latest first, so that jobs still waiting are gone before a running one frees its worker.
-  const callbacks = [...(callbacksBySignal.get(event.target as AbortSignal) ?? [])].reverse();
-  for (const callback of callbacks) callback();
+const watches = /* @__PURE__ */ new WeakMap<AbortSignal, Watch>();
+
+function newWatch(): Watch {
+  const callbacks = new Set<() => void>();
+  function listener(): void {
+    // Latest first, so that jobs still waiting are gone before a running one frees its worker.
+    for (const callback of [...callbacks].reverse()) callback();
+  }
+  return { callbacks, listener };
 }
 
 /**
@@ -11,12 +19,13 @@ function runCallbacks(event: Event): void {
  * listener, since Node warns of a leak from the eleventh.
  */
 export function watchAbort(signal: AbortSignal, callback: () => void): () => void {
-  const callbacks = callbacksBySignal.get(signal) ?? new Set();
-  callbacksBySignal.set(signal, callbacks);
-  if (callbacks.size === 0) signal.addEventListener('abort', runCallbacks);
+  const watch = watches.get(signal) ?? newWatch();
+  const { callbacks, listener } = watch;
+  watches.set(signal, watch);
+  if (callbacks.size === 0) signal.addEventListener('abort', listener);
   callbacks.add(callback);
   return () => {
     callbacks.delete(callback);
-    if (callbacks.size === 0) signal.removeEventListener('abort', runCallbacks);
+    if (callbacks.size === 0) signal.removeEventListener('abort', listener);
   };
 }

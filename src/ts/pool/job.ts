@@ -1,4 +1,4 @@
-import { startTimer } from '#platform';
+import { keepContext, startTimer } from '#platform';
 import { type Bytes, wipe } from '../common/bytes.js';
 import { watchAbort } from './abort.js';
 import type { JobOptions } from './controls.js';
@@ -10,14 +10,17 @@ import type { Order, ProgressCallback } from './task.js';
  */
 const WIND_DOWN_MS = 20;
 
+let arrivals = 0;
+
 /** The caller's side of a job: its promise, signal and progress callback. */
 export class Job {
   readonly order: Order;
+  readonly arrival = arrivals++;
   readonly result: Promise<Bytes>;
   /** Resolves when no thread works on the job any more, however it went. */
   readonly ended: Promise<void>;
   /** Set by whoever holds the job: makes it call `end` soon. */
-  stop: () => void = () => this.end();
+  stop!: () => void;
 
   private readonly onProgress: ProgressCallback | undefined;
   private failure: { readonly reason: unknown } | undefined;
@@ -28,7 +31,7 @@ export class Job {
 
   constructor(order: Order, { signal, onProgress }: JobOptions) {
     this.order = order;
-    this.onProgress = onProgress;
+    this.onProgress = onProgress && keepContext(onProgress);
     this.result = new Promise((resolve, reject) => {
       this.resolve = resolve;
       this.reject = reject;

@@ -57,6 +57,9 @@ export interface Outcome {
 }
 
 export type Report =
-  | { readonly type: 'ready'; readonly protocol: number; readonly whyUnshared: string | undefined }
+  | { readonly type: 'ready'; readonly whyUnshared: string | undefined }
   | { readonly type: 'progress'; readonly fraction: number }
   | ({ readonly type: 'done' } & Outcome);
+
+/** A report as it is posted. A worker from `createWorker` may post messages of its own too. */
+export type TaggedReport = Report & { readonly hashlanes: number };

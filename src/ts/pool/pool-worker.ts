@@ -1,7 +1,7 @@
 import { connect, startTimer, startWorker } from '#platform';
 import { messageOf } from '../common/errors.js';
 import type { Connection, WorkerLike } from '../platform/types.js';
-import { type Command, PROTOCOL, type Report } from './messages.js';
+import { type Command, PROTOCOL, type Report, type TaggedReport } from './messages.js';
 
 const START_TIMEOUT_MS = 5000;
 
@@ -50,7 +50,7 @@ export class PoolWorker {
       throw new TypeError('createWorker did not return a Worker');
     }
     this.connection = connect(worker, {
-      onMessage: (report) => this.receive(report as Report | undefined),
+      onMessage: (report) => this.receive(report as TaggedReport | undefined),
       onFailure: (reason) => this.lose(reason),
     });
     // In two steps: if this thread was blocked meanwhile, `ready` is queued behind the first.
@@ -59,13 +59,16 @@ export class PoolWorker {
     );
   }
 
-  /** Gives it work, or news about its work. A command that cannot be sent loses the worker. */
-  send(command: Command, transfer?: readonly object[]): void {
-    if (this.isTerminated) return;
+  /** Tells whether the command went out. If not, the worker is lost as if it had never started. */
+  send(command: Command, transfer?: readonly object[]): boolean {
+    if (this.isTerminated) return false;
     try {
       this.connection.post(command, transfer);
+      return true;
     } catch (error) {
-      queueMicrotask(() => this.lose(messageOf(error)));
+      this.isReady = false;
+      Promise.resolve().then(() => this.lose(messageOf(error)));
+      return false;
     }
   }
 
@@ -101,14 +104,13 @@ export class PoolWorker {
     this.listener.onLost(this, reason);
   }
 
-  private receive(report: Report | undefined): void {
-    // A worker from `createWorker` may post messages of its own.
-    if (this.isTerminated || !report?.type) return;
+  private receive(report: TaggedReport | undefined): void {
+    if (this.isTerminated || report?.hashlanes === undefined) return;
+    if (report.hashlanes !== PROTOCOL) {
+      this.lose('its copy of hashlanes/worker is from another release');
+      return;
+    }
     if (report.type === 'ready') {
-      if (report.protocol !== PROTOCOL) {
-        this.lose('its copy of hashlanes/worker is from another release');
-        return;
-      }
       this.isReady = true;
       this.cancelTimer?.();
       this.markStarted();

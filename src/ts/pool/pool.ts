@@ -26,10 +26,10 @@ export class Pool {
   private isRecruitingDue = false;
 
   submit(job: Job): void {
-    this.enqueue(job, this.queue.length);
+    this.enqueue(job);
     this.dispatch();
     const { maxQueue } = this.settings;
-    if (this.queue.length > maxQueue && this.queue.at(-1) === job) {
+    if (this.countWaiting() > maxQueue && this.queue.at(-1) === job) {
       const message = `${job.order.call}: the queue is full (maxQueue is ${maxQueue})`;
       job.cancel(new HashlanesError('QUEUE_FULL', message));
     }
@@ -44,11 +44,31 @@ export class Pool {
   }
 
   async shutdown(): Promise<void> {
-    await Promise.all([...this.running.keys(), ...this.queue].map((job) => job.ended));
+    const accepted = [...this.running.keys(), ...this.queue];
+    if (accepted.length > 0) await Promise.all(accepted.map((job) => job.ended));
     await this.roster.retireAll();
   }
 
-  private enqueue(job: Job, position: number): void {
+  private teams(): Team[] {
+    return [...this.running.values()].filter((team) => team !== undefined);
+  }
+
+  /** The length of the queue, without the jobs that only need a helper to come back. */
+  private countWaiting(): number {
+    const [next] = this.queue;
+    if (!next || !this.fitsBudget(next)) return this.queue.length;
+    return this.teams().reduce((count, team) => count - team.helperCount, this.queue.length);
+  }
+
+  /** Takes back a job that has not left this thread. */
+  private requeue(team: Team): void {
+    this.roster.release(team.owner);
+    this.running.delete(team.job);
+    this.enqueue(team.job);
+  }
+
+  private enqueue(job: Job): void {
+    const position = this.queue.findLastIndex(({ arrival }) => arrival < job.arrival) + 1;
     this.queue.splice(position, 0, job);
     job.stop = () => {
       this.queue.splice(this.queue.lastIndexOf(job), 1);
@@ -59,6 +79,10 @@ export class Pool {
   /** Brings the pool up to date after any change. */
   private dispatch(): void {
     this.roster.tidy();
+    // A worker that has come free is quicker than one that is still starting.
+    if (this.roster.idle().some((worker) => worker.isReady)) {
+      for (const team of this.teams()) if (!team.hasBegun) this.requeue(team);
+    }
     while (this.queue[0] && this.fitsBudget(this.queue[0]) && this.start(this.queue[0])) {
       this.queue.shift();
     }
@@ -94,15 +118,15 @@ export class Pool {
       return true;
     }
 
-    const teams = [...this.running.values()];
     if (this.roster.mode().mode === 'inline') {
-      if (teams.includes(undefined)) return false;
+      if ([...this.running.values()].includes(undefined)) return false;
       this.running.set(job, undefined);
       runInline(job).then((output) => this.end(job, output));
       return true;
     }
 
-    if (!teams.some((team) => team?.isRecalling)) teams.some((team) => team?.recallHelper());
+    let wanted = this.queue.length;
+    for (const team of this.teams()) wanted -= team.recallHelpers(wanted);
     return false;
   }
 
@@ -113,10 +137,13 @@ export class Pool {
   }
 
   private modulesFor({ order: { call, build } }: Job): Modules {
-    return {
-      plain: compile(call, build, 'plain'),
-      shared: this.roster.canShare ? compile(call, build, 'shared') : undefined,
-    };
+    const plain = compile(call, build, 'plain');
+    try {
+      return { plain, shared: this.roster.canShare ? compile(call, build, 'shared') : undefined };
+    } catch {
+      this.roster.noteSharingRefused(); // An engine may have SharedArrayBuffer and no wasm threads.
+      return { plain };
+    }
   }
 
   private seatsFor(job: Job): number {
@@ -129,14 +156,13 @@ export class Pool {
     const ready = idle.filter((worker) => worker.isReady);
     let missing = ready.length - idle.length; // Those still starting are on their way.
 
-    for (const [job, team] of this.running) {
-      if (!team) continue;
+    for (const team of this.teams()) {
       for (const worker of ready.splice(0, team.freeSeats)) {
         this.roster.assign(worker, team);
         team.addHelper(worker);
       }
       // On a first call, the helpers start while the owner does.
-      missing += team.hasBegun ? team.freeSeats : this.seatsFor(job) - 1;
+      missing += team.hasBegun ? team.freeSeats : this.seatsFor(team.job) - 1;
     }
     while (missing > 0 && this.roster.hire()) missing--;
   }
@@ -174,9 +200,7 @@ export class Pool {
 
   private onLost(worker: PoolWorker, team: Team | undefined, reason: string): void {
     if (team && !team.hasBegun) {
-      // The job has not left this thread, so another worker or this thread can still run it.
-      this.running.delete(team.job);
-      this.enqueue(team.job, 0);
+      this.requeue(team);
     } else if (team && this.running.has(team.job)) {
       team.loseMember(worker, reason);
       if (worker === team.owner) {

@@ -47,7 +47,8 @@ export class Roster {
       whyMemoryCannotBeShared() ??
       this.greeting?.whyUnshared ??
       (this.isSharingRefused ? 'the engine refused a shared memory' : undefined) ??
-      (threads === 1 ? 'threads is 1' : undefined);
+      (threads === 1 ? 'threads is 1' : undefined) ??
+      (this.teams.size === 1 ? startFailure : undefined);
     return reason ? { mode: 'worker', reason } : { mode: 'threads' };
   }
 
@@ -170,7 +171,10 @@ export class Roster {
   }
 
   private onReport(worker: PoolWorker, report: Report): void {
-    if (report.type === 'ready' && !worker.isRetiring) this.greeting = report;
+    if (report.type === 'ready' && !worker.isRetiring) {
+      this.greeting = report;
+      if (!this.whyStartFailed()) this.startFailure = undefined;
+    }
     this.listener.onReport(worker, report);
   }
 

@@ -25,7 +25,7 @@ interface Assignment {
 interface Context {
   readonly arena: Arena;
   findTask(name: string): Task;
-  report(report: Report): void;
+  report(report: Report, transfer?: readonly object[]): void;
 }
 
 function own(command: RunCommand, { arena, findTask, report }: Context): Assignment {
@@ -90,7 +90,7 @@ export function serve(tasks: readonly Task[]): void {
   const parent = parentPort();
   const context: Context = {
     arena: new Arena(),
-    report: (report) => parent.postMessage(report),
+    report: (report, transfer) => parent.postMessage({ ...report, hashlanes: PROTOCOL }, transfer),
     findTask(name) {
       const task = tasks.find((candidate) => candidate.name === name);
       if (!task) throw new Error(`this worker has no task ${name}`);
@@ -103,7 +103,7 @@ export function serve(tasks: readonly Task[]): void {
     current = assignment;
     const outcome = await assignment.outcome.catch(describeFailure);
     current = undefined;
-    parent.postMessage({ type: 'done', ...outcome }, outcome.output ? [outcome.output.buffer] : []);
+    context.report({ type: 'done', ...outcome }, outcome.output ? [outcome.output.buffer] : []);
   }
 
   function obey(command: Command): void {
@@ -116,5 +116,5 @@ export function serve(tasks: readonly Task[]): void {
   listen(parent, obey, () => {
     throw new Error('a command was unreadable'); // The pool hears of it as this worker's failure.
   });
-  context.report({ type: 'ready', protocol: PROTOCOL, whyUnshared: whyMemoryCannotBeShared() });
+  context.report({ type: 'ready', whyUnshared: whyMemoryCannotBeShared() });
 }

@@ -27,20 +27,21 @@ export class Team {
     return this.seats - 1 - this.helpers.size;
   }
 
-  get isRecalling(): boolean {
-    return this.recalled.size > 0;
+  get helperCount(): number {
+    return this.helpers.size;
   }
 
   begin(modules: Modules, seats: number): void {
     const { call, task, parameters, inputs } = this.job.order;
     const { wantsProgress } = this.job;
-    this.seats = seats;
-    this.job.stop = () => this.owner.send({ type: 'stop' });
     // Transferred, so that no copy of a password is left behind.
-    this.owner.send(
+    const isSent = this.owner.send(
       { type: 'run', call, task: task.name, modules, parameters, inputs, seats, wantsProgress },
       inputs.map((input) => input.buffer),
     );
+    if (!isSent) return;
+    this.seats = seats;
+    this.job.stop = () => this.owner.send({ type: 'stop' });
   }
 
   addHelper(helper: PoolWorker): void {
@@ -55,13 +56,14 @@ export class Team {
     helper.send({ type: 'help', port: port2, seat }, [port2]);
   }
 
-  /** Asks a helper back for another job, and tells whether there was one. */
-  recallHelper(): boolean {
-    const [helper] = this.helpers.keys();
-    if (!helper) return false;
-    this.recalled.add(helper);
-    helper.send({ type: 'stop' });
-    return true;
+  /** Asks up to `count` helpers back for other jobs. Returns how many are on their way. */
+  recallHelpers(count: number): number {
+    for (const helper of this.helpers.keys()) {
+      if (this.recalled.size >= count) break;
+      if (!this.recalled.has(helper)) helper.send({ type: 'stop' });
+      this.recalled.add(helper);
+    }
+    return this.recalled.size;
   }
 
   /** A helper that leaves without being asked has found that no work remains. */
