@@ -19,6 +19,7 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 async function node() {
   return {
+    hasFiles: true,
     title: `Node ${process.versions.node}`,
     async run(measurement, options) {
       const args = [here('child.js'), measurement, JSON.stringify(options)];

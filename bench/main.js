@@ -1,102 +1,44 @@
-// npm run bench -- [--engine node|chromium] [--only warm|first|responsiveness]
-// [--peer <part of a name>] [--rounds 11]
+// npm run bench -- [--engine node|chromium] [--only <reports>] [--peer <part of a name>] [--rounds 11]
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { engines } from './engines.js';
-import * as argon2 from './suites/argon2.js';
+import { argon2Reports } from './reports/argon2.js';
+import { hashReports } from './reports/hashes.js';
+
+const reports = { ...argon2Reports, ...hashReports };
 
 const { values: flags } = parseArgs({
   options: {
-    engine: { type: 'string' },
-    only: { type: 'string' },
+    engine: { type: 'string', default: Object.keys(engines).join() },
+    only: { type: 'string', default: Object.keys(reports).join() },
     peer: { type: 'string', default: '' },
     rounds: { type: 'string', default: '11' },
   },
 });
-const rounds = Number(flags.rounds);
-const names = Object.keys(argon2.contenders).filter(
-  (name) => name === 'hashlanes' || name.includes(flags.peer),
+const settings = { peer: flags.peer, rounds: Number(flags.rounds) };
+
+/** The entries that a comma-separated flag names. */
+function choose(flag, choices) {
+  return flags[flag].split(',').map((name) => {
+    if (!Object.hasOwn(choices, name))
+      throw new Error(`--${flag} takes ${Object.keys(choices).join(', ')}`);
+    return [name, choices[name]];
+  });
+}
+const chosenReports = choose('only', reports);
+
+console.log(
+  `${cpus()[0].model}, ${availableParallelism()} cores. Medians of ${settings.rounds} rounds.`,
 );
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-function printTable(title, header, rows) {
-  const lines = [header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`);
-  console.log(`\n${title}\n\n${lines.join('\n')}`);
-}
-
-/** A column for each case: the median in ms, and for a peer its time divided by ours. */
-function printTimes(title, resultsByCase) {
-  for (const [caseName, results] of Object.entries(resultsByCase)) {
-    for (const [name, { output }] of Object.entries(results)) {
-      if (output !== results.hashlanes.output) throw new Error(`${name} disagrees on ${caseName}`);
-    }
-  }
-  const cell = (results, name) => {
-    if (!results[name]) return '';
-    const ms = median(results[name].times);
-    const ratio = (ms / median(results.hashlanes.times)).toFixed(2);
-    return name === 'hashlanes' ? ms.toFixed(1) : `${ms.toFixed(1)} (${ratio}×)`;
-  };
-  const rows = names
-    .map((name) => [name, ...Object.values(resultsByCase).map((results) => cell(results, name))])
-    .filter(([, ...cells]) => cells.some(Boolean));
-  printTable(title, ['Argon2id, ms', ...Object.keys(resultsByCase)], rows);
-}
-
-const reports = {
-  async warm(engine) {
-    const resultsByCase = {};
-    for (const caseName of Object.keys(argon2.cases)) {
-      resultsByCase[caseName] = await engine.run('warm', { caseName, names, rounds });
-    }
-    printTimes(`${engine.title}: warm`, resultsByCase);
-  },
-
-  async first(engine) {
-    const caseName = '64 MiB, t=3, p=4';
-    const results = {};
-    for (let round = 0; round < rounds; round++) {
-      for (const name of names) {
-        if (round > 0 && !results[name]) continue;
-        const result = await engine.run('first', { caseName, name });
-        if (!result) continue;
-        results[name] ??= { output: result.output, times: [], addedMiB: [] };
-        results[name].times.push(result.ms);
-        results[name].addedMiB.push(result.addedMiB);
-      }
-    }
-    printTimes(`${engine.title}: import and first call`, { [caseName]: results });
-
-    const peak = Math.max(...results.hashlanes.addedMiB);
-    if (peak)
-      console.log(`\nThat call added at most ${peak.toFixed(0)} MiB to hashlanes' process.`);
-  },
-
-  async responsiveness(engine) {
-    const rows = [];
-    for (const threads of [2, 1, 0]) {
-      const { mode, abortMs, stallMs } = await engine.run('responsiveness', { threads, rounds });
-      rows.push([mode, abortMs.toFixed(1), stallMs.toFixed(1)]);
-    }
-    const header = ['mode', 'abort to rejection, ms', 'wait for a zero timer, ms'];
-    printTable(`${engine.title}: the worst of all rounds, 64 MiB, p=4`, header, rows);
-  },
-};
-
-console.log(`${cpus()[0].model}, ${availableParallelism()} cores. Medians of ${rounds} rounds.`);
-console.log("In brackets: the peer's time divided by ours.");
-for (const [name, start] of Object.entries(engines)) {
-  if (flags.engine && flags.engine !== name) continue;
+console.log("A ratio is the peer's time divided by ours.");
+for (const [name, start] of choose('engine', engines)) {
   const engine = await start();
   if (!engine) {
     console.log(`\nSkipped ${name}: it is not on PATH.`);
     continue;
   }
   try {
-    for (const [kind, report] of Object.entries(reports)) {
-      if (!flags.only || flags.only === kind) await report(engine);
-    }
+    for (const [, report] of chosenReports) await report(engine, settings);
   } finally {
     await engine.close();
   }

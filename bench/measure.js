@@ -1,28 +1,93 @@
 // The measurements. Each runs in a fresh Node process or a fresh page.
 import * as argon2 from './suites/argon2.js';
+import * as hashes from './suites/hashes.js';
 
 const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
 
-/** Each contender's time in ms in each round. They take turns, so that noise hits all alike. */
-export async function warm({ caseName, names, rounds }) {
+/**
+ * Each call's output, and its time in ms in each round. They take turns, so that noise hits all
+ * alike. `time` is the least that one turn lasts.
+ */
+async function takeTurns(calls, rounds, time) {
   const { Bench } = await import('tinybench');
   const results = {};
-  const calls = {};
-  for (const name of names) {
-    const call = await argon2.contenders[name](argon2.cases[caseName]);
-    if (!call) continue;
-    await call();
-    await call();
+  for (const [name, call] of Object.entries(calls)) {
     results[name] = { output: toHex(await call()), times: [] };
-    calls[name] = call;
   }
-
-  for (let round = 0; round < rounds; round++) {
-    const bench = new Bench({ time: 0, iterations: 1, warmup: false, throws: true });
+  // The first two rounds are for warming up.
+  for (let round = -2; round < rounds; round++) {
+    const bench = new Bench({ time, iterations: 1, warmup: false, throws: true });
     for (const [name, call] of Object.entries(calls)) bench.add(name, call, { async: true });
-    for (const task of await bench.run()) results[task.name].times.push(task.result.latency.mean);
+    for (const task of await bench.run()) {
+      if (round >= 0) results[task.name].times.push(task.result.latency.p50);
+    }
   }
   return results;
+}
+
+/** The calls of those contenders that can run here. */
+async function loadAll(contenders, names, ...args) {
+  const calls = {};
+  for (const name of names) {
+    const call = await contenders[name](...args);
+    if (call) calls[name] = call;
+  }
+  return calls;
+}
+
+export async function warm({ caseName, names, rounds }) {
+  return takeTurns(await loadAll(argon2.contenders, names, argon2.cases[caseName]), rounds, 0);
+}
+
+function noise(length) {
+  const bytes = new Uint8Array(length);
+  crypto.getRandomValues(bytes.subarray(0, 65_536));
+  for (let filled = 65_536; filled < length; filled *= 2) bytes.copyWithin(filled, 0, filled);
+  return bytes;
+}
+
+/** Times of `repeats` hashes of one message, which makes short ones long enough for any clock. */
+export async function throughput({ names, length, repeats, rounds }) {
+  const message = noise(length);
+  const calls = await loadAll(hashes.contenders, names);
+  for (const [name, hash] of Object.entries(calls)) {
+    calls[name] = () => {
+      for (let i = 1; i < repeats; i++) hash(message);
+      return hash(message);
+    };
+  }
+  return takeTurns(calls, rounds, 10);
+}
+
+export async function streamInMemory({ length, rounds }) {
+  const { hashStream, kt128 } = await import('hashlanes');
+  const message = noise(length);
+  return takeTurns(
+    { single: () => kt128(message), stream: () => hashStream(kt128, message) },
+    rounds,
+    0,
+  );
+}
+
+/** Node only: the memory that hashing a file adds, and the longest that the event loop stood still. */
+export async function streamFile({ path, hashName }) {
+  const residentBefore = process.memoryUsage.rss();
+  const { createReadStream } = await import('node:fs');
+  const hashlanes = await import('hashlanes');
+  let stallMs = 0;
+  let last = performance.now();
+  const start = last;
+  const timer = setInterval(() => {
+    stallMs = Math.max(stallMs, performance.now() - last);
+    last = performance.now();
+  }, 1);
+  await hashlanes.hashStream(hashlanes[hashName], createReadStream(path));
+  clearInterval(timer);
+  return { ms: performance.now() - start, stallMs, addedMiB: addedMiB(residentBefore) };
+}
+
+function addedMiB(residentBefore) {
+  return (globalThis.process?.resourceUsage().maxRSS * 1024 - residentBefore) / 2 ** 20;
 }
 
 /** The time from before the import to the first result, and in Node the memory that this added. */
@@ -33,8 +98,7 @@ export async function first({ caseName, name }) {
   if (!call) return null;
   const output = await call();
   const ms = performance.now() - start;
-  const addedBytes = globalThis.process?.resourceUsage().maxRSS * 1024 - residentBefore;
-  return { output: toHex(output), ms, addedMiB: addedBytes / 2 ** 20 };
+  return { output: toHex(output), ms, addedMiB: addedMiB(residentBefore) };
 }
 
 /** Aborts jobs in mid-run: the longest wait for the rejection, and the longest stall of a timer. */

@@ -1,21 +1,36 @@
 // Compiles src/c into wasm/: each kernel with SIMD128, and as its scalar twin.
+// Names of kernels as arguments limit it to those.
 import { mkdirSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { root } from './run.js';
+import { writeTables } from './tables.js';
 import { findEmscripten } from './toolchain.js';
 
+// JavaScript lays out Argon2's memory, and gives each thread a stack of its own.
+const ARGON2_MEMORY = [
+  '--import-memory',
+  '--max-memory=4294967296',
+  '--export=__stack_pointer',
+  '-zstack-size=0',
+];
+// With the stack first, an overflow traps. Its size is STACK_BYTES of src/ts/hashes/session.ts.
+const HASH_MEMORY = ['--stack-first', '-zstack-size=2048', '--export=__heap_base'];
+
+const blake2 = (bits) => [`-DBLAKE2_WORD_BITS=${bits}`];
+const SCALAR_ONLY = ['scalar'];
+
 const KERNELS = {
-  argon2: {
-    sources: ['argon2/argon2.c', 'blake2/blake2b.c'],
-    // JavaScript lays out the memory, and gives each thread a stack of its own.
-    link: [
-      '--import-memory',
-      '--max-memory=4294967296',
-      '--export=__stack_pointer',
-      '-zstack-size=0',
-    ],
-  },
+  argon2: { sources: ['argon2/argon2.c', 'argon2/blake2b.c'], memory: ARGON2_MEMORY },
+  sha3: { sources: ['keccak/sha3.c'], builds: SCALAR_ONLY },
+  cshake: { sources: ['keccak/cshake.c'], builds: SCALAR_ONLY },
+  parallelhash: { sources: ['keccak/parallelhash.c'] },
+  'kangaroo-twelve': { sources: ['keccak/kangaroo_twelve.c'] },
+  blake2b: { sources: ['blake2/sequential.c'], flags: blake2(64), builds: SCALAR_ONLY },
+  blake2s: { sources: ['blake2/sequential.c'], flags: blake2(32), builds: SCALAR_ONLY },
+  blake2bp: { sources: ['blake2/parallel.c'], flags: blake2(64) },
+  blake2sp: { sources: ['blake2/parallel.c'], flags: blake2(32) },
+  sha256: { sources: ['sha2/sha256.c'] },
 };
 
 const BUILDS = { simd: ['-msimd128'], scalar: [] };
@@ -24,7 +39,7 @@ const COMPILE = [
   ...['-std=c17', '-O3', '-ffreestanding', '-fvisibility=hidden'],
   ...['-Wall', '-Wextra', '-Werror', '-Wframe-larger-than=4096'],
   // Only features that every supported engine has.
-  ...['-mcpu=mvp', '-mbulk-memory', '-mmutable-globals', '-msign-ext'],
+  ...['-mcpu=mvp', '-mbulk-memory', '-mmutable-globals', '-msign-ext', '-mnontrapping-fptoint'],
 ];
 
 // A link through emcc would build a libc and generate JavaScript, and the kernels need neither.
@@ -35,15 +50,20 @@ const scratch = mkdtempSync(join(tmpdir(), 'hashlanes-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 mkdirSync(join(root, 'wasm'), { recursive: true });
 
+writeTables();
+
+const only = process.argv.slice(2);
 for (const [name, kernel] of Object.entries(KERNELS)) {
-  for (const [build, flags] of Object.entries(BUILDS)) {
-    const objects = kernel.sources.map((source) => {
+  if (only.length > 0 && !only.includes(name)) continue;
+  const { sources, flags = [], builds = Object.keys(BUILDS), memory = HASH_MEMORY } = kernel;
+  for (const build of builds) {
+    const objects = [...sources, 'wipe.c'].map((source) => {
       const object = join(scratch, `${basename(source)}.o`);
-      compile([...COMPILE, ...flags, '-c', `src/c/${source}`, '-o', object]);
+      compile([...COMPILE, ...BUILDS[build], ...flags, '-c', `src/c/${source}`, '-o', object]);
       return object;
     });
     const output = `wasm/${name}.${build}.wasm`;
-    link([...LINK, ...kernel.link, ...objects, '-o', output]);
+    link([...LINK, ...memory, ...objects, '-o', output]);
     console.log(`${output}: ${statSync(join(root, output)).size} bytes`);
   }
 }

@@ -2,7 +2,7 @@
 // and the type declarations.
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { root, run } from './run.js';
 
 const PLATFORMS = {
@@ -33,9 +33,23 @@ for (const [name, { platform, workerFormat, workerFile }] of Object.entries(PLAT
   const { outputFiles } = await build({ ...worker, minify: true, write: false });
 
   const define = { WORKER_SOURCE: JSON.stringify(outputFiles[0].text) };
-  const library = { ...common, entryPoints: ['src/ts/index.ts'], define };
-  await build({ ...library, format: 'esm', outfile: inDist(`${name}/index.js`) });
-  await build({ ...library, format: 'cjs', outfile: inDist(`${name}/index.cjs`) });
+  // The entries share a chunk, and with it the pool, the settings and the class of errors.
+  const entryPoints = ['src/ts/index.ts', 'src/ts/research.ts'];
+  const library = {
+    ...common,
+    entryPoints,
+    define,
+    format: 'esm',
+    splitting: true,
+    outdir: inDist(name),
+  };
+  await build(library);
+
+  // esbuild splits only ESM, so the CommonJS files are converted from that.
+  const split = await build({ ...library, outExtension: { '.js': '.cjs' }, write: false });
+  for (const { path, text } of split.outputFiles) {
+    writeFileSync(path, (await transform(text, { format: 'cjs', platform })).code);
+  }
 }
 
 // The package has no side effects, but `import 'hashlanes/worker'` is nothing else.

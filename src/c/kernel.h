@@ -20,8 +20,17 @@
 // will make of its output, and some of its rewrites are losses there.
 #define OPAQUE(x) __asm__("" : "+r"(x))
 
-// A v128 with -msimd128, plain words without.
-typedef uint64_t u64x2 __attribute__((vector_size(16)));
-typedef uint32_t u32x4 __attribute__((vector_size(16)));
+// Computes a value at this point. Clang would put it off until its use, which undoes the
+// interleaving of independent steps and leaves more values live than there are registers.
+#define KEEP_ORDER(x) __asm__ volatile("" : "+r"(x))
+
+// Uses no stack, so it can wipe the stack too.
+EXPORT void wipe(void *start, size_t len);
 
 INLINE uint32_t min_u32(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+// Copies `in`, and fills the rest of `out` with zeros.
+INLINE void copy_padded(uint8_t *out, uint32_t out_len, const uint8_t *in, uint32_t in_len) {
+  __builtin_memcpy(out, in, in_len);
+  __builtin_memset(out + in_len, 0, out_len - in_len);
+}

@@ -1,4 +1,37 @@
 export {
+  type Blake2Options,
+  type Blake2ParallelOptions,
+  blake2b,
+  blake2bp,
+  blake2s,
+  blake2sp,
+} from './algorithms/blake2.js';
+export { hopmac128, hopmac256, kt128, kt256 } from './algorithms/kangaroo-twelve.js';
+export type { CustomizationOptions, MacOptions } from './algorithms/options.js';
+export {
+  keccak256,
+  sha3_224,
+  sha3_256,
+  sha3_384,
+  sha3_512,
+  shake128,
+  shake256,
+  type TurboShakeOptions,
+  turboshake128,
+  turboshake256,
+} from './algorithms/sha3.js';
+export { sha256 } from './algorithms/sha256.js';
+export {
+  type CshakeOptions,
+  cshake128,
+  cshake256,
+  kmac128,
+  kmac256,
+  type ParallelHashOptions,
+  parallelhash128,
+  parallelhash256,
+} from './algorithms/sp800-185.js';
+export {
   type Argon2Options,
   type Argon2SyncOptions,
   argon2d,
@@ -11,8 +44,11 @@ export {
 export type { Argon2Costs, Argon2Variant, Argon2Version } from './argon2/parameters.js';
 export { presets } from './argon2/presets.js';
 export { warmUp } from './argon2/warm-up.js';
-export type { Input } from './common/bytes.js';
+export { type Input, timingSafeEqual } from './common/bytes.js';
 export { HashlanesError, type HashlanesErrorCode } from './common/errors.js';
+export { fromHex, toHex } from './common/hex.js';
+export { hmac } from './hashes/hmac.js';
+export type { Hash, Hasher, LengthOptions, Xof, XofHasher } from './hashes/types.js';
 export { type CalibrateOptions, calibrate } from './passwords/calibrate.js';
 export type { PasswordLimits } from './passwords/limits.js';
 export {
@@ -25,3 +61,5 @@ export {
 export { formatPasswordHash, type PasswordHash, parsePasswordHash } from './passwords/phc.js';
 export { configure, type RuntimeInfo, runtimeInfo, shutdown } from './pool/api.js';
 export type { PoolOptions } from './pool/settings.js';
+export { hashStream, type StreamOptions } from './streams/hash-stream.js';
+export type { StreamSource } from './streams/source.js';

@@ -142,7 +142,7 @@ void argon2_gather(argon2_state *s, uint32_t first, uint32_t end) {
   for (uint32_t lane = first; lane < end; lane++) {
     block *last = block_at(s, lane, lane_len(s) - 1);
     ROLLED for (int i = 0; i < 64; i++) s->last_column.pairs[i] ^= last->pairs[i];
-    argon2_wipe(last, sizeof *last);
+    wipe(last, sizeof *last);
   }
   if (end == s->lanes) long_hash_start(&s->tag, s->tag_len, &s->last_column, sizeof(block));
 }
@@ -152,7 +152,5 @@ uint32_t argon2_squeeze(argon2_state *s, uint8_t *out, uint32_t capacity) {
 }
 
 void argon2_wipe_blocks(const argon2_state *s, uint32_t lane, uint32_t first, uint32_t end) {
-  argon2_wipe(block_at(s, lane, first), (end - first) * sizeof(block));
+  wipe(block_at(s, lane, first), (end - first) * sizeof(block));
 }
-
-void argon2_wipe(void *start, size_t len) { __builtin_memset(start, 0, len); }

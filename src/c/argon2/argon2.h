@@ -39,6 +39,3 @@ EXPORT uint32_t argon2_squeeze(argon2_state *s, uint8_t *out, uint32_t capacity)
 
 // Wipes the blocks of one lane from `first` up to `end`.
 EXPORT void argon2_wipe_blocks(const argon2_state *s, uint32_t lane, uint32_t first, uint32_t end);
-
-// Uses no stack, so it can wipe the stack too.
-EXPORT void argon2_wipe(void *start, size_t len);

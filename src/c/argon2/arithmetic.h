@@ -2,7 +2,7 @@
 // This is the only part of the kernel that differs between the SIMD128 build and its scalar twin.
 #pragma once
 
-#include "../kernel.h"
+#include "../vector.h"
 
 // Four words: one row of the 4x4 matrix that P permutes.
 typedef struct {
@@ -10,18 +10,10 @@ typedef struct {
 } quad;
 
 #ifdef __wasm_simd128__
-#include <wasm_simd128.h>
 
 // One P is a chain of dependent instructions, so a second one runs in its gaps. A third would not
 // fit in x86's sixteen vector registers.
 enum { PERMUTATIONS_AT_ONCE = 2 };
-
-// Clang would turn x + x into a shift, which competes with the shuffles for their ports.
-INLINE u64x2 twice(u64x2 x) {
-  u64x2 same = x;
-  OPAQUE(same);
-  return x + same;
-}
 
 // a + b + 2 * low32(a) * low32(b). The low halves of all four words share one vector, because
 // `extmul` reads adjacent lanes.
@@ -35,22 +27,6 @@ INLINE quad multiply_add(quad a, quad b) {
                 high + twice((u64x2)wasm_u64x2_extmul_high_u32x4(x, y))};
 }
 
-// V8 rebuilds a constant shuffle's mask at each use, but keeps a swizzle's in a register.
-INLINE u64x2 rotate_bytes(u64x2 x, int bits) {
-  uint64_t order = __builtin_rotateright64(0x0706050403020100, bits);
-  v128_t mask = (v128_t)(u64x2){order, order + 0x0808080808080808};
-  OPAQUE(mask);
-  return (u64x2)wasm_i8x16_swizzle((v128_t)x, mask);
-}
-
-INLINE u64x2 rotate_right(u64x2 x, int bits) {
-  x = bits == 32   ? (u64x2)wasm_i32x4_shuffle(x, x, 1, 0, 3, 2)
-      : bits == 63 ? twice(x) | x >> 63
-                   : rotate_bytes(x, bits);
-  __asm__ volatile("" : "+r"(x)); // Keeps the permutations interleaved in the order written.
-  return x;
-}
-
 #else
 
 enum { PERMUTATIONS_AT_ONCE = 1 };
@@ -60,12 +36,15 @@ INLINE quad multiply_add(quad a, quad b) {
                 a.high + b.high + 2 * (a.high & UINT32_MAX) * (b.high & UINT32_MAX)};
 }
 
-INLINE u64x2 rotate_right(u64x2 x, int bits) { return x >> bits | x << (64 - bits); }
-
 #endif
 
 INLINE quad xor_rotate(quad x, quad y, int bits) {
-  return (quad){rotate_right(x.low ^ y.low, bits), rotate_right(x.high ^ y.high, bits)};
+  u64x2 low = rotate_right(x.low ^ y.low, bits), high = rotate_right(x.high ^ y.high, bits);
+#ifdef __wasm_simd128__
+  KEEP_ORDER(low);
+  KEEP_ORDER(high);
+#endif
+  return (quad){low, high};
 }
 
 // Word i of the result is word (i + places) mod 4 of the quad.

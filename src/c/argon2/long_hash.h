@@ -1,7 +1,7 @@
 // H', the variable-length hash of RFC 9106 section 3.3. Its output can be read in pieces.
 #pragma once
 
-#include "../blake2/blake2b.h"
+#include "blake2b.h"
 
 typedef struct {
   uint8_t v[BLAKE2B_MAX_OUT_LEN];

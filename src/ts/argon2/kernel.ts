@@ -28,7 +28,7 @@ export interface Argon2Kernel {
   argon2_gather(state: number, first: number, end: number): void;
   argon2_squeeze(state: number, out: number, capacity: number): number;
   argon2_wipe_blocks(state: number, lane: number, first: number, end: number): void;
-  argon2_wipe(start: number, length: number): void;
+  wipe(start: number, length: number): void;
 }
 
 export const BLOCK_BYTES = 1024;

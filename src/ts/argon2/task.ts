@@ -159,7 +159,7 @@ function start(parameters: Argon2Parameters, inputs: readonly Bytes[], host: Hos
       const started = yield* schedule.close();
       if (!isMatrixWiped) yield* matrix.wipeStarted(started, schedule.plan);
     }
-    matrix?.kernel.argon2_wipe(STATE, address - STATE);
+    matrix?.kernel.wipe(STATE, address - STATE);
   }
 
   return { work: work(), cleanUp: cleanUp() };

@@ -1,9 +1,14 @@
 import type { Bytes } from './bytes.js';
 
+const MAX_ARGUMENTS = 4096;
+
 /** Bytes as text with one character for each, which is what `atob` and `btoa` work on. */
 export function toLatin1(bytes: Uint8Array): string {
   let text = '';
-  for (const byte of bytes) text += String.fromCharCode(byte);
+  for (let at = 0; at < bytes.length; at += MAX_ARGUMENTS) {
+    const codes = bytes.length > MAX_ARGUMENTS ? bytes.subarray(at, at + MAX_ARGUMENTS) : bytes;
+    text += Reflect.apply(String.fromCharCode, undefined, codes);
+  }
   return text;
 }
 

@@ -1,4 +1,4 @@
-import { HashlanesError, typeName, wrongType } from './errors.js';
+import { outOfMemory, typeName, wrongType } from './errors.js';
 
 /** Text, taken as UTF-8 and never trimmed or normalised; or a buffer or any view of one. */
 export type Input = string | ArrayBufferLike | ArrayBufferView;
@@ -13,8 +13,8 @@ export function allocate(call: string, length: number): Bytes {
   try {
     // Without an explicit buffer, V8 keeps a short array in its moving heap, out of reach of a wipe.
     return new Uint8Array(new ArrayBuffer(length));
-  } catch {
-    throw new HashlanesError('OUT_OF_MEMORY', `${call}: the engine refused ${length} bytes`);
+  } catch (error) {
+    throw outOfMemory(call, error, `${length} bytes`);
   }
 }
 
@@ -25,6 +25,8 @@ export function wipe(...arrays: readonly (Uint8Array | undefined)[]): void {
 
 /** The bytes under a buffer or a view, from any realm. Not a copy. */
 export function viewOf(call: string, name: string, value: unknown): Uint8Array {
+  // Asking a short array for its buffer is slow in V8, and most input needs no new view.
+  if (value instanceof Uint8Array && ArrayBuffer.isView(value) && value.length > 0) return value;
   try {
     // DataView takes real buffers only, whereas Uint8Array would also take a number or an array.
     const view = ArrayBuffer.isView(value) ? value : new DataView(value as ArrayBufferLike);
@@ -39,33 +41,54 @@ export function viewOf(call: string, name: string, value: unknown): Uint8Array {
   }
 }
 
-/** A private copy of an input whose length is within `range`. */
-export function copyInput(call: string, name: string, value: unknown, [min, max]: Range): Bytes {
-  const refuse = (rule: string, length: number | string) =>
-    new RangeError(`${call}: ${name} must be ${rule} bytes long, got ${length}`);
+let encoder: InstanceType<typeof TextEncoder> | undefined;
 
-  if (typeof value !== 'string') {
-    const view = viewOf(call, name, value);
-    if (view.length < min) throw refuse(`at least ${min}`, view.length);
-    if (view.length > max) throw refuse(`at most ${max}`, view.length);
-    const copy = allocate(call, view.length);
-    copy.set(view);
-    return copy;
-  }
-
-  // Text has at least a byte for each code unit, so too much of it is refused without encoding.
-  if (value.length > max) throw refuse(`at most ${max}`, `${value.length} or more`);
-  const encoded = new TextEncoder().encode(value);
+/** Lends an input's bytes to `use`. Those of a string are wiped afterwards. */
+export function withBytes<Result>(
+  call: string,
+  name: string,
+  value: unknown,
+  use: (bytes: Uint8Array) => Result,
+): Result {
+  if (typeof value !== 'string') return use(viewOf(call, name, value));
+  encoder ??= new TextEncoder();
+  const encoded = encoder.encode(value);
   try {
-    return copyInput(call, name, encoded, [min, max]);
+    return use(encoded);
   } finally {
     wipe(encoded);
   }
 }
 
-/** Compares every byte, wherever the first difference lies. The lengths are not secret. */
-export function equalBytes(a: Uint8Array, b: Uint8Array): boolean {
-  let difference = a.length ^ b.length;
-  for (let i = 0; i < a.length; i++) difference |= (a[i] ?? 0) ^ (b[i] ?? 0);
-  return difference === 0;
+/** A private copy of an input whose length is within `range`. */
+export function copyInput(call: string, name: string, value: unknown, [min, max]: Range): Bytes {
+  const refuse = (rule: string, length: number | string) =>
+    new RangeError(`${call}: ${name} must be ${rule} bytes long, got ${length}`);
+
+  // Text has at least a byte for each code unit, so too much of it is refused without encoding.
+  if (typeof value === 'string' && value.length > max)
+    throw refuse(`at most ${max}`, `${value.length} or more`);
+  return withBytes(call, name, value, (bytes) => {
+    if (bytes.length < min) throw refuse(`at least ${min}`, bytes.length);
+    if (bytes.length > max) throw refuse(`at most ${max}`, bytes.length);
+    const copy = allocate(call, bytes.length);
+    copy.set(bytes);
+    return copy;
+  });
+}
+
+/**
+ * Whether two inputs have the same bytes. It compares all of them, wherever the first difference
+ * lies, so use it for MACs and other secrets. The lengths are not hidden.
+ */
+export function timingSafeEqual(a: Input, b: Input): boolean {
+  const call = 'timingSafeEqual';
+  return withBytes(call, 'a', a, (x) =>
+    withBytes(call, 'b', b, (y) => {
+      if (x.length !== y.length) return false;
+      let difference = 0;
+      for (let i = 0; i < x.length; i++) difference |= (x[i] ?? 0) ^ (y[i] ?? 0);
+      return difference === 0;
+    }),
+  );
 }

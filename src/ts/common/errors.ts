@@ -42,3 +42,10 @@ export function wrongType(call: string, name: string, expected: string, value: u
 export function messageOf(error: unknown): string {
   return String((error as { message?: unknown } | null | undefined)?.message ?? error);
 }
+
+export function outOfMemory(call: string, refusal: unknown, what = 'memory'): HashlanesError {
+  return new HashlanesError(
+    'OUT_OF_MEMORY',
+    `${call}: the engine refused ${what} (${messageOf(refusal)})`,
+  );
+}

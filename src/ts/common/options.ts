@@ -13,10 +13,12 @@ const OTHER_SPELLINGS = {
 
 function unknownOption(call: string, name: string, known: readonly string[]): TypeError {
   const ours = Object.entries(OTHER_SPELLINGS).find(([, theirs]) => theirs.includes(name))?.[0];
-  const advice =
-    ours && known.includes(ours)
+  const choice = known.length > 0 ? `the options are ${known.join(', ')}` : 'there are no options';
+  const advice = !ours
+    ? choice
+    : known.includes(ours)
       ? `use ${ours}`
-      : `${ours ? `${ours} cannot be set here; ` : ''}the options are ${known.join(', ')}`;
+      : `${ours} cannot be set here; ${choice}`;
   return new TypeError(`${call}: unknown option ${name}; ${advice}`);
 }
 

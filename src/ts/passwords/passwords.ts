@@ -1,7 +1,7 @@
 import { orderArgon2 } from '../argon2/order.js';
 import { COST_NAMES, type OptionalCosts, readCosts } from '../argon2/parameters.js';
 import { presets } from '../argon2/presets.js';
-import { equalBytes, type Input, type Range, wipe } from '../common/bytes.js';
+import { type Input, type Range, timingSafeEqual, wipe } from '../common/bytes.js';
 import { readOptions } from '../common/options.js';
 import { submit } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
@@ -75,7 +75,7 @@ export async function verifyPassword(
     PASSWORD_LENGTHS,
   );
   const computed = await submit(order, controls);
-  const matches = equalBytes(computed, hash);
+  const matches = timingSafeEqual(computed, hash);
   wipe(computed);
   return matches;
 }

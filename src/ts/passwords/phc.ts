@@ -91,7 +91,9 @@ export function parseStored(call: string, stored: unknown): PasswordHash {
 
   const given = typeof stored === 'string' ? stored : viewOf(call, 'the stored hash', stored);
   if (given.length > MAX_STORED_LENGTH) refuse(`it is longer than ${MAX_STORED_LENGTH} characters`);
-  const text = unwrap(typeof given === 'string' ? given : new TextDecoder().decode(given.slice()));
+  const text = unwrap(
+    typeof given === 'string' ? given : new TextDecoder().decode(new Uint8Array(given)),
+  );
 
   const variant =
     VARIANTS.find((name) => text.startsWith(`$${name}$`)) ?? refuse(explainForeign(text));

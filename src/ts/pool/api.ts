@@ -42,6 +42,10 @@ export function submit(order: Order, controls: JobOptions): Promise<Bytes> {
   return job.result;
 }
 
+export function spareThreads(): number {
+  return pool().spareThreads();
+}
+
 /** Resolves once the workers that are starting now are ready, or have failed. */
 export function workersStarted(): Promise<unknown> {
   return pool().roster.allStarted();

@@ -5,7 +5,7 @@ import { Schedule, type Shape } from './schedule.js';
 import type { Host, Order, ProgressCallback, Steps } from './task.js';
 
 /** Short enough for a frame to be painted on time, and long enough that pausing costs little. */
-const SLICE_MS = 6;
+export const SLICE_MS = 6;
 
 /** How often progress is reported at most: about once a frame. */
 const PROGRESS_MS = 15;
@@ -31,6 +31,10 @@ export class Execution implements Host {
     this.work = work;
     this.modules = modules;
     this.arena = arena;
+  }
+
+  get module(): WebAssembly.Module {
+    return this.modules.plain;
   }
 
   open(bytes: number): Machine {

@@ -29,7 +29,8 @@ export class Pool {
     this.enqueue(job);
     this.dispatch();
     const { maxQueue } = this.settings;
-    if (this.countWaiting() > maxQueue && this.queue.at(-1) === job) {
+    if (this.queue.length <= maxQueue || this.queue.at(-1) !== job || job.order.isOptional) return;
+    if (this.countWaiting() > maxQueue) {
       const message = `${job.order.call}: the queue is full (maxQueue is ${maxQueue})`;
       job.cancel(new HashlanesError('QUEUE_FULL', message));
     }
@@ -49,15 +50,22 @@ export class Pool {
     await this.roster.retireAll();
   }
 
+  /** How many threads optional work may use: none while other jobs are waiting for them. */
+  spareThreads(): number {
+    const isWanted = this.queue.some(({ order }) => !order.isOptional);
+    return isWanted || this.roster.mode().mode === 'inline' ? 0 : this.settings.threads;
+  }
+
   private teams(): Team[] {
     return [...this.running.values()].filter((team) => team !== undefined);
   }
 
-  /** The length of the queue, without the jobs that only need a helper to come back. */
+  /** The length of the queue, without the jobs for which a worker will be free in a moment. */
   private countWaiting(): number {
+    const count = this.queue.filter(({ order }) => !order.isOptional).length;
     const [next] = this.queue;
-    if (!next || !this.fitsBudget(next)) return this.queue.length;
-    return this.teams().reduce((count, team) => count - team.helperCount, this.queue.length);
+    if (!next || !this.fitsBudget(next)) return count;
+    return this.teams().reduce((rest, team) => rest - team.passingWorkers, count);
   }
 
   /** Takes back a job that has not left this thread. */
@@ -136,10 +144,11 @@ export class Pool {
     team.begin(this.modulesFor(job), this.seatsFor(job));
   }
 
-  private modulesFor({ order: { call, build } }: Job): Modules {
+  private modulesFor({ order: { call, build, task } }: Job): Modules {
     const plain = compile(call, build, 'plain');
+    if (!task.help || !this.roster.canShare) return { plain };
     try {
-      return { plain, shared: this.roster.canShare ? compile(call, build, 'shared') : undefined };
+      return { plain, shared: compile(call, build, 'shared') };
     } catch {
       this.roster.noteSharingRefused(); // An engine may have SharedArrayBuffer and no wasm threads.
       return { plain };

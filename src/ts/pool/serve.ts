@@ -74,7 +74,8 @@ function help({ port, seat }: HelpCommand, { findTask }: Context): Assignment {
     const { task, parameters, module, memory, plan } = invitation;
     const schedule = new Schedule(plan);
     stop = () => schedule.leave();
-    await runInSlices(findTask(task).help(parameters, instantiate(module, memory), schedule, seat));
+    const steps = findTask(task).help?.(parameters, instantiate(module, memory), schedule, seat);
+    if (steps) await runInSlices(steps);
     return {};
   });
   return { outcome, stop: () => stop() };

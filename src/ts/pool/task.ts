@@ -13,6 +13,8 @@ export interface Host {
   readonly call: string;
   /** How many threads may work on the job. The owner has seat 0. */
   readonly seats: number;
+  /** The job's kernel, for a task whose kernel has a memory of its own. */
+  readonly module: WebAssembly.Module;
   /** The job's kernel, on a memory of at least `bytes`. */
   open(bytes: number): Machine;
   /** The job's schedule. Helpers may join once it exists. */
@@ -31,7 +33,7 @@ export interface Task<Parameters = unknown> {
   readonly name: string;
   start(parameters: Parameters, inputs: readonly Bytes[], host: Host): Run;
   /** Works on parts of a schedule from the given seat, in the owner's memory. */
-  help(parameters: Parameters, machine: Machine, schedule: Schedule, seat: number): Steps<void>;
+  help?(parameters: Parameters, machine: Machine, schedule: Schedule, seat: number): Steps<void>;
 }
 
 /** One call's work. Whoever is handed it wipes `inputs`. */
@@ -45,6 +47,8 @@ export interface Order<Parameters = unknown> {
   readonly memoryKiB: number;
   /** How many threads the work could keep busy. */
   readonly width: number;
+  /** The caller could do this itself, and bounds how many it sends: `maxQueue` does not count it. */
+  readonly isOptional?: boolean;
 }
 
 export type ProgressCallback = (fraction: number) => void;

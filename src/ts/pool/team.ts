@@ -27,8 +27,9 @@ export class Team {
     return this.seats - 1 - this.helpers.size;
   }
 
-  get helperCount(): number {
-    return this.helpers.size;
+  /** Helpers can be recalled, and optional work is short. */
+  get passingWorkers(): number {
+    return this.helpers.size + (this.job.order.isOptional ? 1 : 0);
   }
 
   begin(modules: Modules, seats: number): void {

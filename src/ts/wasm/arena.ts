@@ -1,6 +1,6 @@
-import { HashlanesError, messageOf } from '../common/errors.js';
+import { outOfMemory } from '../common/errors.js';
 
-const PAGE_BYTES = 65_536;
+export const PAGE_BYTES = 65_536;
 const MAX_PAGES = 65_536;
 
 /** All that a 32-bit memory can address. */
@@ -41,8 +41,7 @@ export class Arena {
       const memory = this.reuse(pages, modules) ?? this.create(pages, modules);
       return instantiate((this.isShared && modules.shared) || modules.plain, memory);
     } catch (error) {
-      const message = `the engine refused ${Math.ceil(bytes / 1024)} KiB (${messageOf(error)})`;
-      throw new HashlanesError('OUT_OF_MEMORY', `${call}: ${message}`);
+      throw outOfMemory(call, error, `${Math.ceil(bytes / 1024)} KiB`);
     }
   }
 

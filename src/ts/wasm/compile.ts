@@ -1,10 +1,11 @@
 import { fromLatin1 } from '../common/base64.js';
 import { HashlanesError, messageOf } from '../common/errors.js';
 
-/** The two builds of a C kernel, in base64. */
+/** The builds of a C kernel, in base64. */
 export interface Kernel {
-  readonly simd: string;
   readonly scalar: string;
+  /** Absent where it would be no faster. */
+  readonly simd?: string;
 }
 
 /** A module whose one function holds a v128 local. */
@@ -35,7 +36,7 @@ export function usesSimd(): boolean {
 
 /** The build of a kernel that this engine and the settings call for. */
 export function chooseBuild(kernel: Kernel): string {
-  return usesSimd() ? kernel.simd : kernel.scalar;
+  return kernel.simd && usesSimd() ? kernel.simd : kernel.scalar;
 }
 
 /** Why no kernel can run here, if so. */

@@ -1,15 +1,14 @@
-// BLAKE2b of RFC 7693, unkeyed; section numbers refer to it.
+// Unkeyed BLAKE2b with a buffer of its own, for the short pieces that Argon2 hashes.
 // The last block is flagged, so a full block waits in `pending` until more input arrives.
-// No branch or address depends on the message.
 #pragma once
 
 #include "../kernel.h"
 
-enum { BLAKE2B_BLOCK_LEN = 128, BLAKE2B_MAX_OUT_LEN = 64 };
+enum { BLAKE2B_MAX_OUT_LEN = 64 };
 
 typedef struct {
   uint64_t h[8];
-  uint64_t position; // Bytes compressed so far.
+  uint64_t count; // Bytes compressed so far.
   uint64_t pending[16];
   uint32_t pending_len, out_len;
 } blake2b_state;

@@ -1,0 +1,51 @@
+// Each hash through each library's public call. hash-wasm gets its best case: a hasher kept open.
+
+const ours = (name) => async () => (await import('hashlanes'))[name];
+
+const hashWasm =
+  (create, ...args) =>
+  async () => {
+    const hasher = await (await import('hash-wasm'))[create](...args);
+    return (message) => hasher.init().update(message).digest('binary');
+  };
+
+const native = (name, options) => async () => {
+  if (typeof process !== 'object') return undefined;
+  const { createHash } = await import('node:crypto');
+  return (message) => createHash(name, options).update(message).digest();
+};
+
+/** Named "function: library". Each resolves to a hash function, or to nothing if it cannot run. */
+export const contenders = {
+  'KT128: hashlanes': ours('kt128'),
+  'KT128: @noble/hashes': async () => (await import('@noble/hashes/sha3-addons.js')).kt128,
+  'SHAKE128: node:crypto': native('shake128', { outputLength: 32 }),
+  'SHA3-256: hashlanes': ours('sha3_256'),
+  'SHA3-256: hash-wasm': hashWasm('createSHA3', 256),
+  'Keccak-256: hashlanes': ours('keccak256'),
+  'Keccak-256: hash-wasm': hashWasm('createKeccak', 256),
+  'BLAKE2b: hashlanes': ours('blake2b'),
+  'BLAKE2b: hash-wasm': hashWasm('createBLAKE2b'),
+  'BLAKE2bp: hashlanes': ours('blake2bp'),
+  'BLAKE2s: hashlanes': ours('blake2s'),
+  'BLAKE2s: hash-wasm': hashWasm('createBLAKE2s'),
+  'BLAKE2sp: hashlanes': ours('blake2sp'),
+  'SHA-256: hashlanes': ours('sha256'),
+  'SHA-256: hash-wasm': hashWasm('createSHA256'),
+};
+
+const besideHashWasm = (name) => [name, `${name}: hash-wasm`];
+const IN_HASH_WASM = ['SHA3-256', 'Keccak-256', 'BLAKE2b', 'BLAKE2s', 'SHA-256'].map(
+  besideHashWasm,
+);
+
+/** Pairs of one of our functions and the contender to compare it with. */
+export const LONG_MESSAGES = [
+  ['KT128', 'KT128: @noble/hashes'],
+  ['KT128', 'SHAKE128: node:crypto'],
+  ...IN_HASH_WASM,
+  ['BLAKE2bp', 'BLAKE2b: hash-wasm'],
+  ['BLAKE2sp', 'BLAKE2s: hash-wasm'],
+];
+
+export const SHORT_MESSAGES = IN_HASH_WASM;

@@ -1,0 +1,49 @@
+// The interface of every hash kernel. src/ts/hashes/session.ts is its other side.
+//
+// A kernel neither buffers nor counts: the caller keeps the input that does not yet fill a stride,
+// and passes `position`, the number of bytes so far. The state is then chaining values alone. Its
+// bytes are what `save()` stores, so its layout is the same in every build and release, and no
+// value of it can lead to an access out of bounds.
+#pragma once
+
+#include "kernel.h"
+
+// A byte string, or a number in `value`.
+typedef struct {
+  const uint8_t *bytes;
+  uint32_t value; // A byte string's length.
+} hash_option;
+
+// In the order in which the algorithm's TypeScript module lists them, and checked by it.
+// A byte string is present in `hash_init`, or if it is marked `atEnd`, in `hash_finish`.
+typedef struct {
+  uint32_t out_len;
+  uint32_t constants[3];
+  hash_option options[6];
+} hash_config;
+
+// A double, because JavaScript would need a BigInt for a 64-bit integer. Whole, and below 2^53.
+typedef double hash_position;
+
+// Each kernel defines it.
+typedef struct hash_state hash_state;
+
+// The state starts as zeros. Returns the length of a prefix, such as a key block, that the caller
+// must feed ahead of the message: at most a stride.
+EXPORT uint32_t hash_init(hash_state *s, const hash_config *config, uint8_t *prefix);
+
+// `len` and `position` are whole strides.
+EXPORT void hash_absorb(hash_state *s, const hash_config *config, hash_position position,
+                        const uint8_t *in, uint32_t len);
+
+// `tail` is the rest of the message, and has HASH_PADDING_ROOM bytes to spare.
+enum { HASH_PADDING_ROOM = 512 };
+EXPORT void hash_finish(hash_state *s, const hash_config *config, hash_position position,
+                        uint8_t *tail, uint32_t len);
+
+// Here `position` counts output. A digest of up to 64 KiB is read in one call.
+EXPORT void hash_squeeze(hash_state *s, const hash_config *config, hash_position position,
+                         uint8_t *out, uint32_t len);
+
+// A kernel need not use every parameter of the interface.
+#define UNUSED __attribute__((unused))

@@ -1,0 +1,39 @@
+// ParallelHash of NIST SP 800-185 section 6, in its fixed-length form.
+#include "sp800_185.h"
+#include "tree.h"
+
+enum { BLOCK_SIZE, CUSTOMIZATION };
+
+struct hash_state {
+  uint64_t root[25];
+  uint64_t leaf[25]; // A leaf may be longer than a stride.
+};
+
+INLINE tree resume(hash_state *s, const hash_config *config, hash_position position) {
+  uint32_t block_size = config->options[BLOCK_SIZE].value;
+  uint32_t prefix_len = encode_integer(block_size, 1, COUNT_FIRST).len;
+  return tree_at(s->root, s->leaf, config, block_size, SHAKE_SUFFIX, prefix_len,
+                 (uint64_t)position);
+}
+
+uint32_t hash_init(hash_state *s, const hash_config *config, UNUSED uint8_t *prefix) {
+  sponge root = sponge_at(s->root, config, 0);
+  start_cshake(&root, FUNCTION_NAME("ParallelHash"), config->options[CUSTOMIZATION]);
+  absorb_integer(&root, config->options[BLOCK_SIZE].value, COUNT_FIRST);
+  return 0;
+}
+
+void hash_absorb(hash_state *s, const hash_config *config, hash_position position,
+                 const uint8_t *in, uint32_t len) {
+  tree t = resume(s, config, position);
+  tree_absorb(&t, in, len);
+}
+
+void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail,
+                 uint32_t len) {
+  tree t = resume(s, config, position);
+  tree_absorb(&t, tail, len);
+  absorb_integer(&t.root, tree_finish(&t), COUNT_LAST);
+  absorb_integer(&t.root, 8 * (uint64_t)config->out_len, COUNT_LAST);
+  sponge_pad(&t.root, CSHAKE_SUFFIX);
+}

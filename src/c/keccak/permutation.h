@@ -1,0 +1,64 @@
+// Keccak-p[1600] of FIPS 202 section 3. No branch or address depends on the state.
+//
+// The including file defines KECCAK_LANE, which is uint64_t or a vector of them for several states
+// at once, and KECCAK_PERMUTE, the name of the function. It may include this file once for each.
+#include "../tables/keccak.h"
+#include "../vector.h"
+
+#ifndef KECCAK_FLIPS
+// Chi needs ~b & c, which is one instruction on vectors, but three on x86's scalars. While these
+// six lanes are kept inverted, most of the NOTs cancel: the designers' lane complementing
+// transform.
+#define KECCAK_FLIPS (1 << 1 | 1 << 2 | 1 << 8 | 1 << 12 | 1 << 17 | 1 << 20)
+#define IS_FLIPPED(i) (sizeof(KECCAK_LANE) == 8 && KECCAK_FLIPS >> (i) & 1)
+#define IS_COLUMN_FLIPPED(x)                                                                       \
+  (IS_FLIPPED(x) ^ IS_FLIPPED(x + 5) ^ IS_FLIPPED(x + 10) ^ IS_FLIPPED(x + 15) ^ IS_FLIPPED(x + 20))
+#endif
+
+// One round. `c` holds the parities of the columns, before and after.
+OVERLOADED void keccak_round(volatile KECCAK_LANE *to, volatile KECCAK_LANE *from, KECCAK_LANE c[5],
+                             uint64_t constant) {
+  KECCAK_LANE d[5];
+  UNROLL for (int x = 0; x < 5; x++) { d[x] = c[(x + 4) % 5] ^ rotate_right(c[(x + 1) % 5], 63); KEEP_ORDER(d[x]); }
+
+  UNROLL for (int y = 0; y < 5; y++) {
+    KECCAK_LANE b[5]; // Theta, rho and pi, for one plane of the result.
+    int flipped[5];
+    UNROLL for (int x = 0; x < 5; x++) {
+      int column = (x + 3 * y) % 5, source = column + 5 * x;
+      b[x] = rotate_right(from[source] ^ d[column], -ROTATIONS[source] & 63);
+      flipped[x] = IS_FLIPPED(source) ^ IS_COLUMN_FLIPPED((column + 4) % 5) ^ IS_COLUMN_FLIPPED((column + 1) % 5);
+      KEEP_ORDER(b[x]);
+    }
+    UNROLL for (int x = 0; x < 5; x++) { // Chi and iota.
+      int x1 = (x + 1) % 5, x2 = (x + 2) % 5;
+      KECCAK_LANE product = (flipped[x1] ? b[x1] : ~b[x1]) & (flipped[x2] ? ~b[x2] : b[x2]);
+      KECCAK_LANE result = b[x] ^ (flipped[x] != IS_FLIPPED(x + 5 * y) ? ~product : product);
+      if (x == 0 && y == 0) result ^= constant;
+      to[x + 5 * y] = result;
+      c[x] = y == 0 ? result : c[x] ^ result;
+      KEEP_ORDER(c[x]);
+    }
+  }
+}
+
+// The last `rounds` of the 24 rounds; an even number. The state stays in memory, going back and
+// forth between two copies: it does not fit in registers, and engines differ widely in how well
+// they spill.
+NOINLINE static void KECCAK_PERMUTE(KECCAK_LANE lanes[25], uint32_t rounds) {
+  volatile KECCAK_LANE *state = lanes, other[25];
+  OPAQUE(state);
+  KECCAK_LANE c[5] = {0};
+  UNROLL for (int i = 0; i < 25; i++) {
+    c[i % 5] ^= IS_FLIPPED(i) ? (state[i] = ~state[i]) : state[i];
+    KEEP_ORDER(c[i % 5]);
+  }
+  ROLLED for (uint32_t round = 24 - rounds; round < 24; round += 2) {
+    keccak_round(other, state, c, ROUND_CONSTANTS[round]);
+    keccak_round(state, other, c, ROUND_CONSTANTS[round + 1]);
+  }
+  UNROLL for (int i = 0; i < 25; i++) if (IS_FLIPPED(i)) state[i] = ~state[i];
+}
+
+#undef KECCAK_LANE
+#undef KECCAK_PERMUTE

@@ -1,0 +1,61 @@
+// Words and vectors of words. A vector is a v128 with -msimd128, and plain words without.
+#pragma once
+
+#include "kernel.h"
+
+#ifdef __wasm_simd128__
+#include <wasm_simd128.h>
+#endif
+
+typedef uint64_t u64x2 __attribute__((vector_size(16)));
+typedef uint32_t u32x4 __attribute__((vector_size(16)));
+
+// For addresses of any alignment.
+#define LOAD(type, address)                                                                        \
+  (((const struct __attribute__((packed, may_alias)) { type x; } *)(address))->x)
+#define STORE(type, address, value)                                                                \
+  (((struct __attribute__((packed, may_alias)) { type x; } *)(address))->x = (value))
+
+#define OVERLOADED INLINE __attribute__((overloadable))
+
+OVERLOADED uint64_t rotate_right(uint64_t x, int bits) { return __builtin_rotateright64(x, bits); }
+OVERLOADED uint32_t rotate_right(uint32_t x, int bits) { return __builtin_rotateright32(x, bits); }
+
+#ifdef __wasm_simd128__
+
+// Clang would turn x + x into a shift, which competes with the shuffles for their ports.
+INLINE u64x2 twice(u64x2 x) {
+  u64x2 same = x;
+  OPAQUE(same);
+  return x + same;
+}
+
+// Reorders the bytes in each half of `x`: byte i of `order` names the source of byte i.
+// V8 rebuilds a constant shuffle's mask at each use, but keeps a swizzle's in a register.
+INLINE u64x2 reorder_bytes(u64x2 x, uint64_t order) {
+  v128_t mask = (v128_t)(u64x2){order, order + 0x0808080808080808};
+  OPAQUE(mask);
+  return (u64x2)wasm_i8x16_swizzle((v128_t)x, mask);
+}
+
+// SIMD128 has no rotation. By whole bytes, a shuffle does the work of three instructions.
+OVERLOADED u64x2 rotate_right(u64x2 x, int bits) {
+  if (bits == 0) return x;
+  if (bits == 32) return (u64x2)wasm_i32x4_shuffle(x, x, 1, 0, 3, 2);
+  if (bits == 16 || bits == 24)
+    return reorder_bytes(x, rotate_right((uint64_t)0x0706050403020100, bits));
+  return (bits == 63 ? twice(x) : x << (64 - bits)) | x >> bits;
+}
+
+OVERLOADED u32x4 rotate_right(u32x4 x, int bits) {
+  if (bits % 8 != 0) return x >> bits | x << (32 - bits);
+  uint64_t order = rotate_right((uint32_t)0x03020100, bits);
+  return (u32x4)reorder_bytes((u64x2)x, order | (order + 0x04040404) << 32);
+}
+
+#else
+
+OVERLOADED u64x2 rotate_right(u64x2 x, int bits) { return x >> bits | x << (-bits & 63); }
+OVERLOADED u32x4 rotate_right(u32x4 x, int bits) { return x >> bits | x << (-bits & 31); }
+
+#endif

@@ -1,0 +1,37 @@
+import { toLatin1 } from './base64.js';
+import { type Bytes, type Input, withBytes } from './bytes.js';
+import { wrongType } from './errors.js';
+
+/** The character code of a digit, with no branch or table: the bytes may be a key. */
+const digitCode = (nibble: number) => 48 + nibble + (((9 - nibble) >> 31) & 39);
+
+/** Bytes as lower-case hexadecimal. */
+export function toHex(input: Input): string {
+  return withBytes('toHex', 'input', input, (bytes) => {
+    const codes = new Uint8Array(2 * bytes.length);
+    for (let i = 0; i < bytes.length; i++) {
+      const byte = bytes[i] ?? 0;
+      codes[2 * i] = digitCode(byte >> 4);
+      codes[2 * i + 1] = digitCode(byte & 15);
+    }
+    return toLatin1(codes);
+  });
+}
+
+/** Reads hexadecimal in either case. Anything else, white space and `0x` included, is a `RangeError`. */
+export function fromHex(text: string): Bytes {
+  if (typeof text !== 'string') throw wrongType('fromHex', 'text', 'a string', text);
+  const stray = text.search(/[^\da-f]/i);
+  if (stray >= 0) {
+    throw new RangeError(
+      `fromHex: text must hold only hexadecimal digits, but the character at index ${stray} is none`,
+    );
+  }
+  if (text.length % 2 === 1) {
+    throw new RangeError(`fromHex: text must have an even number of digits, got ${text.length}`);
+  }
+  const nibbleAt = (i: number) => (text.charCodeAt(i) & 15) + 9 * (text.charCodeAt(i) >> 6);
+  const bytes = new Uint8Array(text.length / 2);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = (nibbleAt(2 * i) << 4) | nibbleAt(2 * i + 1);
+  return bytes;
+}

@@ -1,0 +1,60 @@
+import { type Bytes, type Input, withBytes } from '../common/bytes.js';
+import { wrongType } from '../common/errors.js';
+import { type Config, readConfig, wipeConfig } from './config.js';
+import { CheckedHasher, CheckedXofHasher } from './hasher.js';
+import { openSession } from './session.js';
+import type { HashSpec } from './spec.js';
+import { HashState } from './state.js';
+import type { Hash, Hasher, NoOptions } from './types.js';
+
+const specs = /* @__PURE__ */ new WeakMap<object, HashSpec>();
+
+/** The facts behind one of this library's hashes. */
+export function specOf(call: string, hash: unknown): HashSpec {
+  const spec = specs.get(hash as object);
+  if (!spec)
+    throw wrongType(call, 'hash', "one of hashlanes' hash functions, such as sha256", hash);
+  return spec;
+}
+
+/** The state never leaves the kernel. */
+export function hashOnce(spec: HashSpec, config: Config, input: Uint8Array): Bytes {
+  const session = openSession(spec, config, true);
+  try {
+    session.init();
+    session.feed(input);
+    session.finish();
+    return session.squeeze(config.outputLength);
+  } finally {
+    session.close();
+  }
+}
+
+/** Makes the public function of a hash. Nothing is compiled until it is used. */
+export function defineHash<Options = NoOptions, Instance extends Hasher = Hasher>(
+  spec: HashSpec,
+): Hash<Options, Instance> {
+  const { name, outputLength, blockLength } = spec;
+  const toHasher = (state: HashState) =>
+    spec.isExtendable ? new CheckedXofHasher(state) : new CheckedHasher(state);
+
+  function hash(input: Input, options?: unknown): Bytes {
+    const config = readConfig(name, spec, options);
+    try {
+      return withBytes(name, 'input', input, (bytes) => hashOnce(spec, config, bytes));
+    } finally {
+      wipeConfig(config);
+    }
+  }
+
+  function create(options?: unknown): Hasher {
+    return toHasher(HashState.start(spec, readConfig(`${name}.create`, spec, options)));
+  }
+
+  const restore = (saved: unknown) => toHasher(HashState.restore(spec, saved));
+  specs.set(hash, spec);
+  Object.defineProperty(hash, 'name', { value: name });
+  return Object.freeze(
+    Object.assign(hash, { outputLength, blockLength, create, restore }),
+  ) as unknown as Hash<Options, Instance>;
+}

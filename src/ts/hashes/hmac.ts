@@ -1,0 +1,132 @@
+// HMAC of RFC 2104, over any of the hashes.
+import { allocate, type Bytes, type Input, wipe, withBytes } from '../common/bytes.js';
+import { readConfig, wipeConfig } from './config.js';
+import { hashOnce, specOf } from './define.js';
+import { invalidState, seal, unseal } from './envelope.js';
+import { CheckedHasher, type Engine } from './hasher.js';
+import type { HashSpec } from './spec.js';
+import { HashState } from './state.js';
+import type { Hash, Hasher, OptionsArgument } from './types.js';
+
+const INNER_PAD = 0x36;
+const OUTER_PAD = 0x5c;
+
+const nameOf = (spec: HashSpec) => `hmac(${spec.name})`;
+
+class HmacState implements Engine {
+  readonly name: string;
+  readonly isSqueezing = false;
+  private readonly inner: HashState;
+  private readonly outer: HashState;
+
+  constructor(inner: HashState, outer: HashState) {
+    this.name = nameOf(inner.spec);
+    this.inner = inner;
+    this.outer = outer;
+  }
+
+  update(input: Uint8Array): void {
+    this.inner.update(input);
+  }
+
+  digest(): Bytes {
+    const innerDigest = this.inner.digest();
+    this.outer.update(innerDigest);
+    wipe(innerDigest);
+    return this.outer.digest();
+  }
+
+  clone(): this {
+    return new HmacState(this.inner.clone(), this.outer.clone()) as this;
+  }
+
+  save(): Bytes {
+    const halves = [this.inner.save(), this.outer.save()];
+    const saved = seal(this.name, halves);
+    wipe(...halves);
+    return saved;
+  }
+}
+
+function start(call: string, hash: unknown, key: unknown, options: unknown): HmacState {
+  const spec = specOf(call, hash);
+  const config = readConfig(call, spec, options);
+  const block = allocate(call, spec.blockLength);
+
+  function pad(state: HashState, byte: number): void {
+    for (let i = 0; i < block.length; i++) block[i] = (block[i] ?? 0) ^ byte;
+    state.update(block);
+  }
+
+  try {
+    if (config.outputLength > block.length) {
+      const rule = `at most ${spec.name}'s block length, ${block.length}`;
+      throw new RangeError(`${call}: outputLength must be ${rule}, got ${config.outputLength}`);
+    }
+    withBytes(call, 'key', key, (bytes) => {
+      const digest = bytes.length > block.length ? hashOnce(spec, config, bytes) : undefined;
+      block.set(digest ?? bytes);
+      wipe(digest);
+    });
+    const inner = HashState.start(spec, config);
+    const outer = inner.clone();
+    pad(inner, INNER_PAD);
+    pad(outer, INNER_PAD ^ OUTER_PAD);
+    return new HmacState(inner, outer);
+  } finally {
+    wipe(block);
+    wipeConfig(config);
+  }
+}
+
+export interface Hmac {
+  /** The HMAC of a message. `options` are those of the hash. Compare tags with `timingSafeEqual`. */
+  <Options>(
+    hash: Hash<Options>,
+    key: Input,
+    message: Input,
+    ...options: OptionsArgument<NoInfer<Options>>
+  ): Bytes;
+  create<Options>(
+    hash: Hash<Options>,
+    key: Input,
+    ...options: OptionsArgument<NoInfer<Options>>
+  ): Hasher;
+  /** Resumes from the bytes of `save()`, which are as secret as the key. */
+  restore<Options>(hash: Hash<Options>, state: ArrayBufferLike | ArrayBufferView): Hasher;
+}
+
+function defineHmac(): Hmac {
+  function hmac(hash: unknown, key: Input, message: Input, options?: unknown): Bytes {
+    return withBytes('hmac', 'message', message, (bytes) => {
+      const state = start('hmac', hash, key, options);
+      state.update(bytes);
+      return state.digest();
+    });
+  }
+
+  function create(hash: unknown, key: Input, options?: unknown): Hasher {
+    return new CheckedHasher(start('hmac.create', hash, key, options));
+  }
+
+  function restore(hash: unknown, saved: unknown): Hasher {
+    const spec = specOf('hmac.restore', hash);
+    const [inner, outer] = unseal(nameOf(spec), saved, 2).map((half) =>
+      HashState.restore(spec, half),
+    );
+    if (inner && outer && !inner.isSqueezing && !outer.isSqueezing)
+      return new CheckedHasher(new HmacState(inner, outer));
+    throw invalidState(nameOf(spec), 'the state has an impossible phase');
+  }
+
+  return Object.freeze(Object.assign(hmac, { create, restore }));
+}
+
+/**
+ * HMAC (RFC 2104) over any of the hashes.
+ *
+ * @example
+ * hmac(sha256, key, message);
+ * hmac.create(sha256, key).update(a).update(b).digest('hex');
+ */
+export const hmac: Hmac = /* @__PURE__ */ defineHmac();

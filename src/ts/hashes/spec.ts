@@ -1,0 +1,58 @@
+// The facts that describe a hash to the generic layer. src/c/hash.h is their other side.
+import type { Range } from '../common/bytes.js';
+import type { Kernel } from '../wasm/compile.js';
+
+export interface BytesOption {
+  readonly name: string;
+  /** Default: any length. */
+  readonly lengths?: Range;
+  /** Otherwise it is empty when left out. */
+  readonly isRequired?: boolean;
+  /** It is hashed after the message, so a hasher keeps a copy until then. */
+  readonly atEnd?: boolean;
+}
+
+export interface NumberOption {
+  readonly name: string;
+  readonly range: Range;
+  readonly fallback: number;
+}
+
+export interface HashSpec {
+  /** The name of the export, which is also written into saved state. */
+  readonly name: string;
+  readonly kernel: Kernel;
+  /** Tell the kernel which of its algorithms to run. */
+  readonly constants?: readonly number[];
+  /** In the order in which the kernel expects them. */
+  readonly options?: readonly (BytesOption | NumberOption)[];
+
+  readonly outputLength: number;
+  /** What the `outputLength` option may be. Without it, there is no such option. */
+  readonly outputLengths?: Range;
+  /** The output does not depend on its length, so it can be read on and on. */
+  readonly isExtendable?: boolean;
+
+  readonly blockLength: number;
+  readonly stateLength: number;
+  /** The kernel takes input in multiples of this. Default: a block. */
+  readonly stride?: number;
+  /** A stride goes to the kernel only once this many more bytes have arrived. Default: 0. */
+  readonly holdBack?: number;
+  /** The kernel has `hash_leaves` and `hash_join`, so that threads can share the strides. */
+  readonly isTree?: boolean;
+}
+
+/** The most that one call returns, and the longest option. */
+export const MAX_LENGTH = 0x4000_0000;
+
+export const ANY_OUTPUT_LENGTH: Range = [1, MAX_LENGTH];
+
+export function strideOf(spec: Pick<HashSpec, 'stride' | 'blockLength'>): number {
+  return spec.stride ?? spec.blockLength;
+}
+
+/** A hasher keeps fewer bytes than this outside the kernel. */
+export function pendingLimitOf(spec: HashSpec): number {
+  return strideOf(spec) + (spec.holdBack ?? 0);
+}

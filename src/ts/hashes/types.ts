@@ -1,0 +1,54 @@
+import type { Bytes, Input } from '../common/bytes.js';
+
+/** A hash in progress. It needs no freeing, and any number may be open at once. */
+export interface Hasher {
+  /** Hashes more input. */
+  update(input: Input): this;
+  /** Finishes the hasher and wipes its state. Any later use is `INVALID_STATE`. */
+  digest(): Bytes;
+  digest(encoding: 'hex' | 'base64'): string;
+  /** An independent hasher in the same state. */
+  clone(): this;
+  /**
+   * The state as bytes for `restore`, in another process or a later release. They hold the latest
+   * input as it is, and those of a keyed hasher are as secret as its key.
+   */
+  save(): Bytes;
+}
+
+/** A hasher of an extendable-output function. */
+export interface XofHasher extends Hasher {
+  /**
+   * Ends the input and returns the next `length` bytes of output. It may be called again and again,
+   * and takes the place of `digest`.
+   */
+  squeeze(length: number): Bytes;
+}
+
+/** The options argument, which may be left out unless an option is required. */
+export type OptionsArgument<Options> =
+  Record<never, never> extends Options ? [options?: Options] : [options: Options];
+
+/** The options of a hash that has none. */
+export type NoOptions = Record<never, never>;
+
+/** A hash function. Calls are synchronous and need no initialisation. */
+export interface Hash<Options = NoOptions, Instance extends Hasher = Hasher> {
+  (input: Input, ...options: OptionsArgument<Options>): Bytes;
+  readonly name: string;
+  /** The default length of a digest, in bytes. */
+  readonly outputLength: number;
+  /** In bytes, as HMAC uses it. */
+  readonly blockLength: number;
+  create(...options: OptionsArgument<Options>): Instance;
+  /** Resumes from the bytes of `save()`. Damaged or foreign state is `INVALID_STATE`. */
+  restore(state: ArrayBufferLike | ArrayBufferView): Instance;
+}
+
+/** An extendable-output function: a shorter output is a prefix of a longer one. */
+export type Xof<Options = LengthOptions> = Hash<Options, XofHasher>;
+
+export interface LengthOptions {
+  /** In bytes. Default: the hash's own `outputLength`. */
+  outputLength?: number | undefined;
+}

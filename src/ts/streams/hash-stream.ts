@@ -1,0 +1,152 @@
+import { type Bytes, viewOf, wipe } from '../common/bytes.js';
+import { readCallback, readOptions, readSignal } from '../common/options.js';
+import { optionNames, toConfig } from '../hashes/config.js';
+import { specOf } from '../hashes/define.js';
+import { HashState } from '../hashes/state.js';
+import type { Hash, OptionsArgument } from '../hashes/types.js';
+import { watchAbort } from '../pool/abort.js';
+import { CONTROL_NAMES } from '../pool/controls.js';
+import { Pacer } from './pacer.js';
+import { directSink, type Sink, TreeSink } from './sinks.js';
+import { openSource, type Source, type StreamSource, textPieces } from './source.js';
+
+/** What `hashStream` takes besides the hash's own options. */
+export interface StreamOptions {
+  /** Aborting it cancels the source, and the call rejects with `signal.reason`. */
+  signal?: AbortSignal | undefined;
+  /**
+   * Receives the bytes read so far, and their fraction of the whole: `undefined` while the size is
+   * unknown, and exactly 1 at the end. If it throws, the call fails with that error.
+   */
+  onProgress?: ((fraction: number | undefined, bytes: number) => void) | undefined;
+}
+
+const CALL = 'hashStream';
+
+/** Moves a source's bytes into a sink, reading no further ahead than the sink can take. */
+class Pump {
+  private readonly source: Source;
+  private readonly sink: Sink;
+  private readonly options: StreamOptions;
+  private readonly pacer = new Pacer();
+  private bytes = 0;
+  private reported = 0;
+  /** Rejects the present wait. One long-lived promise to race against would collect every wait. */
+  private interrupt: ((reason: unknown) => void) | undefined;
+
+  constructor(source: Source, sink: Sink, options: StreamOptions) {
+    this.source = source;
+    this.sink = sink;
+    this.options = options;
+  }
+
+  async run(): Promise<void> {
+    const { source, sink } = this;
+    const { signal, onProgress } = this.options;
+    const unwatch = signal && watchAbort(signal, () => this.interrupt?.(signal.reason));
+    try {
+      for (;;) {
+        const { done, value } = await this.wait(() => source.read());
+        if (done) break;
+        if (typeof value === 'string') await this.writeText(value);
+        else await this.write(viewOf(CALL, 'a chunk', value));
+        if (this.pacer.isSliceOver) await this.pause();
+      }
+      if (source.size !== undefined && this.bytes !== source.size) {
+        throw new TypeError(
+          `${CALL}: the source has a size of ${source.size} bytes, but gave ${this.bytes}`,
+        );
+      }
+      await this.wait(() => sink.end());
+      onProgress?.(1, this.bytes);
+      if (signal?.aborted) throw signal.reason;
+    } catch (error) {
+      // Not awaited, and its failure is not news: the caller hears of the first error.
+      (async () => source.cancel(error))().catch(() => {});
+      throw error;
+    } finally {
+      unwatch?.();
+      sink.close();
+      source.close?.();
+    }
+  }
+
+  private async writeText(text: string): Promise<void> {
+    for (const piece of textPieces(text)) {
+      const encoded = new TextEncoder().encode(piece);
+      await this.write(encoded).finally(() => wipe(encoded));
+    }
+  }
+
+  private async write(chunk: Uint8Array): Promise<void> {
+    const { length } = chunk;
+    for (let at = 0; at < length; ) {
+      if (chunk.length < length)
+        throw new TypeError(`${CALL}: a buffer was detached or shrunk while it was being hashed`);
+      const taken = this.pacer.time(() =>
+        this.sink.write(chunk.subarray(at, Math.min(at + this.pacer.pieceLength, length))),
+      );
+      at += taken;
+      this.bytes += taken;
+      if (taken === 0) await this.wait(() => this.sink.drain());
+      if (this.reported === 0 && this.bytes > 0) this.report();
+      if (this.pacer.isSliceOver) await this.pause();
+    }
+  }
+
+  private async pause(): Promise<void> {
+    this.report();
+    await this.wait(() => this.pacer.pause());
+  }
+
+  private report(): void {
+    const { bytes } = this;
+    const { size } = this.source;
+    const { onProgress } = this.options;
+    if (bytes === this.reported) return;
+    this.reported = bytes;
+    if (size === undefined || bytes < size) onProgress?.(size && bytes / size, bytes);
+  }
+
+  /** Starts something and waits for it, unless or until the signal is aborted. */
+  private wait<Result>(start: () => Result | PromiseLike<Result>): Result | PromiseLike<Result> {
+    const { signal } = this.options;
+    if (!signal) return start();
+    if (signal.aborted) throw signal.reason;
+    return new Promise((resolve, reject) => {
+      this.interrupt = reject;
+      Promise.resolve(start()).then(resolve, reject);
+    });
+  }
+}
+
+/**
+ * Hashes a file, a stream or a large buffer, in bounded memory and without holding up the calling
+ * thread. KangarooTwelve is spread over the pool's workers. A buffer is not copied first, so leave
+ * it unchanged until the promise settles.
+ *
+ * @example
+ * const digest = await hashStream(kt128, file, { signal, onProgress });
+ */
+export async function hashStream<Options>(
+  hash: Hash<Options>,
+  source: StreamSource,
+  ...[options]: OptionsArgument<NoInfer<Options> & StreamOptions>
+): Promise<Bytes> {
+  const spec = specOf(CALL, hash);
+  const given = readOptions(CALL, options, [...optionNames(spec), ...CONTROL_NAMES]);
+  const signal = readSignal(CALL, given.signal);
+  const onProgress = readCallback<StreamOptions['onProgress']>(
+    CALL,
+    'onProgress',
+    given.onProgress,
+  );
+  const state = HashState.start(spec, toConfig(CALL, spec, given));
+  try {
+    const sink = spec.isTree ? new TreeSink(CALL, state) : directSink(state);
+    await new Pump(openSource(CALL, source), sink, { signal, onProgress }).run();
+    return state.digest();
+  } finally {
+    state.wipe();
+  }
+}

@@ -1,0 +1,92 @@
+// Everything that `hashStream` can read, behind one interface.
+import { type Input, viewOf } from '../common/bytes.js';
+import { typeName, wrongType } from '../common/errors.js';
+
+/** A `Blob` or `File`, a web or Node stream, any iterable or async iterable of chunks, or one input. */
+export type StreamSource =
+  Input | Blob | ReadableStream<Input> | Iterable<Input> | AsyncIterable<Input>;
+
+type Read = { readonly done?: boolean; readonly value?: unknown };
+
+export interface Source {
+  /** In bytes, if it is known beforehand. */
+  readonly size?: number;
+  read(): Read | PromiseLike<Read>;
+  /** Gives up a source that has not ended. */
+  cancel(reason: unknown): unknown;
+  /** Lets go of the source, whether or not it has ended. */
+  close?(): void;
+}
+
+function fromIterator(iterator: Iterator<unknown> | AsyncIterator<unknown>): Source {
+  return { read: () => iterator.next(), cancel: () => iterator.return?.() };
+}
+
+function fromStream(stream: ReadableStream<unknown>): Source {
+  const reader = stream.getReader();
+  return {
+    read: () => reader.read(),
+    cancel: (reason) => reader.cancel(reason),
+    close: () => reader.releaseLock(),
+  };
+}
+
+/** Text is encoded in pieces, so that a long string neither blocks nor is copied whole. */
+const TEXT_PIECE_LENGTH = 262_144;
+
+export function* textPieces(text: string): Generator<string> {
+  for (let at = 0, end: number; at < text.length; at = end) {
+    end = at + TEXT_PIECE_LENGTH;
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++; // Not between the halves of a pair.
+    yield text.slice(at, end);
+  }
+}
+
+const BLOB_PIECE_BYTES = 1_048_576;
+
+async function* blobPieces(blob: Blob): AsyncGenerator<ArrayBuffer> {
+  for (let at = 0; at < blob.size; at += BLOB_PIECE_BYTES)
+    yield blob.slice(at, at + BLOB_PIECE_BYTES).arrayBuffer();
+}
+
+const has = (value: unknown, method: PropertyKey) =>
+  typeof (value as Record<PropertyKey, unknown> | null | undefined)?.[method] === 'function';
+
+/** Goes by shape, since a source may come from another realm. */
+export function openSource(call: string, source: unknown): Source {
+  if (typeof source === 'string') return fromIterator([source].values());
+  if (ArrayBuffer.isView(source) || typeName(source).endsWith('ArrayBuffer')) {
+    const bytes = viewOf(call, 'source', source);
+    return { ...fromIterator([bytes].values()), size: bytes.length };
+  }
+  if (has(source, 'slice') && has(source, 'arrayBuffer')) {
+    const blob = source as Blob;
+    return {
+      ...((globalThis as { SLICE?: 1 }).SLICE
+        ? fromIterator(blobPieces(blob))
+        : fromStream(blob.stream())),
+      size: blob.size,
+    };
+  }
+  if (has(source, 'getReader')) return fromStream(source as ReadableStream);
+  if (has(source, Symbol.asyncIterator)) {
+    const iterable = source as AsyncIterable<unknown> & { destroy?(): void };
+    const { read, cancel } = fromIterator(iterable[Symbol.asyncIterator]());
+    return {
+      read,
+      cancel(reason) {
+        // A Node stream's iterator would first wait for a pending read, which may never end.
+        if (has(iterable, 'pipe')) iterable.destroy?.();
+        return cancel(reason);
+      },
+    };
+  }
+  if (has(source, Symbol.iterator))
+    return fromIterator((source as Iterable<unknown>)[Symbol.iterator]());
+  throw wrongType(
+    call,
+    'source',
+    'a Blob, a stream, an iterable of chunks, a buffer or a string',
+    source,
+  );
+}
