@@ -10,6 +10,16 @@
 typedef uint64_t u64x2 __attribute__((vector_size(16)));
 typedef uint32_t u32x4 __attribute__((vector_size(16)));
 
+typedef uint64_t u64x4 __attribute__((vector_size(32))); // Two of them.
+
+#define LOW_HALF(x) __builtin_shufflevector(x, x, 0, 1)
+#define HIGH_HALF(x) __builtin_shufflevector(x, x, 2, 3)
+#define JOIN(low, high) __builtin_shufflevector(low, high, 0, 1, 2, 3)
+
+// Word i of the result is word (i + n) mod 4 of x.
+#define TURN(x, n)                                                                                 \
+  __builtin_shufflevector(x, x, (n) % 4, ((n) + 1) % 4, ((n) + 2) % 4, ((n) + 3) % 4)
+
 // For addresses of any alignment.
 #define LOAD(type, address)                                                                        \
   (((const struct __attribute__((packed, may_alias)) { type x; } *)(address))->x)
@@ -53,9 +63,23 @@ OVERLOADED u32x4 rotate_right(u32x4 x, int bits) {
   return (u32x4)reorder_bytes((u64x2)x, order | (order + 0x04040404) << 32);
 }
 
+// KEEP_ORDER, as an expression.
+OVERLOADED u64x2 in_order(u64x2 x) {
+  KEEP_ORDER(x);
+  return x;
+}
+
 #else
 
+OVERLOADED u64x2 in_order(u64x2 x) { return x; }
 OVERLOADED u64x2 rotate_right(u64x2 x, int bits) { return x >> bits | x << (-bits & 63); }
 OVERLOADED u32x4 rotate_right(u32x4 x, int bits) { return x >> bits | x << (-bits & 31); }
 
 #endif
+
+OVERLOADED u32x4 in_order(u32x4 x) { return (u32x4)in_order((u64x2)x); }
+OVERLOADED u64x4 in_order(u64x4 x) { return JOIN(in_order(LOW_HALF(x)), in_order(HIGH_HALF(x))); }
+
+OVERLOADED u64x4 rotate_right(u64x4 x, int bits) {
+  return JOIN(rotate_right(LOW_HALF(x), bits), rotate_right(HIGH_HALF(x), bits));
+}

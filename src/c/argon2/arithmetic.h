@@ -39,16 +39,12 @@ INLINE quad multiply_add(quad a, quad b) {
 #endif
 
 INLINE quad xor_rotate(quad x, quad y, int bits) {
-  u64x2 low = rotate_right(x.low ^ y.low, bits), high = rotate_right(x.high ^ y.high, bits);
-#ifdef __wasm_simd128__
-  KEEP_ORDER(low);
-  KEEP_ORDER(high);
-#endif
-  return (quad){low, high};
+  return (quad){in_order(rotate_right(x.low ^ y.low, bits)),
+                in_order(rotate_right(x.high ^ y.high, bits))};
 }
 
 // Word i of the result is word (i + places) mod 4 of the quad.
-#define TURN(x, places)                                                                            \
+#define TURN_QUAD(x, places)                                                                       \
   (quad) {                                                                                         \
     __builtin_shufflevector((x).low, (x).high, (places) % 4, ((places) + 1) % 4),                  \
         __builtin_shufflevector((x).low, (x).high, ((places) + 2) % 4, ((places) + 3) % 4)         \

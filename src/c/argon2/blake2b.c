@@ -2,7 +2,7 @@
 
 #define BLAKE2_WORD_BITS 64
 #define BLAKE2_COMPACT // Argon2 spends next to no time here.
-#include "../blake2/compress.h"
+#include "../blake2/compress_words.h"
 
 void blake2b_init(blake2b_state *s, uint32_t out_len) {
   start_chain(s->h, out_len, 0);

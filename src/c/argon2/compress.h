@@ -59,8 +59,8 @@ INLINE void permute(pairs q, int gap, int stride, registers r[], pairs out, int 
     }
     // Diagonals become columns, and back. Row c turns by two places, which is the swap above.
     EACH_PERMUTATION(p) {
-      r[p] = diagonal ? (registers){TURN(r[p].b, 3), TURN(r[p].d, 1)}
-                      : (registers){TURN(r[p].b, 1), TURN(r[p].d, 3)};
+      r[p] = diagonal ? (registers){TURN_QUAD(r[p].b, 3), TURN_QUAD(r[p].d, 1)}
+                      : (registers){TURN_QUAD(r[p].b, 1), TURN_QUAD(r[p].d, 3)};
     }
   }
   EACH_PERMUTATION(p) {

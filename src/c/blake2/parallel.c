@@ -10,7 +10,7 @@
 #define BLAKE2_LANES u32x4
 #endif
 #endif
-#include "compress.h"
+#include "compress_words.h"
 
 enum { KEY };
 enum { TURN_LEN = 512, LEAVES = TURN_LEN / BLOCK_LEN, LANES = sizeof(lanes) / sizeof(word) };

@@ -1,9 +1,12 @@
 // BLAKE2b and BLAKE2s (RFC 7693), with key, salt and personalization.
 // The last block is flagged, so the caller holds a full block back until more input arrives.
-//
-// There is no SIMD build: one message is a chain of dependent steps, which scalar code runs faster.
 #include "../hash.h"
-#include "compress.h"
+
+#ifdef __wasm_simd128__
+#include "compress_rows.h"
+#else
+#include "compress_words.h"
+#endif
 
 enum { KEY, SALT, PERSONALIZATION };
 
@@ -30,14 +33,14 @@ void hash_absorb(hash_state *s, UNUSED const hash_config *config, hash_position 
                  const uint8_t *in, uint32_t len) {
   uint64_t count = (uint64_t)position;
   for (uint32_t at = 0; at < len; at += BLOCK_LEN) {
-    compress(s->h, (message_word *)(in + at), count += BLOCK_LEN, MORE_FOLLOWS);
+    compress(s->h, in + at, count += BLOCK_LEN, MORE_FOLLOWS);
   }
 }
 
 void hash_finish(hash_state *s, UNUSED const hash_config *config, hash_position position,
                  uint8_t *tail, uint32_t len) {
   __builtin_memset(tail + len, 0, BLOCK_LEN - len);
-  compress(s->h, (message_word *)tail, (uint64_t)position + len, LAST_BLOCK);
+  compress(s->h, tail, (uint64_t)position + len, LAST_BLOCK);
 }
 
 void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,

@@ -1,7 +1,9 @@
-import b from '../../../wasm/blake2b.scalar.wasm';
+import bScalar from '../../../wasm/blake2b.scalar.wasm';
+import bSimd from '../../../wasm/blake2b.simd.wasm';
 import bpScalar from '../../../wasm/blake2bp.scalar.wasm';
 import bpSimd from '../../../wasm/blake2bp.simd.wasm';
-import s from '../../../wasm/blake2s.scalar.wasm';
+import sScalar from '../../../wasm/blake2s.scalar.wasm';
+import sSimd from '../../../wasm/blake2s.simd.wasm';
 import spScalar from '../../../wasm/blake2sp.scalar.wasm';
 import spSimd from '../../../wasm/blake2sp.simd.wasm';
 import type { Input } from '../common/bytes.js';
@@ -56,9 +58,9 @@ function parallel(name: string, size: number, kernel: Kernel): Hash<Blake2Parall
 }
 
 /** BLAKE2b (RFC 7693), with 1 to 64 bytes of output; 64 by default. The length is hashed in. */
-export const blake2b = /* @__PURE__ */ sequential('blake2b', 64, { scalar: b });
+export const blake2b = /* @__PURE__ */ sequential('blake2b', 64, { scalar: bScalar, simd: bSimd });
 /** BLAKE2s (RFC 7693), with 1 to 32 bytes of output; 32 by default. The length is hashed in. */
-export const blake2s = /* @__PURE__ */ sequential('blake2s', 32, { scalar: s });
+export const blake2s = /* @__PURE__ */ sequential('blake2s', 32, { scalar: sScalar, simd: sSimd });
 
 /** BLAKE2bp: four BLAKE2b leaves in SIMD lanes. Its digests are not those of BLAKE2b. */
 export const blake2bp = /* @__PURE__ */ parallel('blake2bp', 64, {

@@ -1,7 +1,7 @@
 // The plain Keccak sponges. Their constants are the rate, the rounds and the suffix.
 import scalar from '../../../wasm/sha3.scalar.wasm';
 import { defineHash } from '../hashes/define.js';
-import { ANY_OUTPUT_LENGTH, type HashSpec } from '../hashes/spec.js';
+import { ANY_OUTPUT_LENGTH, type HashFacts } from '../hashes/spec.js';
 import type { Hash, LengthOptions, Xof } from '../hashes/types.js';
 
 export interface TurboShakeOptions extends LengthOptions {
@@ -15,7 +15,7 @@ function sponge(
   rounds: number,
   suffix: number,
   outputLength: number,
-): HashSpec {
+): HashFacts {
   return {
     name,
     kernel: { scalar },

@@ -12,7 +12,7 @@ export interface Config {
 const EMPTY = /* @__PURE__ */ new Uint8Array();
 
 export function optionNames(spec: HashSpec): string[] {
-  const names = (spec.options ?? []).map(({ name }) => name);
+  const names = spec.options.map(({ name }) => name);
   return spec.outputLengths ? ['outputLength', ...names] : names;
 }
 
@@ -29,7 +29,7 @@ export function toConfig(
 
   const values: (number | Uint8Array)[] = [];
   try {
-    for (const option of spec.options ?? []) {
+    for (const option of spec.options) {
       const { name } = option;
       const value = given[name];
       if ('range' in option) {
@@ -58,13 +58,13 @@ export function readConfig(call: string, spec: HashSpec, options: unknown): Conf
 }
 
 /** Whether a hasher needs this option after its start. */
-export function isKept(option: NonNullable<HashSpec['options']>[number]): boolean {
+export function isKept(option: HashSpec['options'][number]): boolean {
   return 'range' in option || option.atEnd === true;
 }
 
 /** A copy of what a hasher needs after its start. */
 export function copyKept(call: string, spec: HashSpec, { outputLength, values }: Config): Config {
-  const kept = (spec.options ?? []).map((option, i) => {
+  const kept = spec.options.map((option, i) => {
     const value = values[i] ?? EMPTY;
     if (typeof value === 'number') return value;
     return isKept(option) && value.length > 0

@@ -3,7 +3,7 @@ import { wrongType } from '../common/errors.js';
 import { type Config, readConfig, wipeConfig } from './config.js';
 import { CheckedHasher, CheckedXofHasher } from './hasher.js';
 import { openSession } from './session.js';
-import type { HashSpec } from './spec.js';
+import { type HashFacts, type HashSpec, toSpec } from './spec.js';
 import { HashState } from './state.js';
 import type { Hash, Hasher, NoOptions } from './types.js';
 
@@ -32,13 +32,22 @@ export function hashOnce(spec: HashSpec, config: Config, input: Uint8Array): Byt
 
 /** Makes the public function of a hash. Nothing is compiled until it is used. */
 export function defineHash<Options = NoOptions, Instance extends Hasher = Hasher>(
-  spec: HashSpec,
+  facts: HashFacts,
 ): Hash<Options, Instance> {
+  const spec = toSpec(facts);
   const { name, outputLength, blockLength } = spec;
   const toHasher = (state: HashState) =>
     spec.isExtendable ? new CheckedXofHasher(state) : new CheckedHasher(state);
 
+  // For a short message, reading even no options would take a fifth of the time.
+  let defaults: Config | undefined;
+  function hashByDefault(bytes: Uint8Array): Bytes {
+    defaults ??= readConfig(name, spec, undefined);
+    return hashOnce(spec, defaults, bytes);
+  }
+
   function hash(input: Input, options?: unknown): Bytes {
+    if (options === undefined) return withBytes(name, 'input', input, hashByDefault);
     const config = readConfig(name, spec, options);
     try {
       return withBytes(name, 'input', input, (bytes) => hashOnce(spec, config, bytes));

@@ -2,7 +2,7 @@
 import type { Bytes, Range } from '../common/bytes.js';
 import { type Config, isKept } from './config.js';
 import { invalidState, seal, toField, toNumber, unseal } from './envelope.js';
-import { type HashSpec, MAX_LENGTH, pendingLimitOf, strideOf } from './spec.js';
+import { type HashSpec, MAX_LENGTH, pendingLimitOf } from './spec.js';
 
 /** All that there is to know about a hash in progress. */
 export interface Snapshot {
@@ -29,7 +29,7 @@ export function writeSnapshot(spec: HashSpec, snapshot: Snapshot): Bytes {
 
 /** Checks every field: the checksum shows accidents, but anyone can compute one. */
 export function readSnapshot(spec: HashSpec, saved: unknown): Snapshot {
-  const { name, options = [] } = spec;
+  const { name, options } = spec;
   const fields = unseal(name, saved, FIXED_FIELDS + options.length);
   const refuse = (what: string) => invalidState(name, `the state has an impossible ${what}`);
 
@@ -50,9 +50,9 @@ export function readSnapshot(spec: HashSpec, saved: unknown): Snapshot {
   );
   const isSqueezing = nextNumber('phase', [0, spec.isExtendable ? 1 : 0]) === 1;
   const position = nextNumber('position', [0, Number.MAX_SAFE_INTEGER]);
-  if (!isSqueezing && position % strideOf(spec) !== 0) throw refuse('position');
+  if (!isSqueezing && position % spec.stride !== 0) throw refuse('position');
   const chain = nextBytes('chaining state', [spec.stateLength, spec.stateLength]);
-  const leastPending = position > 0 ? (spec.holdBack ?? 0) : 0;
+  const leastPending = position > 0 ? spec.holdBack : 0;
   const pending = nextBytes(
     'pending input',
     isSqueezing ? [0, 0] : [leastPending, pendingLimitOf(spec) - 1],

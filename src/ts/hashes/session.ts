@@ -7,7 +7,7 @@ import { outOfMemory } from '../common/errors.js';
 import { PAGE_BYTES } from '../wasm/arena.js';
 import { chooseBuild, compile } from '../wasm/compile.js';
 import type { Config } from './config.js';
-import { type HashSpec, strideOf } from './spec.js';
+import type { HashSpec } from './spec.js';
 
 /** The exports of src/c/hash.h, and the two of a tree. */
 interface HashKernel {
@@ -31,10 +31,7 @@ type Transfer = (
 ) => void;
 
 /** The facts that a session needs. Unlike a whole spec, they are cheap to post to a worker. */
-export type Layout = Pick<
-  HashSpec,
-  'name' | 'constants' | 'blockLength' | 'stateLength' | 'stride' | 'holdBack'
->;
+export type Layout = Pick<HashSpec, 'name' | 'constants' | 'stateLength' | 'stride' | 'holdBack'>;
 
 const STACK_BYTES = 2048;
 const CONFIG_BYTES = 64;
@@ -66,7 +63,30 @@ export class Session {
 
   constructor(call: string, module: WebAssembly.Module) {
     try {
-      this.kernel = new WebAssembly.Instance(module).exports as unknown as HashKernel;
+      const exports = new WebAssembly.Instance(module).exports as unknown as HashKernel;
+      // One shape for all kernels. V8 would look each name up anew in their differing exports.
+      const {
+        memory,
+        __heap_base,
+        hash_init,
+        hash_absorb,
+        hash_finish,
+        hash_squeeze,
+        hash_join,
+        hash_leaves,
+        wipe,
+      } = exports;
+      this.kernel = {
+        memory,
+        __heap_base,
+        hash_init,
+        hash_absorb,
+        hash_finish,
+        hash_squeeze,
+        hash_join,
+        hash_leaves,
+        wipe,
+      };
     } catch (error) {
       throw outOfMemory(call, error);
     }
@@ -94,7 +114,7 @@ export class Session {
     const { words } = this;
     let word = this.config / 4;
     words[word] = outputLength;
-    if (layout.constants) for (const constant of layout.constants) words[++word] = constant;
+    for (const constant of layout.constants) words[++word] = constant;
     word = this.config / 4 + FIRST_OPTION_WORD;
     for (const value of values) {
       if (typeof value === 'number') {
@@ -136,8 +156,7 @@ export class Session {
   }
 
   feed(input: Uint8Array): void {
-    const stride = strideOf(this.layout);
-    const holdBack = this.layout.holdBack ?? 0;
+    const { stride, holdBack } = this.layout;
     for (let at = 0; at < input.length; ) {
       const taken = this.put(input, at, this.filled);
       at += taken;

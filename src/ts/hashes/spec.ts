@@ -18,7 +18,7 @@ export interface NumberOption {
   readonly fallback: number;
 }
 
-export interface HashSpec {
+export interface HashFacts {
   /** The name of the export, which is also written into saved state. */
   readonly name: string;
   readonly kernel: Kernel;
@@ -48,11 +48,30 @@ export const MAX_LENGTH = 0x4000_0000;
 
 export const ANY_OUTPUT_LENGTH: Range = [1, MAX_LENGTH];
 
-export function strideOf(spec: Pick<HashSpec, 'stride' | 'blockLength'>): number {
-  return spec.stride ?? spec.blockLength;
+/** The facts with their defaults filled in. All specs have one shape, which keeps V8 fast on them. */
+export type HashSpec = Required<Omit<HashFacts, 'outputLengths'>> & {
+  readonly outputLengths: Range | undefined;
+};
+
+export function toSpec(facts: HashFacts): HashSpec {
+  const { name, kernel, outputLength, outputLengths, blockLength, stateLength } = facts;
+  return {
+    name,
+    kernel,
+    constants: facts.constants ?? [],
+    options: facts.options ?? [],
+    outputLength,
+    outputLengths,
+    isExtendable: facts.isExtendable ?? false,
+    blockLength,
+    stateLength,
+    stride: facts.stride ?? blockLength,
+    holdBack: facts.holdBack ?? 0,
+    isTree: facts.isTree ?? false,
+  };
 }
 
 /** A hasher keeps fewer bytes than this outside the kernel. */
 export function pendingLimitOf(spec: HashSpec): number {
-  return strideOf(spec) + (spec.holdBack ?? 0);
+  return spec.stride + spec.holdBack;
 }

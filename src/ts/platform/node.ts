@@ -12,8 +12,16 @@ import type { Connection, Hardware, Port, WorkerEvents, WorkerLike } from './typ
 import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
 export function startWorker(source: string): WorkerLike {
+  // Left alone, a busy worker's heap grows by tens of megabytes, all of it short-lived garbage.
+  const resourceLimits = { maxYoungGenerationSizeMb: 2 };
   // The application's flags and preloads (NODE_OPTIONS too) would slow the worker or break it.
-  return new Worker(source, { eval: true, execArgv: [], env: {}, name: 'hashlanes' });
+  return new Worker(source, {
+    eval: true,
+    execArgv: [],
+    env: {},
+    resourceLimits,
+    name: 'hashlanes',
+  });
 }
 
 export function connect(workerLike: WorkerLike, events: WorkerEvents): Connection {

@@ -60,10 +60,14 @@ export class Execution implements Host {
     const { work, cleanUp } = task.start(parameters, inputs, this);
     let reported = 0;
     let reportedAt = now();
+    let output: Bytes | undefined;
     try {
       while (!this.stopped) {
         const step = work.next();
-        if (step.done) return step.value;
+        if (step.done) {
+          output = step.value;
+          break;
+        }
         const fraction = step.value ?? 0;
         const isNews = onProgress && fraction > reported && fraction < 1;
         if (isNews && (reported === 0 || now() - reportedAt >= PROGRESS_MS)) {
@@ -73,9 +77,10 @@ export class Execution implements Host {
         }
         yield;
       }
-      return undefined;
+      return output;
     } finally {
-      wipe(...inputs);
+      // An input in the output's buffer goes back to the caller, who reuses it and then wipes it.
+      wipe(...inputs.filter((input) => input.buffer !== output?.buffer));
       yield* cleanUp;
     }
   }

@@ -82,7 +82,7 @@ export class Job {
     if (output && !this.failure) {
       this.resolve(output);
     } else {
-      wipe(output);
+      wipe(output && new Uint8Array(output.buffer));
       this.reject(this.failure?.reason);
     }
     this.markEnded();

@@ -6,9 +6,11 @@ import { HashState } from '../hashes/state.js';
 import type { Hash, OptionsArgument } from '../hashes/types.js';
 import { watchAbort } from '../pool/abort.js';
 import { CONTROL_NAMES } from '../pool/controls.js';
+import { hastenCollection } from './collector.js';
 import { Pacer } from './pacer.js';
-import { directSink, type Sink, TreeSink } from './sinks.js';
+import { directSink, type Sink } from './sink.js';
 import { openSource, type Source, type StreamSource, textPieces } from './source.js';
+import { TreeSink } from './tree-sink.js';
 
 /** What `hashStream` takes besides the hash's own options. */
 export interface StreamOptions {
@@ -52,12 +54,7 @@ class Pump {
         else await this.write(viewOf(CALL, 'a chunk', value));
         if (this.pacer.isSliceOver) await this.pause();
       }
-      if (source.size !== undefined && this.bytes !== source.size) {
-        throw new TypeError(
-          `${CALL}: the source has a size of ${source.size} bytes, but gave ${this.bytes}`,
-        );
-      }
-      await this.wait(() => sink.end());
+      await this.wait(() => sink.end?.());
       onProgress?.(1, this.bytes);
       if (signal?.aborted) throw signal.reason;
     } catch (error) {
@@ -66,7 +63,7 @@ class Pump {
       throw error;
     } finally {
       unwatch?.();
-      sink.close();
+      sink.close?.();
       source.close?.();
     }
   }
@@ -88,10 +85,11 @@ class Pump {
       );
       at += taken;
       this.bytes += taken;
-      if (taken === 0) await this.wait(() => this.sink.drain());
+      if (taken === 0) await this.wait(() => this.sink.drain?.());
       if (this.reported === 0 && this.bytes > 0) this.report();
       if (this.pacer.isSliceOver) await this.pause();
     }
+    hastenCollection(length);
   }
 
   private async pause(): Promise<void> {
@@ -105,7 +103,9 @@ class Pump {
     const { onProgress } = this.options;
     if (bytes === this.reported) return;
     this.reported = bytes;
-    if (size === undefined || bytes < size) onProgress?.(size && bytes / size, bytes);
+    // Node's `openAsBlob` gives too small a size for a file of 4 GiB or more.
+    if (bytes !== size)
+      onProgress?.(size !== undefined && bytes < size ? bytes / size : undefined, bytes);
   }
 
   /** Starts something and waits for it, unless or until the signal is aborted. */

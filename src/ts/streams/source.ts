@@ -42,13 +42,6 @@ export function* textPieces(text: string): Generator<string> {
   }
 }
 
-const BLOB_PIECE_BYTES = 1_048_576;
-
-async function* blobPieces(blob: Blob): AsyncGenerator<ArrayBuffer> {
-  for (let at = 0; at < blob.size; at += BLOB_PIECE_BYTES)
-    yield blob.slice(at, at + BLOB_PIECE_BYTES).arrayBuffer();
-}
-
 const has = (value: unknown, method: PropertyKey) =>
   typeof (value as Record<PropertyKey, unknown> | null | undefined)?.[method] === 'function';
 
@@ -59,14 +52,9 @@ export function openSource(call: string, source: unknown): Source {
     const bytes = viewOf(call, 'source', source);
     return { ...fromIterator([bytes].values()), size: bytes.length };
   }
-  if (has(source, 'slice') && has(source, 'arrayBuffer')) {
+  if (has(source, 'stream') && has(source, 'slice')) {
     const blob = source as Blob;
-    return {
-      ...((globalThis as { SLICE?: 1 }).SLICE
-        ? fromIterator(blobPieces(blob))
-        : fromStream(blob.stream())),
-      size: blob.size,
-    };
+    return { ...fromStream(blob.stream()), size: blob.size };
   }
   if (has(source, 'getReader')) return fromStream(source as ReadableStream);
   if (has(source, Symbol.asyncIterator)) {

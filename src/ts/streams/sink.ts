@@ -1,0 +1,22 @@
+import type { HashState } from '../hashes/state.js';
+
+/** Where `hashStream` puts its input. */
+export interface Sink {
+  /** Takes what it can of the input, and returns how much. After 0, `drain` must come first. */
+  write(input: Uint8Array): number;
+  /** Resolves once there is room again. */
+  drain?(): Promise<void>;
+  /** Resolves once the hash has all that was written. */
+  end?(): Promise<void>;
+  /** Stops any work that is left, and wipes what it holds. */
+  close?(): void;
+}
+
+export function directSink(state: HashState): Sink {
+  return {
+    write(input) {
+      state.update(input);
+      return input.length;
+    },
+  };
+}

@@ -1,0 +1,151 @@
+import { allocate, type Bytes, wipe } from '../common/bytes.js';
+import type { HashState } from '../hashes/state.js';
+import { spareThreads, submit } from '../pool/api.js';
+import { runSync } from '../pool/sync.js';
+import type { Order } from '../pool/task.js';
+import { chooseBuild, usesSimd } from '../wasm/compile.js';
+import { type LeavesParameters, leavesTask } from './leaves-task.js';
+import type { Sink } from './sink.js';
+
+/** Less input than this is hashed before a worker has even started. A multiple of every stride. */
+const DIRECT_BYTES = 0x80_0000;
+
+/** A few milliseconds of work: long beside its two messages, and short for a password job to wait. */
+const BATCH_BYTES = 0x40_0000;
+
+/** At most 64 bytes for each leaf of 8 KiB. */
+const CHAINING_BYTES = 32_768;
+
+/** The calling thread could not fill batches for more. */
+const MAX_THREADS = 8;
+
+function wipeBuffer(buffer: ArrayBuffer): void {
+  wipe(new Uint8Array(buffer));
+}
+
+interface SentBatch {
+  readonly result: Promise<Bytes>;
+  /** Its chaining values, once they are in. */
+  values?: Bytes;
+}
+
+/** Collects a tree's leaves in batches, has the pool hash them, and joins the results in order. */
+export class TreeSink implements Sink {
+  private readonly call: string;
+  private readonly state: HashState;
+  private readonly stopper = new AbortController();
+  private readonly sent: SentBatch[] = [];
+  private readonly spareBuffers: ArrayBuffer[] = [];
+  private direct = DIRECT_BYTES;
+  private batch: Bytes | undefined;
+  private filled = 0;
+  /** Grows only while the source outruns the workers: each one, and each batch, takes memory. */
+  private maxSent = 1;
+  private waitsInARow = 0;
+  private hasWaited = false;
+
+  constructor(call: string, state: HashState) {
+    this.call = call;
+    this.state = state;
+  }
+
+  write(input: Uint8Array): number {
+    if (this.direct > 0 || (!this.batch && this.sent.length === 0 && spareThreads() === 0)) {
+      this.direct ||= BATCH_BYTES;
+      const piece = input.subarray(0, this.direct);
+      this.state.update(piece);
+      this.direct -= piece.length;
+      return piece.length;
+    }
+
+    if (this.batch && this.filled === BATCH_BYTES) {
+      this.joinResults();
+      if (this.sent.length >= this.maxSent) return 0;
+      this.send(this.batch);
+      return this.write(input);
+    }
+
+    this.batch ??= this.newBatch();
+    const piece = input.subarray(0, BATCH_BYTES - this.filled);
+    this.batch.set(piece, this.filled);
+    this.filled += piece.length;
+    return piece.length;
+  }
+
+  async drain(): Promise<void> {
+    this.hasWaited = true;
+    // One batch more than threads, so that a worker's next is ready when it finishes one.
+    const limit = Math.min(spareThreads(), MAX_THREADS) + 1;
+    if (++this.waitsInARow > 2) this.maxSent = Math.min(this.maxSent + 1, limit);
+    await this.sent[0]?.result;
+  }
+
+  async end(): Promise<void> {
+    while (this.sent[0]) {
+      await this.sent[0].result;
+      this.joinResults();
+    }
+    if (this.batch) this.state.update(this.batch.subarray(0, this.filled));
+  }
+
+  close(): void {
+    this.stopper.abort();
+    if (this.batch) this.spareBuffers.push(this.batch.buffer);
+    this.batch = undefined;
+    this.spareBuffers.forEach(wipeBuffer);
+    for (const { result } of this.sent.splice(0))
+      result.then(
+        (values) => wipeBuffer(values.buffer),
+        () => {},
+      );
+  }
+
+  private newBatch(): Bytes {
+    const buffer =
+      this.spareBuffers.pop() ?? allocate(this.call, BATCH_BYTES + CHAINING_BYTES).buffer;
+    return new Uint8Array(buffer, 0, BATCH_BYTES);
+  }
+
+  private joinResults(): void {
+    for (let values = this.sent[0]?.values; values; values = this.sent[0]?.values) {
+      this.sent.shift();
+      this.spareBuffers.push(values.buffer);
+      this.state.join(values, BATCH_BYTES);
+    }
+  }
+
+  private send(batch: Bytes): void {
+    const { kernel, name, constants, stateLength, stride, holdBack } = this.state.spec;
+    const order: Order<LeavesParameters> = {
+      call: this.call,
+      task: leavesTask,
+      build: chooseBuild(kernel),
+      parameters: {
+        layout: { name, constants, stateLength, stride, holdBack },
+        isSimd: usesSimd(),
+      },
+      inputs: [batch],
+      memoryKiB: 0,
+      width: 1,
+      isOptional: true,
+    };
+    this.batch = undefined;
+    this.filled = 0;
+    if (!this.hasWaited) this.waitsInARow = 0;
+    this.hasWaited = false;
+
+    // While other jobs wait for the pool, this thread does its own work.
+    const { signal } = this.stopper;
+    const sent: SentBatch = {
+      result: (spareThreads() > 0
+        ? submit(order, { signal })
+        : Promise.resolve(runSync(order))
+      ).then((values) => {
+        sent.values = values;
+        return values;
+      }),
+    };
+    sent.result.catch(() => {}); // It is awaited in its turn.
+    this.sent.push(sent);
+  }
+}
