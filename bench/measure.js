@@ -81,7 +81,9 @@ export async function streamFile({ path, hashName }) {
     stallMs = Math.max(stallMs, performance.now() - last);
     last = performance.now();
   }, 1);
-  await hashlanes.hashStream(hashlanes[hashName], createReadStream(path));
+  const file = createReadStream(path);
+  if (hashlanes[hashName]) await hashlanes.hashStream(hashlanes[hashName], file);
+  else await file.forEach(() => {});
   clearInterval(timer);
   return { ms: performance.now() - start, stallMs, addedMiB: addedMiB(residentBefore) };
 }

@@ -35,14 +35,32 @@ test.each([
   expect(await node(file)).toBe('true threads');
 });
 
+test.each(['import', 'require'])('by %s, both entries are one library', async (how) => {
+  const source = `(async () => {
+    const [h, { m14 }] = [await ${how}('hashlanes'), await ${how}('hashlanes/research')];
+    try { m14.restore(await h.hashStream(m14, '')); } catch (error) { console.log(error instanceof h.HashlanesError); }
+  })()`;
+  expect(await node('-e', source)).toBe('true');
+});
+
 test('the types hold for import and require, without those of Node', async () => {
   const source = `
     import { type Argon2Options, argon2id, configure, hashPassword, presets } from 'hashlanes';
+    import { hashStream, hmac, kmac128, kt128, sha256 } from 'hashlanes';
+    import { m14 } from 'hashlanes/research';
     const options: Argon2Options = { ...presets.owasp, signal: undefined };
     export const key = argon2id('pw', new ArrayBuffer(16), options).then((bytes) =>
       crypto.subtle.importKey('raw', bytes, 'AES-GCM', false, ['encrypt']));
     export const stored: Promise<string> = hashPassword('pw');
     configure({ createWorker: () => new Worker('/worker.js') });
+    export const text: string = kt128.create({ customization: 'a' }).update('b').clone().digest('hex');
+    export const more: Uint8Array = m14.create().update('b').squeeze(5);
+    export const file = hashStream(kt128, new Blob([]), { outputLength: 8, onProgress: (fraction) => fraction });
+    export const tags = [hmac(sha256, 'k', 'm'), kmac128('m', { key: 'k' }), hashStream(sha256, ['a']), hashStream(sha256, '', { signal: undefined })];
+    // @ts-expect-error: a MAC needs its key.
+    kmac128('m');
+    // @ts-expect-error: SHA-256 has one length.
+    sha256('m', { outputLength: 8 });
     // @ts-expect-error: the costs are required.
     argon2id('pw', 'saltsalt', { passes: 3 });`;
   write('typed.mts', source);
@@ -66,14 +84,15 @@ async function bundle(contents) {
   return outputFiles[0].text;
 }
 
-test('importing does no work: without its exports, nothing of the module is left', async () => {
-  // As source text, since `sideEffects: false` would drop an import unseen.
-  const module = readFileSync(join(root, 'dist/web/index.js'), 'utf8');
-  expect(await bundle(module.slice(0, module.lastIndexOf('export {')))).toBe('');
+test('importing does no work: a bundle that uses no export is empty', async () => {
+  // Past the package's manifest, whose `sideEffects: false` would drop the import unseen.
+  cpSync(join(root, 'dist/web'), join(project, 'bare'), { recursive: true });
+  expect(await bundle(`import './bare/index.js'; import './bare/research.js'`)).toBe('');
 });
 
 test('a bundle of a sync call carries no pool, and one of the worker is not shaken away', async () => {
   expect(await bundle(`export { argon2id } from 'hashlanes'`)).toContain('postMessage');
   expect(await bundle(`export { argon2idSync } from 'hashlanes'`)).not.toContain('postMessage');
+  expect(await bundle(`export { kt128 } from 'hashlanes'`)).not.toContain('postMessage');
   expect(await bundle(`import 'hashlanes/worker'`)).toContain('postMessage');
 });

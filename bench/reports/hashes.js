@@ -75,7 +75,7 @@ export const hashReports = {
       writeFileSync(path, '');
       for (const mebibytes of [500, 5120]) {
         truncateSync(path, mebibytes * 2 ** 20);
-        for (const hashName of ['kt128', 'blake2b']) {
+        for (const hashName of ['kt128', 'blake2b', 'none: reading alone']) {
           const { ms, stallMs, addedMiB } = await engine.run('streamFile', { path, hashName });
           rows.push([
             hashName,

@@ -1,6 +1,13 @@
+import { createHash } from 'node:crypto';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { kt128 } from '@noble/hashes/sha3-addons.js';
 import native from 'argon2';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import answers from '../fixtures/argon2-answers.json';
+import hashAnswers from '../fixtures/hash-answers.json';
+import { hex, pattern } from '../support/bytes.js';
 import { findChromium, ISOLATION_HEADERS, launchChromium, serve } from '../support/chromium.js';
 import { root } from '../support/node.js';
 import { BUILDS, ENDLESS } from '../support/setups.js';
@@ -71,6 +78,25 @@ describeIf(findChromium(), 'Chromium is not on PATH or named by CHROMIUM', 'in C
       expect(fractions.at(-1)).toBe(1);
     });
 
+    test('hashes a File from the disk', async () => {
+      const folder = mkdtempSync(join(tmpdir(), 'hashlanes-file-'));
+      onTestFinished(() => rmSync(folder, { recursive: true }));
+      const bytes = pattern(21_000_000);
+      writeFileSync(join(folder, 'file'), bytes);
+      const { page, call } = await open(headers);
+      await page.evaluate('document.body.innerHTML = "<input type=file>"');
+      await page.setInputFiles('input', join(folder, 'file'));
+
+      const { digest, reports } = await call('hashChosenFile', 'kt128');
+      expect(digest).toBe(hex(kt128(bytes)));
+      expect(reports.at(-1)).toEqual([1, bytes.length]);
+      expect(reports[0][0]).toBeLessThan(1);
+      expect(page.workers().length > 0).toBe(mode !== 'inline');
+      expect((await call('hashChosenFile', 'sha256')).digest).toBe(
+        createHash('sha256').update(bytes).digest('hex'),
+      );
+    });
+
     test('paints, runs timers and takes input during a job, which an abort really stops', async () => {
       const { page, call } = await open(headers);
       await call('hashUntilKeyPress', ENDLESS);
@@ -81,6 +107,15 @@ describeIf(findChromium(), 'Chromium is not on PATH or named by CHROMIUM', 'in C
         .toMatchObject({ running: 0 });
       expect(await call('runVectors', [answers[0]])).toEqual([answers[0].output]);
     });
+  });
+
+  test.each(BUILDS)('every hash gives its known answers: $build', async ({ simd }) => {
+    const { call } = await open({});
+    await call('configure', { simd });
+    const expected = Object.values(hashAnswers).flatMap(({ cases }) =>
+      cases.map(({ output }) => output),
+    );
+    expect(await call('runHashVectors', hashAnswers)).toEqual(expected);
   });
 
   test('hashlanes/worker gives threads where blob workers are forbidden', async () => {

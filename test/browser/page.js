@@ -1,6 +1,7 @@
 // Runs in the page: what the browser tests ask of the built package.
 import * as hashlanes from '/dist/web/index.js';
-import { runArgon2Vector } from '../support/bytes.js';
+import * as research from '/dist/web/research.js';
+import { decode, decodeOptions, hex, runArgon2Vector } from '../support/bytes.js';
 
 export const { runtimeInfo, configure } = hashlanes;
 
@@ -50,4 +51,19 @@ export function useWorkerFile() {
 
 export function failureOfHashing() {
   return hashlanes.hashPassword('').catch(({ code, message }) => ({ code, message }));
+}
+
+export function runHashVectors(answers) {
+  const hashes = { ...hashlanes, ...research };
+  return Object.entries(answers).flatMap(([name, { cases }]) =>
+    cases.map(({ input, options }) => hex(hashes[name](decode(input), decodeOptions(options)))),
+  );
+}
+
+export async function hashChosenFile(name) {
+  const [file] = document.querySelector('input').files;
+  const reports = [];
+  const onProgress = (...report) => reports.push(report);
+  const digest = hex(await hashlanes.hashStream(hashlanes[name], file, { onProgress }));
+  return { digest, reports };
 }

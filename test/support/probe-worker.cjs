@@ -16,12 +16,13 @@ const watcher = watchWasm({
 });
 
 parentPort.on('message', (message) => {
+  if (message.task && message.task === faults.exitOnTask) process.exit(7);
   if (message.type === 'run') inputs.push(...message.inputs);
   role = { run: 'owner', help: 'helper' }[message.type] ?? role;
   message.replyTo?.postMessage({
     ...watcher.scan(),
     inputs: inputs.length,
-    unwipedInputs: inputs.filter((input) => input.some(Boolean)).length,
+    unwipedInputs: inputs.filter((input) => input.length > 0 && input.some(Boolean)).length,
   });
 });
 

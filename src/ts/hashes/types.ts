@@ -30,7 +30,9 @@ export type OptionsArgument<Options> =
   Record<never, never> extends Options ? [options?: Options] : [options: Options];
 
 /** The options of a hash that has none. */
-export type NoOptions = Record<never, never>;
+export interface NoOptions {
+  outputLength?: undefined;
+}
 
 /** A hash function. Calls are synchronous and need no initialisation. */
 export interface Hash<Options = NoOptions, Instance extends Hasher = Hasher> {

@@ -50,10 +50,12 @@ export class Pool {
     await this.roster.retireAll();
   }
 
-  /** How many threads optional work may use: none while other jobs are waiting for them. */
+  /** How many threads optional work may use: those that no other job owns or waits for. */
   spareThreads(): number {
     const isWanted = this.queue.some(({ order }) => !order.isOptional);
-    return isWanted || this.roster.mode().mode === 'inline' ? 0 : this.settings.threads;
+    if (isWanted) return 0;
+    const owned = this.teams().filter(({ job }) => !job.order.isOptional).length;
+    return Math.max(0, this.roster.capacity - owned);
   }
 
   private teams(): Team[] {
@@ -104,6 +106,7 @@ export class Pool {
   }
 
   private fitsBudget(job: Job): boolean {
+    if (job.order.isOptional) return true;
     let totalKiB = job.order.memoryKiB;
     for (const { order } of this.running.keys()) totalKiB += order.memoryKiB;
     return totalKiB <= this.settings.memoryBudgetKiB || this.running.size === 0;

@@ -52,6 +52,12 @@ export class Roster {
     return reason ? { mode: 'worker', reason } : { mode: 'threads' };
   }
 
+  /** How many workers there can be at present. */
+  get capacity(): number {
+    const { threads } = this.settings;
+    return this.whyStartFailed() ? Math.min(this.teams.size, threads) : threads;
+  }
+
   get canShare(): boolean {
     return this.mode().mode === 'threads';
   }

@@ -47,7 +47,7 @@ export interface Order<Parameters = unknown> {
   readonly memoryKiB: number;
   /** How many threads the work could keep busy. */
   readonly width: number;
-  /** The caller could do this itself, and bounds how many it sends: `maxQueue` does not count it. */
+  /** The caller could do this itself, and bounds how many it sends: no limit of the pool counts it. */
   readonly isOptional?: boolean;
 }
 

@@ -1,0 +1,233 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, openAsBlob, readFileSync } from 'node:fs';
+import { PassThrough, Readable } from 'node:stream';
+import { argon2id, configure, hashStream, kt128, runtimeInfo, sha256 } from 'hashlanes';
+import { describe, expect, test } from 'vitest';
+import { hex, pattern } from '../support/bytes.js';
+import { EXPORTS } from '../support/hashes.js';
+import { runModule } from '../support/node.js';
+import { probes } from '../support/probes.js';
+import {
+  EVERY_BUILD_AND_MODE,
+  enter,
+  rejectionOf,
+  SALT,
+  startEndless,
+  TINY,
+  untilIdle,
+  useFreshPool,
+} from '../support/setups.js';
+
+useFreshPool();
+
+const MiB = 2 ** 20;
+const LARGE = pattern(41 * MiB);
+const nodeSha256 = (input) => createHash('sha256').update(input).digest('hex');
+
+function* chunksOf(bytes, size) {
+  for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
+}
+
+function* endless(chunk = LARGE.subarray(0, MiB)) {
+  for (;;) yield chunk;
+}
+
+describe('a source may be', () => {
+  const file = new URL(import.meta.url);
+  const bytes = readFileSync(file);
+  test.each(
+    Object.entries({
+      'a buffer': () => bytes,
+      'an ArrayBuffer': () => new Uint8Array(bytes).buffer,
+      'a string': () => bytes.toString(),
+      'a Blob': () => new Blob([...chunksOf(bytes, 1000)]),
+      "a file's Blob": () => openAsBlob(file),
+      'a web stream': () => new Blob([bytes]).stream(),
+      'a Node stream': () => createReadStream(file, { highWaterMark: 100 }),
+      'an array of mixed chunks': () => [
+        '',
+        bytes.subarray(0, 9).toString(),
+        new DataView(new ArrayBuffer(0)),
+        bytes.subarray(9),
+      ],
+      'an async generator that reuses its buffer': async function* () {
+        const buffer = new Uint8Array(100);
+        for (const chunk of chunksOf(bytes, 100)) yield buffer.subarray(0, chunk.copy(buffer));
+      },
+    }),
+  )('%s', async (_, open) => {
+    expect(hex(await hashStream(sha256, await open()))).toBe(nodeSha256(bytes));
+  });
+
+  test('text with surrogate pairs at every cut', async () => {
+    const text = `a${'🔑'.repeat(300_000)}`;
+    expect(hex(await hashStream(sha256, text))).toBe(nodeSha256(text));
+  });
+
+  test.each([[''], [[]], [new Blob([])]])('empty: %o', async (source) => {
+    const reports = [];
+    const digest = await hashStream(sha256, source, {
+      onProgress: (...report) => reports.push(report),
+    });
+    expect([hex(digest), reports]).toEqual([nodeSha256(''), [[1, 0]]]);
+  });
+});
+
+test.each([
+  [() => hashStream('sha256', ''), "hash must be one of hashlanes' hash functions"],
+  [() => hashStream(sha256, 5), 'source must be a Blob, a stream'],
+  [() => hashStream(sha256, Promise.resolve('')), 'got Promise'],
+  [
+    () => hashStream(sha256, [1, 2]),
+    'a chunk must be a string, an ArrayBuffer or a view of one, got number',
+  ],
+  [() => hashStream(kt128, '', { dkLen: 5 }), 'use outputLength'],
+])('rejects a bad argument: case %#', async (call, message) => {
+  const error = await rejectionOf(call());
+  expect(error).toBeInstanceOf(TypeError);
+  expect(error.message).toContain(message);
+});
+
+test('rejects if the buffer is detached meanwhile', async () => {
+  const bytes = LARGE.slice();
+  const onProgress = () => bytes.length && structuredClone(bytes, { transfer: [bytes.buffer] });
+  await expect(hashStream(sha256, bytes, { onProgress })).rejects.toThrow('detached');
+});
+
+test.each([
+  ['a known size', () => LARGE, (bytes) => bytes / LARGE.length],
+  ['an unknown size', () => chunksOf(LARGE, 65_536), () => undefined],
+])('progress with %s', async (_, open, fractionOf) => {
+  const reports = [];
+  await hashStream(sha256, open(), { onProgress: (...report) => reports.push(report) });
+  expect(reports.pop()).toEqual([1, LARGE.length]);
+  const counts = [...new Set(reports.map(([, bytes]) => bytes))].sort((a, b) => a - b);
+  expect(counts.length).toBeGreaterThan(2);
+  expect(reports).toEqual(counts.map((bytes) => [fractionOf(bytes), bytes]));
+});
+
+describe.each([sha256, kt128].map((hash) => ({ hash, name: hash.name })))('$name', ({ hash }) => {
+  test('a source that fails rejects with its own error', async () => {
+    const error = new Error('the disk is gone');
+    function* failing() {
+      yield LARGE;
+      throw error;
+    }
+    for (const source of [failing(), Readable.from(failing()), ReadableStream.from(failing())]) {
+      expect(await rejectionOf(hashStream(hash, source))).toBe(error);
+    }
+    await untilIdle();
+  });
+
+  test('an abort ends an endless source that never yields to the event loop', async () => {
+    const [source, signal] = [endless(), AbortSignal.timeout(150)];
+    expect(await rejectionOf(hashStream(hash, source, { signal }))).toBe(signal.reason);
+    expect(source.next().done).toBe(true);
+    await untilIdle();
+  });
+});
+
+test.each([
+  ['while it is stalled', () => AbortSignal.timeout(10)],
+  ['from the start', () => AbortSignal.abort()],
+])('an abort releases a stream %s', async (_, makeSignal) => {
+  const signal = makeSignal();
+  const reasons = [];
+  const web = new ReadableStream({ cancel: (reason) => reasons.push(reason) });
+  const node = new PassThrough();
+  const errors = await Promise.all(
+    [web, node].map((source) => rejectionOf(hashStream(sha256, source, { signal }))),
+  );
+  expect([...errors, ...reasons]).toEqual(Array(3).fill(signal.reason));
+  expect([web.locked, node.destroyed]).toEqual([false, true]);
+});
+
+test('a callback that throws fails the call and releases the source', async () => {
+  const source = endless();
+  const onProgress = () => JSON.parse('');
+  await expect(hashStream(sha256, source, { onProgress })).rejects.toThrow(SyntaxError);
+  expect(source.next().done).toBe(true);
+});
+
+describe('a tree', () => {
+  test.each(EVERY_BUILD_AND_MODE)('gives the digest of one call: $build, $mode', async (setup) => {
+    await enter(setup);
+    const cases = [
+      ['kt128', LARGE, {}],
+      ['kt128', LARGE.subarray(0, 16 * MiB), {}],
+      [
+        'kt256',
+        LARGE.subarray(0, 12 * MiB + 1),
+        { customization: pattern(9000), outputLength: 200 },
+      ],
+      ['m14', LARGE.subarray(0, 16 * MiB - 1), {}],
+      ['hopmac128', LARGE.subarray(0, 13 * MiB), { key: 'key' }],
+    ];
+    for (const [name, bytes, options] of cases) {
+      const hash = EXPORTS[name];
+      const digests = await Promise.all(
+        [bytes, chunksOf(bytes, 99_991)].map((source) => hashStream(hash, source, options)),
+      );
+      expect(digests, name).toEqual(Array(2).fill(hash(bytes, options)));
+    }
+  });
+
+  test('is spread over all workers, reading only a little ahead of them', async () => {
+    const { createWorker, workers, scan } = probes();
+    configure({ threads: 3, createWorker });
+    const controller = new AbortController();
+    let read = 0;
+    function* counted() {
+      for (const chunk of endless()) {
+        read += chunk.length;
+        yield chunk;
+      }
+    }
+    const outcome = rejectionOf(hashStream(kt128, counted(), { signal: controller.signal }));
+    const batches = async () => (await scan()).map(({ inputs }) => inputs);
+    await expect
+      .poll(async () => (await batches()).filter(Boolean).length, { timeout: 30_000 })
+      .toBeGreaterThan(1);
+    const readBefore = read;
+    const sent = (await batches()).reduce((sum, count) => sum + count);
+    controller.abort();
+    await outcome;
+    expect(readBefore - sent * 4 * MiB).toBeLessThan(30 * MiB);
+    expect(workers.length).toBeLessThanOrEqual(3);
+  });
+
+  test('neither starves password jobs nor fills their queue', async () => {
+    configure({ maxQueue: 0 });
+    const controller = new AbortController();
+    let hashed = 0;
+    const onProgress = (_, bytes) => (hashed = bytes);
+    const outcome = rejectionOf(
+      hashStream(kt128, endless(), { signal: controller.signal, onProgress }),
+    );
+    await expect.poll(() => hashed, { timeout: 30_000 }).toBeGreaterThan(100 * MiB);
+    for (let i = 0; i < 20; i++) expect(await argon2id('', SALT, TINY)).toHaveLength(32);
+    controller.abort();
+    expect(await outcome).toBe(controller.signal.reason);
+  });
+
+  test.each([
+    ['keep every worker busy', 2],
+    ['wait in the queue', 3],
+  ])('goes on while password jobs %s', async (_, count) => {
+    const jobs = Array.from({ length: count }, () => startEndless());
+    expect(await hashStream(kt128, LARGE)).toEqual(kt128(LARGE));
+    expect(await runtimeInfo()).toMatchObject({ running: 2 });
+    await Promise.all(jobs.map((job) => job.abort()));
+  });
+
+  test('fails with WORKER_FAILED if a worker dies with a batch', async () => {
+    const { createWorker } = probes({ exitOnTask: 'leaves' });
+    configure({ createWorker });
+    await expect(hashStream(kt128, LARGE)).rejects.toMatchObject({ code: 'WORKER_FAILED' });
+  });
+
+  test('keeps a process alive until its digest, and no longer', async () => {
+    const source = `h.hashStream(h.kt128, new Uint8Array(40e6)).then((digest) => console.log(h.toHex(digest)))`;
+    expect(await runModule(source)).toBe(hex(kt128(new Uint8Array(40e6))));
+  });
+});

@@ -1,0 +1,80 @@
+// After each call, a kernel's memory must be as it was when new.
+
+import fc from 'fast-check';
+import { configure, hashStream, hmac, kt128 } from 'hashlanes';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { pattern } from '../support/bytes.js';
+import { EVERY_HASH_IN_EVERY_BUILD } from '../support/hashes.js';
+
+const { Instance } = WebAssembly;
+const fresh = new Map();
+WebAssembly.Instance = new Proxy(Instance, {
+  construct(_, args) {
+    const instance = new Instance(...args);
+    const { memory } = instance.exports;
+    fresh.set(memory, Buffer.from(memory.buffer.slice()));
+    return instance;
+  },
+});
+afterAll(() => {
+  WebAssembly.Instance = Instance;
+});
+
+function dirtyMemories() {
+  expect(fresh.size).toBeGreaterThan(0);
+  const isDirty = ([{ buffer }, bytes]) =>
+    !Buffer.from(buffer).equals(Buffer.concat([bytes], buffer.byteLength));
+  return [...fresh].filter(isDirty).length;
+}
+
+test.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', ({ hash, simd, options, plain, isXof }) => {
+  configure({ simd });
+  for (const given of fc.sample(fc.record(options), { seed: 1, numRuns: 2 })) {
+    for (const length of [0, 100, 66_000]) {
+      hash(pattern(length), given);
+      expect(dirtyMemories(), 'after one call').toBe(0);
+      const hasher = hash.create(given).update(pattern(length));
+      expect(dirtyMemories(), 'between calls').toBe(0);
+      if (isXof) hasher.squeeze(length);
+      else hasher.digest();
+      expect(dirtyMemories(), 'at the end').toBe(0);
+    }
+  }
+  hmac(hash, pattern(300), 'message', plain);
+  expect(dirtyMemories(), 'after hmac').toBe(0);
+});
+
+/** Returns a function that counts the buffers made since, other than `kept`, that are not all zeros. */
+function watchBuffers() {
+  const made = [];
+  const construct = (target, args) => made[made.push(new target(...args)) - 1];
+  vi.stubGlobal('ArrayBuffer', new Proxy(ArrayBuffer, { construct }));
+  onTestFinished(vi.unstubAllGlobals);
+  return () =>
+    made.filter(
+      (buffer) =>
+        buffer.byteLength > 0 && !Buffer.from(buffer).equals(Buffer.alloc(buffer.byteLength)),
+    ).length;
+}
+
+test('digest wipes the state that a hasher held', () => {
+  const dirtyBuffers = watchBuffers();
+  const hashers = [kt128.create({ customization: 'secret' }), hmac.create(kt128, 'key')];
+  for (const hasher of hashers)
+    hasher.update(pattern(100)).update(pattern(5000)).update(pattern(20_000));
+  expect(dirtyBuffers()).toBeGreaterThan(0);
+  for (const hasher of hashers) hasher.digest();
+  expect(dirtyBuffers()).toBe(0);
+});
+
+test('hashStream wipes its state and its batch when the source fails', async () => {
+  configure({ threads: 2 });
+  const dirtyBuffers = watchBuffers();
+  function* source() {
+    yield pattern(9 * 2 ** 20);
+    expect(dirtyBuffers()).toBe(2);
+    throw new Error('broken');
+  }
+  await expect(hashStream(kt128, source())).rejects.toThrow('broken');
+  expect(dirtyBuffers()).toBe(0);
+});
