@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { root } from './run.js';
-import { writeTables } from './tables.js';
+import { writeTables } from './tables/write.js';
 import { findEmscripten } from './toolchain.js';
 
 // JavaScript lays out Argon2's memory, and gives each thread a stack of its own.
@@ -17,7 +17,7 @@ const ARGON2_MEMORY = [
 // With the stack first, an overflow traps. Its size is STACK_BYTES of src/ts/hashes/session.ts.
 const HASH_MEMORY = ['--stack-first', '-zstack-size=2048', '--export=__heap_base'];
 
-const blake2 = (bits) => [`-DBLAKE2_WORD_BITS=${bits}`];
+const wordBits = (bits) => [`-DWORD_BITS=${bits}`];
 const SCALAR_ONLY = ['scalar'];
 
 const KERNELS = {
@@ -26,10 +26,19 @@ const KERNELS = {
   cshake: { sources: ['keccak/cshake.c'], builds: SCALAR_ONLY },
   parallelhash: { sources: ['keccak/parallelhash.c'] },
   'kangaroo-twelve': { sources: ['keccak/kangaroo_twelve.c'] },
-  blake2b: { sources: ['blake2/sequential.c'], flags: blake2(64) },
-  blake2s: { sources: ['blake2/sequential.c'], flags: blake2(32) },
-  blake2bp: { sources: ['blake2/parallel.c'], flags: blake2(64) },
-  blake2sp: { sources: ['blake2/parallel.c'], flags: blake2(32) },
+  blake2b: { sources: ['blake2/sequential.c'], flags: wordBits(64) },
+  blake2s: { sources: ['blake2/sequential.c'], flags: wordBits(32) },
+  blake2bp: { sources: ['blake2/parallel.c'], flags: wordBits(64) },
+  blake2sp: { sources: ['blake2/parallel.c'], flags: wordBits(32) },
+  lsh256: { sources: ['lsh/lsh.c'], flags: wordBits(32) },
+  lsh512: { sources: ['lsh/lsh.c'], flags: wordBits(64) },
+  blake256: { sources: ['blake/blake.c'], flags: [...wordBits(32), '-DROUNDS=14'] },
+  blake512: { sources: ['blake/blake.c'], flags: [...wordBits(64), '-DROUNDS=16'] },
+  groestl256: { sources: ['groestl/groestl.c'], flags: ['-DCOLUMNS=8'] },
+  groestl512: { sources: ['groestl/groestl.c'], flags: ['-DCOLUMNS=16'] },
+  skein256: { sources: ['skein/skein.c'], flags: ['-DWORDS=4'], builds: SCALAR_ONLY },
+  skein512: { sources: ['skein/skein.c'], flags: ['-DWORDS=8'], builds: SCALAR_ONLY },
+  skein1024: { sources: ['skein/skein.c'], flags: ['-DWORDS=16'], builds: SCALAR_ONLY },
   sha256: { sources: ['sha2/sha256.c'] },
 };
 

@@ -32,6 +32,17 @@ export const contenders = {
   'BLAKE2sp: hashlanes': ours('blake2sp'),
   'SHA-256: hashlanes': ours('sha256'),
   'SHA-256: hash-wasm': hashWasm('createSHA256'),
+  'LSH-256: hashlanes': ours('lsh256'),
+  'LSH-512: hashlanes': ours('lsh512'),
+  'Skein-256: hashlanes': ours('skein256'),
+  'Skein-512: hashlanes': ours('skein512'),
+  'Skein-1024: hashlanes': ours('skein1024'),
+  'Grøstl-256: hashlanes': ours('groestl256'),
+  'Grøstl-512: hashlanes': ours('groestl512'),
+  'BLAKE-256: hashlanes': ours('blake256'),
+  'BLAKE-256: @noble/hashes': async () => (await import('@noble/hashes/blake1.js')).blake256,
+  'BLAKE-512: hashlanes': ours('blake512'),
+  'BLAKE-512: @noble/hashes': async () => (await import('@noble/hashes/blake1.js')).blake512,
 };
 
 const besideHashWasm = (name) => [name, `${name}: hash-wasm`];
@@ -46,6 +57,12 @@ export const LONG_MESSAGES = [
   ...IN_HASH_WASM,
   ['BLAKE2bp', 'BLAKE2b: hash-wasm'],
   ['BLAKE2sp', 'BLAKE2s: hash-wasm'],
+  ['BLAKE-256', 'BLAKE-256: @noble/hashes'],
+  ['BLAKE-512', 'BLAKE-512: @noble/hashes'],
+  // These have no serious peer in JavaScript, so hash-wasm's BLAKE2b is the yardstick.
+  ...['LSH-256', 'LSH-512', 'Skein-256', 'Skein-512', 'Skein-1024', 'Grøstl-256', 'Grøstl-512'].map(
+    (name) => [name, 'BLAKE2b: hash-wasm'],
+  ),
 ];
 
 export const SHORT_MESSAGES = IN_HASH_WASM;

@@ -29,12 +29,12 @@ typedef double hash_position;
 typedef struct hash_state hash_state;
 
 // The state starts as zeros. Returns the length of a prefix, such as a key block, that the caller
-// must feed ahead of the message: at most a stride.
+// must feed ahead of the message: at most a stride. It may use HASH_PADDING_ROOM bytes there.
 EXPORT uint32_t hash_init(hash_state *s, const hash_config *config, uint8_t *prefix);
 
-// `len` and `position` are whole strides.
+// `len` and `position` are whole strides. The kernel may overwrite the input.
 EXPORT void hash_absorb(hash_state *s, const hash_config *config, hash_position position,
-                        const uint8_t *in, uint32_t len);
+                        uint8_t *in, uint32_t len);
 
 // `tail` is the rest of the message, and has HASH_PADDING_ROOM bytes to spare.
 enum { HASH_PADDING_ROOM = 512 };
@@ -47,3 +47,15 @@ EXPORT void hash_squeeze(hash_state *s, const hash_config *config, hash_position
 
 // A kernel need not use every parameter of the interface.
 #define UNUSED __attribute__((unused))
+
+// The padding of SHA-2, BLAKE and Grøstl: 0x80, zeros, and `number` big-endian in the last
+// `field_len` bytes of a block. Returns the padded length, which is one block or two.
+INLINE uint32_t pad_with_number(uint8_t *tail, uint32_t len, uint32_t block_len, uint32_t field_len,
+                                uint64_t number) {
+  uint32_t padded_len = len + field_len < block_len ? block_len : 2 * block_len;
+  __builtin_memset(tail + len, 0, padded_len - len);
+  tail[len] = 0x80;
+  number = __builtin_bswap64(number);
+  __builtin_memcpy(tail + padded_len - sizeof number, &number, sizeof number);
+  return padded_len;
+}

@@ -40,13 +40,20 @@ INLINE u64x2 twice(u64x2 x) {
   return x + same;
 }
 
-// Reorders the bytes in each half of `x`: byte i of `order` names the source of byte i.
-// V8 rebuilds a constant shuffle's mask at each use, but keeps a swizzle's in a register.
-INLINE u64x2 reorder_bytes(u64x2 x, uint64_t order) {
-  v128_t mask = (v128_t)(u64x2){order, order + 0x0808080808080808};
+// Byte i of the mask names the source of byte i. V8 rebuilds a constant shuffle's mask at each use,
+// but keeps a swizzle's in a register.
+INLINE u64x2 swizzle(u64x2 x, u64x2 mask) {
   OPAQUE(mask);
-  return (u64x2)wasm_i8x16_swizzle((v128_t)x, mask);
+  return (u64x2)wasm_i8x16_swizzle((v128_t)x, (v128_t)mask);
 }
+
+// The same order in each half of `x`.
+INLINE u64x2 reorder_bytes(u64x2 x, uint64_t order) {
+  return swizzle(x, (u64x2){order, order + 0x0808080808080808});
+}
+
+OVERLOADED u64x2 swap_bytes(u64x2 x) { return reorder_bytes(x, 0x0001020304050607); }
+OVERLOADED u32x4 swap_bytes(u32x4 x) { return (u32x4)reorder_bytes((u64x2)x, 0x0405060700010203); }
 
 // SIMD128 has no rotation. By whole bytes, a shuffle does the work of three instructions.
 OVERLOADED u64x2 rotate_right(u64x2 x, int bits) {
@@ -69,17 +76,39 @@ OVERLOADED u64x2 in_order(u64x2 x) {
   return x;
 }
 
+OVERLOADED u32x4 in_order(u32x4 x) { return (u32x4)in_order((u64x2)x); }
+
 #else
 
-OVERLOADED u64x2 in_order(u64x2 x) { return x; }
+OVERLOADED uint64_t swap_bytes(uint64_t x) { return __builtin_bswap64(x); }
+OVERLOADED uint32_t swap_bytes(uint32_t x) { return __builtin_bswap32(x); }
+
+#define WORD_BY_WORD(type, name, step)                                                             \
+  OVERLOADED type name(type x) {                                                                   \
+    UNROLL for (size_t i = 0; i < sizeof x / sizeof x[0]; i++) {                                   \
+      __typeof__(x[0]) word = x[i];                                                                \
+      step;                                                                                        \
+      x[i] = word;                                                                                 \
+    }                                                                                              \
+    return x;                                                                                      \
+  }
+
+WORD_BY_WORD(u64x2, swap_bytes, word = swap_bytes(word))
+WORD_BY_WORD(u32x4, swap_bytes, word = swap_bytes(word))
+WORD_BY_WORD(u64x2, in_order, KEEP_ORDER(word))
+WORD_BY_WORD(u32x4, in_order, KEEP_ORDER(word))
+
 OVERLOADED u64x2 rotate_right(u64x2 x, int bits) { return x >> bits | x << (-bits & 63); }
 OVERLOADED u32x4 rotate_right(u32x4 x, int bits) { return x >> bits | x << (-bits & 31); }
 
 #endif
 
-OVERLOADED u32x4 in_order(u32x4 x) { return (u32x4)in_order((u64x2)x); }
 OVERLOADED u64x4 in_order(u64x4 x) { return JOIN(in_order(LOW_HALF(x)), in_order(HIGH_HALF(x))); }
 
 OVERLOADED u64x4 rotate_right(u64x4 x, int bits) {
   return JOIN(rotate_right(LOW_HALF(x), bits), rotate_right(HIGH_HALF(x), bits));
+}
+
+OVERLOADED u64x4 swap_bytes(u64x4 x) {
+  return JOIN(swap_bytes(LOW_HALF(x)), swap_bytes(HIGH_HALF(x)));
 }

@@ -1,3 +1,4 @@
+export { type BlakeOptions, blake224, blake256, blake384, blake512 } from './algorithms/blake.js';
 export {
   type Blake2Options,
   type Blake2ParallelOptions,
@@ -6,7 +7,9 @@ export {
   blake2s,
   blake2sp,
 } from './algorithms/blake2.js';
+export { groestl224, groestl256, groestl384, groestl512 } from './algorithms/groestl.js';
 export { hopmac128, hopmac256, kt128, kt256 } from './algorithms/kangaroo-twelve.js';
+export { lsh256, lsh512 } from './algorithms/lsh.js';
 export type { CustomizationOptions, MacOptions } from './algorithms/options.js';
 export {
   keccak256,
@@ -21,6 +24,13 @@ export {
   turboshake256,
 } from './algorithms/sha3.js';
 export { sha256 } from './algorithms/sha256.js';
+export {
+  type SkeinOptions,
+  type SkeinTree,
+  skein256,
+  skein512,
+  skein1024,
+} from './algorithms/skein.js';
 export {
   type CshakeOptions,
   cshake128,

@@ -1,6 +1,6 @@
 #include "blake2b.h"
 
-#define BLAKE2_WORD_BITS 64
+#define WORD_BITS 64
 #define BLAKE2_COMPACT // Argon2 spends next to no time here.
 #include "../blake2/compress_words.h"
 

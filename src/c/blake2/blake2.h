@@ -1,35 +1,21 @@
 // What BLAKE2b and BLAKE2s of RFC 7693 have in common; section numbers refer to it. The including
-// file defines BLAKE2_WORD_BITS as 64 or 32. No branch or address depends on the message or the
+// file defines WORD_BITS as 64 or 32. No branch or address depends on the message or the
 // key.
 #pragma once
 
+#include "../blake/round.h"
 #include "../tables/roots.h"
-#include "../vector.h"
 
-#if BLAKE2_WORD_BITS == 64
-typedef uint64_t word;
+#if WORD_BITS == 64
 enum { ROUNDS = 12, R1 = 32, R2 = 24, R3 = 16, R4 = 63 };
 #else
-typedef uint32_t word;
 enum { ROUNDS = 10, R1 = 16, R2 = 12, R3 = 8, R4 = 7 };
 #endif
 
 enum { BLOCK_LEN = 16 * sizeof(word), CHAIN_LEN = 8 * sizeof(word) };
 
 // Section 2.6.
-INLINE word iv(int i) { return (word)(SQUARE_ROOTS[i] >> (64 - BLAKE2_WORD_BITS)); }
-
-// Section 2.7: a row to a word, an entry to a hex digit.
-static const uint64_t SIGMA[10] = {
-    0x0123456789ABCDEF, 0xEA489FD61C02B753, 0xB8C052FDAE367194, 0x7931DCBE265A40F8,
-    0x905724AFE1BC683D, 0x2C6A0B834D75FE19, 0xC51FED4A0763928B, 0xDB7EC13950F4862A,
-    0x6FE9B308C2D714A5, 0xA2847615FB9E3CD0,
-};
-
-// The message word for the first or second half of the round's G number `g`.
-INLINE int message_index(int round, int g, int half) {
-  return SIGMA[round % 10] >> (60 - 4 * (2 * g + half)) & 15;
-}
+INLINE word iv(int i) { return (word)(SQUARE_ROOTS[i] >> (64 - WORD_BITS)); }
 
 // Section 2.5: the state for sequential hashing. Other parameters are XORed into it.
 INLINE void start_chain(word h[8], uint32_t out_len, uint32_t key_len) {
@@ -42,7 +28,7 @@ typedef enum { MORE_FOLLOWS, LAST_BLOCK, LAST_BLOCK_OF_LAST_NODE } block_kind;
 // Section 3.2: v[8 + i] at the start. `count` is the number of bytes up to the end of this block.
 INLINE word lower_word(int i, uint64_t count, block_kind kind) {
   const word tweak[8] = {[4] = (word)count,
-                         [5] = BLAKE2_WORD_BITS == 32 ? (word)(count >> 32) : 0,
+                         [5] = WORD_BITS == 32 ? (word)(count >> 32) : 0,
                          [6] = -(word)(kind != MORE_FOLLOWS),
                          [7] = -(word)(kind == LAST_BLOCK_OF_LAST_NODE)};
   return iv(i) ^ tweak[i];

@@ -4,7 +4,7 @@
 #include "../hash.h"
 
 #ifdef __wasm_simd128__
-#if BLAKE2_WORD_BITS == 64
+#if WORD_BITS == 64
 #define BLAKE2_LANES u64x2
 #else
 #define BLAKE2_LANES u32x4
@@ -27,7 +27,7 @@ INLINE void transpose(lanes *out, int words, const void *in, uint32_t gap) {
     UNROLL for (int j = 0; j < LANES; j++) r[j] = LOAD(lanes, (const uint8_t *)in + j * gap + i * sizeof(word));
 #if !defined(BLAKE2_LANES)
     out[i] = r[0];
-#elif BLAKE2_WORD_BITS == 64
+#elif WORD_BITS == 64
     out[i] = __builtin_shufflevector(r[0], r[1], 0, 2);
     out[i + 1] = __builtin_shufflevector(r[0], r[1], 1, 3);
 #else
@@ -59,7 +59,7 @@ static void compress_nodes(word (*chains)[8], int nodes, const uint8_t *in, uint
 static void start_node(word h[8], const hash_config *config, uint8_t offset, uint8_t depth) {
   start_chain(h, config->out_len, config->options[KEY].value);
   uint8_t *parameters = (uint8_t *)h;
-  int depth_at = BLAKE2_WORD_BITS == 64 ? 16 : 14;
+  int depth_at = WORD_BITS == 64 ? 16 : 14;
   parameters[2] ^= 1 ^ LEAVES; // Fanout and depth, in place of the sequential 1 and 1.
   parameters[3] ^= 1 ^ 2;
   parameters[8] ^= offset;
@@ -78,7 +78,7 @@ uint32_t hash_init(hash_state *s, const hash_config *config, uint8_t *prefix) {
 }
 
 void hash_absorb(hash_state *s, UNUSED const hash_config *config, hash_position position,
-                 const uint8_t *in, uint32_t len) {
+                 uint8_t *in, uint32_t len) {
   uint64_t count = (uint64_t)position / LEAVES + BLOCK_LEN;
   ROLLED for (int leaf = 0; leaf < LEAVES; leaf += LANES) {
     compress_nodes(s->leaves + leaf, LANES, in + leaf * BLOCK_LEN, len / TURN_LEN, count, MORE_FOLLOWS);

@@ -30,7 +30,7 @@ uint32_t hash_init(hash_state *s, const hash_config *config, uint8_t *prefix) {
 }
 
 void hash_absorb(hash_state *s, UNUSED const hash_config *config, hash_position position,
-                 const uint8_t *in, uint32_t len) {
+                 uint8_t *in, uint32_t len) {
   uint64_t count = (uint64_t)position;
   for (uint32_t at = 0; at < len; at += BLOCK_LEN) {
     compress(s->h, in + at, count += BLOCK_LEN, MORE_FOLLOWS);

@@ -22,7 +22,7 @@ uint32_t hash_init(hash_state *s, const hash_config *config, UNUSED uint8_t *pre
 }
 
 void hash_absorb(hash_state *s, const hash_config *config, UNUSED hash_position position,
-                 const uint8_t *in, uint32_t len) {
+                 uint8_t *in, uint32_t len) {
   sponge message = sponge_at(s->lanes, config, 0);
   sponge_absorb(&message, in, len);
 }

@@ -58,8 +58,8 @@ uint32_t hash_init(UNUSED hash_state *s, UNUSED const hash_config *config, UNUSE
   return 0;
 }
 
-void hash_absorb(hash_state *s, const hash_config *config, hash_position position,
-                 const uint8_t *in, uint32_t len) {
+void hash_absorb(hash_state *s, const hash_config *config, hash_position position, uint8_t *in,
+                 uint32_t len) {
   kangaroo k;
   resume(&k, s, config, (uint64_t)position);
   absorb(&k, in, len);

@@ -23,8 +23,8 @@ uint32_t hash_init(hash_state *s, const hash_config *config, UNUSED uint8_t *pre
   return 0;
 }
 
-void hash_absorb(hash_state *s, const hash_config *config, hash_position position,
-                 const uint8_t *in, uint32_t len) {
+void hash_absorb(hash_state *s, const hash_config *config, hash_position position, uint8_t *in,
+                 uint32_t len) {
   tree t = resume(s, config, position);
   tree_absorb(&t, in, len);
 }

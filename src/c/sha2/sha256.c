@@ -10,16 +10,6 @@ struct hash_state {
   uint32_t h[8];
 };
 
-INLINE u32x4 load_big_endian(const uint8_t *in) {
-  u32x4 x = LOAD(u32x4, in);
-#ifdef __wasm_simd128__
-  return (u32x4)reorder_bytes((u64x2)x, 0x0405060700010203);
-#else
-  UNROLL for (int i = 0; i < 4; i++) x[i] = __builtin_bswap32(x[i]);
-  return x;
-#endif
-}
-
 // Section 4.1.2.
 INLINE u32x4 small_sigma0(u32x4 x) { return rotate_right(x, 7) ^ rotate_right(x, 18) ^ x >> 3; }
 INLINE u32x4 small_sigma1(u32x4 x) { return rotate_right(x, 17) ^ rotate_right(x, 19) ^ x >> 10; }
@@ -55,7 +45,7 @@ NOINLINE static void compress(uint32_t h[8], const uint8_t *block) {
     u32x4 fours[4];
     uint32_t words[16];
   } k_plus_w;
-  UNROLL for (int i = 0; i < 4; i++) w[i] = load_big_endian(block + 16 * i);
+  UNROLL for (int i = 0; i < 4; i++) w[i] = swap_bytes(LOAD(u32x4, block + 16 * i));
   UNROLL for (int i = 0; i < 8; i++) v[i] = h[i];
 
   ROLLED for (const uint32_t *k = CUBE_ROOTS; k < CUBE_ROOTS + 64; k += 16) {
@@ -74,21 +64,18 @@ uint32_t hash_init(hash_state *s, UNUSED const hash_config *config, UNUSED uint8
 }
 
 void hash_absorb(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
-                 const uint8_t *in, uint32_t len) {
+                 uint8_t *in, uint32_t len) {
   for (uint32_t at = 0; at < len; at += BLOCK_LEN) compress(s->h, in + at);
 }
 
 // Section 5.1.1.
 void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail,
                  uint32_t len) {
-  uint32_t padded_len = len + 9 > BLOCK_LEN ? 2 * BLOCK_LEN : BLOCK_LEN;
-  __builtin_memset(tail + len, 0, 2 * BLOCK_LEN);
-  tail[len] = 0x80;
-  STORE(uint64_t, tail + padded_len - 8, __builtin_bswap64(8 * ((uint64_t)position + len)));
+  uint32_t padded_len = pad_with_number(tail, len, BLOCK_LEN, 8, 8 * ((uint64_t)position + len));
   hash_absorb(s, config, position, tail, padded_len);
 }
 
 void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
                   uint8_t *out, UNUSED uint32_t len) {
-  UNROLL for (int i = 0; i < 32; i += 16) STORE(u32x4, out + i, load_big_endian((uint8_t *)s->h + i));
+  UNROLL for (int i = 0; i < 32; i += 16) STORE(u32x4, out + i, swap_bytes(LOAD(u32x4, s->h + i / 4)));
 }

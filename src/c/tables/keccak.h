@@ -1,4 +1,4 @@
-// Written by scripts/tables.js.
+// Written by scripts/tables.
 // clang-format off
 #pragma once
 

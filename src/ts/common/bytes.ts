@@ -67,8 +67,9 @@ export function copyInput(call: string, name: string, value: unknown, [min, max]
 
   // Text has at least a byte for each code unit, so too much of it is refused without encoding.
   if (typeof value === 'string' && value.length > max)
-    throw refuse(`at most ${max}`, `${value.length} or more`);
+    throw refuse(`${min === max ? 'exactly' : 'at most'} ${max}`, `${value.length} or more`);
   return withBytes(call, name, value, (bytes) => {
+    if (min === max && bytes.length !== min) throw refuse(`exactly ${min}`, bytes.length);
     if (bytes.length < min) throw refuse(`at least ${min}`, bytes.length);
     if (bytes.length > max) throw refuse(`at most ${max}`, bytes.length);
     const copy = allocate(call, bytes.length);

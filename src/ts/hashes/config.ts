@@ -1,15 +1,60 @@
 import { copyInput, wipe } from '../common/bytes.js';
 import { readInteger, readOptions } from '../common/options.js';
-import { type HashSpec, MAX_LENGTH } from './spec.js';
+import {
+  type BytesOption,
+  type GroupOption,
+  type HashSpec,
+  MAX_LENGTH,
+  type Option,
+  type Values,
+} from './spec.js';
 
 /** A hash's options once they are checked. Byte strings are private copies. */
 export interface Config {
   readonly outputLength: number;
-  /** One for each of the spec's options. */
-  readonly values: readonly (number | Uint8Array)[];
+  readonly stateLength: number;
+  readonly values: Values;
 }
 
 const EMPTY = /* @__PURE__ */ new Uint8Array();
+
+export function configOf({ stateLength }: HashSpec, outputLength: number, values: Values): Config {
+  return {
+    outputLength,
+    stateLength: typeof stateLength === 'number' ? stateLength : stateLength(values),
+    values,
+  };
+}
+
+function readGroup(call: string, { name, members }: GroupOption, value: unknown): number {
+  const given = readOptions(call, value, Object.keys(members), name);
+  return Object.entries(members).reduce(
+    (packed, [member, range], i) =>
+      packed + readInteger(call, `${name}.${member}`, given[member], range) * 256 ** i,
+    0,
+  );
+}
+
+/** Whether `readGroup` could have given this number, or the group was left out. */
+export function isGroupValue({ members }: GroupOption, packed: number): boolean {
+  const ranges = Object.values(members);
+  const byteAt = (i: number) => (packed >>> (8 * i)) & 255;
+  return (
+    packed === 0 ||
+    (packed < 256 ** ranges.length &&
+      ranges.every(([min, max], i) => byteAt(i) >= min && byteAt(i) <= max))
+  );
+}
+
+function readOption(call: string, option: Option, value: unknown): Values[number] {
+  if ('range' in option)
+    return value === undefined
+      ? option.fallback
+      : readInteger(call, option.name, value, option.range);
+  if ('members' in option) return value === undefined ? 0 : readGroup(call, option, value);
+  if (value === undefined && !option.isRequired) return EMPTY;
+  return copyInput(call, option.name, value, option.lengths ?? [0, MAX_LENGTH]);
+}
 
 export function optionNames(spec: HashSpec): string[] {
   const names = spec.options.map(({ name }) => name);
@@ -29,24 +74,12 @@ export function toConfig(
 
   const values: (number | Uint8Array)[] = [];
   try {
-    for (const option of spec.options) {
-      const { name } = option;
-      const value = given[name];
-      if ('range' in option) {
-        values.push(
-          value === undefined ? option.fallback : readInteger(call, name, value, option.range),
-        );
-      } else if (value === undefined && !option.isRequired) {
-        values.push(EMPTY);
-      } else {
-        values.push(copyInput(call, name, value, option.lengths ?? [0, MAX_LENGTH]));
-      }
-    }
+    for (const option of spec.options) values.push(readOption(call, option, given[option.name]));
   } catch (error) {
-    wipeConfig({ outputLength, values });
+    wipeConfig({ values });
     throw error;
   }
-  return { outputLength, values };
+  return configOf(spec, outputLength, values);
 }
 
 export function readConfig(call: string, spec: HashSpec, options: unknown): Config {
@@ -57,23 +90,16 @@ export function readConfig(call: string, spec: HashSpec, options: unknown): Conf
   );
 }
 
-/** Whether a hasher needs this option after its start. */
-export function isKept(option: HashSpec['options'][number]): boolean {
-  return 'range' in option || option.atEnd === true;
-}
-
 /** A copy of what a hasher needs after its start. */
-export function copyKept(call: string, spec: HashSpec, { outputLength, values }: Config): Config {
-  const kept = spec.options.map((option, i) => {
-    const value = values[i] ?? EMPTY;
+export function copyKept(call: string, spec: HashSpec, config: Config): Config {
+  const values = config.values.map((value, i) => {
     if (typeof value === 'number') return value;
-    return isKept(option) && value.length > 0
-      ? copyInput(call, option.name, value, [0, MAX_LENGTH])
-      : EMPTY;
+    const { name, atEnd } = spec.options[i] as BytesOption;
+    return atEnd && value.length > 0 ? copyInput(call, name, value, [0, MAX_LENGTH]) : EMPTY;
   });
-  return { outputLength, values: kept };
+  return { outputLength: config.outputLength, stateLength: config.stateLength, values };
 }
 
-export function wipeConfig({ values }: Config): void {
+export function wipeConfig({ values }: Pick<Config, 'values'>): void {
   for (const value of values) if (typeof value !== 'number') wipe(value);
 }

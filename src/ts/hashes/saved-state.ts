@@ -1,6 +1,6 @@
 // A hash's state as fields of an envelope. docs/saved-state.md specifies them.
 import type { Bytes, Range } from '../common/bytes.js';
-import { type Config, isKept } from './config.js';
+import { type Config, configOf, isGroupValue } from './config.js';
 import { invalidState, seal, toField, toNumber, unseal } from './envelope.js';
 import { type HashSpec, MAX_LENGTH, pendingLimitOf } from './spec.js';
 
@@ -51,16 +51,22 @@ export function readSnapshot(spec: HashSpec, saved: unknown): Snapshot {
   const isSqueezing = nextNumber('phase', [0, spec.isExtendable ? 1 : 0]) === 1;
   const position = nextNumber('position', [0, Number.MAX_SAFE_INTEGER]);
   if (!isSqueezing && position % spec.stride !== 0) throw refuse('position');
-  const chain = nextBytes('chaining state', [spec.stateLength, spec.stateLength]);
+  const chain = nextBytes('chaining state', [0, Infinity]);
   const leastPending = position > 0 ? spec.holdBack : 0;
   const pending = nextBytes(
     'pending input',
     isSqueezing ? [0, 0] : [leastPending, pendingLimitOf(spec) - 1],
   );
-  const values = options.map((option) =>
-    'range' in option
-      ? nextNumber(option.name, option.range)
-      : nextBytes(option.name, isKept(option) ? (option.lengths ?? [0, MAX_LENGTH]) : [0, 0]),
-  );
-  return { config: { outputLength, values }, isSqueezing, position, chain, pending };
+  const values = options.map((option) => {
+    if ('range' in option) return nextNumber(option.name, option.range);
+    if (!('members' in option))
+      return nextBytes(option.name, option.atEnd ? (option.lengths ?? [0, MAX_LENGTH]) : [0, 0]);
+    const packed = toNumber(fields.shift());
+    if (isGroupValue(option, packed)) return packed;
+    throw refuse(option.name);
+  });
+
+  const config = configOf(spec, outputLength, values);
+  if (chain.length !== config.stateLength) throw refuse('chaining state');
+  return { config, isSqueezing, position, chain, pending };
 }

@@ -31,7 +31,7 @@ type Transfer = (
 ) => void;
 
 /** The facts that a session needs. Unlike a whole spec, they are cheap to post to a worker. */
-export type Layout = Pick<HashSpec, 'name' | 'constants' | 'stateLength' | 'stride' | 'holdBack'>;
+export type Layout = Pick<HashSpec, 'name' | 'constants' | 'stride' | 'holdBack'>;
 
 const STACK_BYTES = 2048;
 const CONFIG_BYTES = 64;
@@ -55,6 +55,7 @@ export class Session {
   private bytes: Uint8Array;
   private words: Uint32Array;
   private layout!: Layout;
+  private stateLength = 0;
   private window = 0;
   /** The input that waits in the window. */
   private filled = 0;
@@ -101,13 +102,14 @@ export class Session {
   }
 
   /** Starts a use, with a state of zeros. Byte strings are left out unless `withBytes`. */
-  open(layout: Layout, { outputLength, values }: Config, withBytes: boolean): this {
-    let next = this.state + layout.stateLength;
+  open(layout: Layout, { outputLength, stateLength, values }: Config, withBytes: boolean): this {
+    let next = this.state + stateLength;
     let end = next;
     if (withBytes) for (const value of values) if (typeof value !== 'number') end += value.length;
     this.reserve(layout.name, aligned(end) + WINDOW_BYTES + PADDING_ROOM);
 
     this.layout = layout;
+    this.stateLength = stateLength;
     this.window = aligned(end);
     this.position = this.filled = this.used = 0;
 
@@ -147,7 +149,7 @@ export class Session {
 
   /** A view of the state, until the session is closed. */
   get stateView(): Uint8Array {
-    return this.bytes.subarray(this.state, this.state + this.layout.stateLength);
+    return this.bytes.subarray(this.state, this.state + this.stateLength);
   }
 
   /** A view of the input that the kernel has not taken yet. */

@@ -18,6 +18,17 @@ export interface NumberOption {
   readonly fallback: number;
 }
 
+/** An object of up to four small numbers, all required. The kernel gets a byte for each, or 0. */
+export interface GroupOption {
+  readonly name: string;
+  readonly members: Readonly<Record<string, Range>>;
+}
+
+export type Option = BytesOption | NumberOption | GroupOption;
+
+/** The checked options of a hash, one for each `Option`. */
+export type Values = readonly (number | Uint8Array)[];
+
 export interface HashFacts {
   /** The name of the export, which is also written into saved state. */
   readonly name: string;
@@ -25,7 +36,7 @@ export interface HashFacts {
   /** Tell the kernel which of its algorithms to run. */
   readonly constants?: readonly number[];
   /** In the order in which the kernel expects them. */
-  readonly options?: readonly (BytesOption | NumberOption)[];
+  readonly options?: readonly Option[];
 
   readonly outputLength: number;
   /** What the `outputLength` option may be. Without it, there is no such option. */
@@ -34,7 +45,7 @@ export interface HashFacts {
   readonly isExtendable?: boolean;
 
   readonly blockLength: number;
-  readonly stateLength: number;
+  readonly stateLength: number | ((values: Values) => number);
   /** The kernel takes input in multiples of this. Default: a block. */
   readonly stride?: number;
   /** A stride goes to the kernel only once this many more bytes have arrived. Default: 0. */

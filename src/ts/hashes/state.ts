@@ -25,7 +25,7 @@ export class HashState {
     this.position = position;
     this.storage = allocate(
       spec.name,
-      spec.stateLength + Math.min(pendingLimitOf(spec), FIRST_PENDING_BYTES),
+      config.stateLength + Math.min(pendingLimitOf(spec), FIRST_PENDING_BYTES),
     );
     this.storage.set(chain);
     this.append(pending);
@@ -100,11 +100,14 @@ export class HashState {
   }
 
   private get chain(): Uint8Array {
-    return this.storage.subarray(0, this.spec.stateLength);
+    return this.storage.subarray(0, this.config.stateLength);
   }
 
   private get pending(): Uint8Array {
-    return this.storage.subarray(this.spec.stateLength, this.spec.stateLength + this.pendingLength);
+    return this.storage.subarray(
+      this.config.stateLength,
+      this.config.stateLength + this.pendingLength,
+    );
   }
 
   /** Takes the state into the kernel and back. If `use` throws, the state stays as it was. */
@@ -116,7 +119,7 @@ export class HashState {
       const result = use(session);
       this.position = session.position;
       this.storage.set(session.stateView);
-      this.storage.fill(0, this.spec.stateLength, this.spec.stateLength + this.pendingLength);
+      this.storage.fill(0, this.config.stateLength, this.config.stateLength + this.pendingLength);
       this.pendingLength = 0;
       this.append(session.pendingView);
       return result;
@@ -126,7 +129,8 @@ export class HashState {
   }
 
   private append(input: Uint8Array): void {
-    const { name, stateLength } = this.spec;
+    const { name } = this.spec;
+    const { stateLength } = this.config;
     const end = stateLength + this.pendingLength;
     if (end + input.length > this.storage.length) {
       const larger = allocate(

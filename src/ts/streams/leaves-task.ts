@@ -26,7 +26,7 @@ export const leavesTask: Task<LeavesParameters> = {
       const output = new Uint8Array(strides.buffer, strides.length);
       const session = sessions.get(isSimd) ?? new Session(host.call, host.module);
       sessions.set(isSimd, session);
-      session.open(layout, { outputLength: 0, values: [] }, false);
+      session.open(layout, { outputLength: 0, stateLength: 0, values: [] }, false);
       try {
         return output.subarray(0, session.hashLeaves(strides, output));
       } finally {

@@ -115,13 +115,13 @@ export class TreeSink implements Sink {
   }
 
   private send(batch: Bytes): void {
-    const { kernel, name, constants, stateLength, stride, holdBack } = this.state.spec;
+    const { kernel, name, constants, stride, holdBack } = this.state.spec;
     const order: Order<LeavesParameters> = {
       call: this.call,
       task: leavesTask,
       build: chooseBuild(kernel),
       parameters: {
-        layout: { name, constants, stateLength, stride, holdBack },
+        layout: { name, constants, stride, holdBack },
         isSimd: usesSimd(),
       },
       inputs: [batch],

@@ -1,0 +1,77 @@
+// Threefish, of version 1.3 of the Skein specification, for WORDS as 4, 8 or 16. KEY_PARITY and
+// ROTATIONS are all that version 1.1 differs in. No branch or address depends on the data or the
+// key.
+//
+// There is no SIMD build: the mixes of a round rotate by different counts, which vectors cannot do.
+#pragma once
+
+#include "../vector.h"
+
+enum { BLOCK_LEN = 8 * WORDS, ROUNDS = WORDS == 16 ? 80 : 72 };
+
+static const uint64_t KEY_PARITY = 0x1BD11BDAA9FC1A22;
+
+// clang-format off
+#if WORDS == 4
+static const int PERMUTATION[4] = {0, 3, 2, 1};
+static const int ROTATIONS[8][2] = {
+    {14, 16}, {52, 57}, {23, 40}, {5, 37}, {25, 33}, {46, 12}, {58, 22}, {32, 32},
+};
+#elif WORDS == 8
+static const int PERMUTATION[8] = {2, 1, 4, 7, 6, 5, 0, 3};
+static const int ROTATIONS[8][4] = {
+    {46, 36, 19, 37}, {33, 27, 14, 42}, {17, 49, 36, 39}, {44,  9, 54, 56},
+    {39, 30, 34, 24}, {13, 50, 10, 17}, {25, 29, 39, 43}, { 8, 35, 56, 22},
+};
+#else
+static const int PERMUTATION[16] = {0, 9, 2, 13, 6, 11, 4, 15, 10, 7, 12, 3, 14, 5, 8, 1};
+static const int ROTATIONS[8][8] = {
+    {24, 13,  8, 47,  8, 17, 22, 37}, {38, 19, 10, 55, 49, 18, 23, 52},
+    {33,  4, 51, 13, 34, 41, 59, 17}, { 5, 20, 48, 41, 47, 28, 16, 25},
+    {41,  9, 37, 31, 12, 47, 44, 30}, {16, 34, 56, 51,  4, 53, 42, 41},
+    {31, 44, 47, 46, 19, 42, 44, 25}, { 9, 48, 35, 52, 23, 31, 37, 20},
+};
+#endif
+// clang-format on
+
+// Volatile, so that a key word is loaded where it is added instead of taking up a register.
+typedef volatile struct {
+  uint64_t k[WORDS + 1], t[3];
+} key_schedule;
+
+INLINE void inject(uint64_t v[WORDS], key_schedule *keys, int s) {
+  UNROLL for (int i = 0; i < WORDS; i++) {
+    uint64_t subkey = keys->k[(s + i) % (WORDS + 1)];
+    if (i == WORDS - 3) subkey += keys->t[s % 3];
+    if (i == WORDS - 2) subkey += keys->t[(s + 1) % 3];
+    if (i == WORDS - 1) subkey += s;
+    OPAQUE(subkey); // It is ready early, so only one addition waits for v.
+    v[i] += subkey;
+    KEEP_ORDER(v[i]);
+  }
+}
+
+// One block of UBI: the chain becomes the block, XOR its encryption under the chain.
+NOINLINE static void ubi_block(uint64_t chain[WORDS], const uint8_t *block, uint64_t t0, uint64_t t1) {
+  key_schedule keys;
+  uint64_t v[WORDS], parity = KEY_PARITY;
+  UNROLL for (int i = 0; i < WORDS; i++) keys.k[i] = chain[i], parity ^= chain[i];
+  keys.k[WORDS] = parity;
+  keys.t[0] = t0, keys.t[1] = t1, keys.t[2] = t0 ^ t1;
+  UNROLL for (int i = 0; i < WORDS; i++) v[i] = LOAD(uint64_t, block + 8 * i);
+
+  UNROLL for (int d = 0; d < ROUNDS; d++) {
+    if (d % 4 == 0) inject(v, &keys, d / 4);
+    uint64_t f[WORDS];
+    UNROLL for (int j = 0; j < WORDS; j += 2) {
+      f[j] = v[j] + v[j + 1];
+      f[j + 1] = __builtin_rotateleft64(v[j + 1], ROTATIONS[d % 8][j / 2]) ^ f[j];
+      KEEP_ORDER(f[j + 1]);
+    }
+    UNROLL for (int i = 0; i < WORDS; i++) v[i] = f[PERMUTATION[i]];
+  }
+  inject(v, &keys, ROUNDS / 4);
+
+  OPAQUE(block); // Loaded again, not kept since the start.
+  UNROLL for (int i = 0; i < WORDS; i++) chain[i] = v[i] ^ LOAD(uint64_t, block + 8 * i);
+}

@@ -1,0 +1,37 @@
+import scalar256 from '../../../wasm/blake256.scalar.wasm';
+import simd256 from '../../../wasm/blake256.simd.wasm';
+import scalar512 from '../../../wasm/blake512.scalar.wasm';
+import simd512 from '../../../wasm/blake512.simd.wasm';
+import type { Input } from '../common/bytes.js';
+import { defineHash } from '../hashes/define.js';
+import type { Hash } from '../hashes/types.js';
+import type { Kernel } from '../wasm/compile.js';
+
+export interface BlakeOptions {
+  /** Exactly 16 bytes for BLAKE-224 and 256, and 32 for the others. It is public, not a key. Default: zeros. */
+  salt?: Input | undefined;
+}
+
+function blake(name: string, outputLength: number, kernel: Kernel): Hash<BlakeOptions> {
+  const row = outputLength <= 32 ? 16 : 32; // Four words.
+  return defineHash({
+    name,
+    kernel,
+    options: [{ name: 'salt', lengths: [row, row] }],
+    outputLength,
+    blockLength: 4 * row,
+    stateLength: 3 * row,
+  });
+}
+
+const narrow = { scalar: scalar256, simd: simd256 };
+const wide = { scalar: scalar512, simd: simd512 };
+
+/** BLAKE-224. A SHA-3 finalist, not a standard, and not BLAKE2: choose it to match existing data. */
+export const blake224 = /* @__PURE__ */ blake('blake224', 28, narrow);
+/** BLAKE-256, as in Decred. A SHA-3 finalist, not a standard, and not BLAKE2: choose it to match existing data. */
+export const blake256 = /* @__PURE__ */ blake('blake256', 32, narrow);
+/** BLAKE-384. A SHA-3 finalist, not a standard, and not BLAKE2: choose it to match existing data. */
+export const blake384 = /* @__PURE__ */ blake('blake384', 48, wide);
+/** BLAKE-512, as in X11. A SHA-3 finalist, not a standard, and not BLAKE2: choose it to match existing data. */
+export const blake512 = /* @__PURE__ */ blake('blake512', 64, wide);
