@@ -18,6 +18,7 @@ const ARGON2_MEMORY = [
 const HASH_MEMORY = ['--stack-first', '-zstack-size=2048', '--export=__heap_base'];
 
 const wordBits = (bits) => [`-DWORD_BITS=${bits}`];
+const WITH_RELAXED = ['relaxed', 'simd', 'scalar'];
 const SCALAR_ONLY = ['scalar'];
 
 const KERNELS = {
@@ -34,15 +35,15 @@ const KERNELS = {
   lsh512: { sources: ['lsh/lsh.c'], flags: wordBits(64) },
   blake256: { sources: ['blake/blake.c'], flags: [...wordBits(32), '-DROUNDS=14'] },
   blake512: { sources: ['blake/blake.c'], flags: [...wordBits(64), '-DROUNDS=16'] },
-  groestl256: { sources: ['groestl/groestl.c'], flags: ['-DCOLUMNS=8'] },
-  groestl512: { sources: ['groestl/groestl.c'], flags: ['-DCOLUMNS=16'] },
+  groestl256: { sources: ['groestl/groestl.c'], flags: ['-DCOLUMNS=8'], builds: WITH_RELAXED },
+  groestl512: { sources: ['groestl/groestl.c'], flags: ['-DCOLUMNS=16'], builds: WITH_RELAXED },
   skein256: { sources: ['skein/skein.c'], flags: ['-DWORDS=4'], builds: SCALAR_ONLY },
   skein512: { sources: ['skein/skein.c'], flags: ['-DWORDS=8'], builds: SCALAR_ONLY },
   skein1024: { sources: ['skein/skein.c'], flags: ['-DWORDS=16'], builds: SCALAR_ONLY },
   sha256: { sources: ['sha2/sha256.c'] },
 };
 
-const BUILDS = { simd: ['-msimd128'], scalar: [] };
+const BUILDS = { relaxed: ['-msimd128', '-mrelaxed-simd'], simd: ['-msimd128'], scalar: [] };
 
 const COMPILE = [
   ...['-std=c17', '-O3', '-ffreestanding', '-fvisibility=hidden'],
@@ -64,7 +65,7 @@ writeTables();
 const only = process.argv.slice(2);
 for (const [name, kernel] of Object.entries(KERNELS)) {
   if (only.length > 0 && !only.includes(name)) continue;
-  const { sources, flags = [], builds = Object.keys(BUILDS), memory = HASH_MEMORY } = kernel;
+  const { sources, flags = [], builds = ['simd', 'scalar'], memory = HASH_MEMORY } = kernel;
   for (const build of builds) {
     const objects = [...sources, 'wipe.c'].map((source) => {
       const object = join(scratch, `${basename(source)}.o`);

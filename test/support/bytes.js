@@ -13,6 +13,12 @@ export function pattern(length) {
   return bytes;
 }
 
+/** The same in chunks, for lengths that no array has. */
+export function* longPattern(length) {
+  const chunk = pattern(Math.min(length, 251 * 4096));
+  for (let at = 0; at < length; at += chunk.length) yield chunk.subarray(0, length - at);
+}
+
 /** A byte string of a vector: hex, `{ hex }` or `{ pattern }`. */
 export function decode(value) {
   return value.pattern === undefined ? unhex(value.hex ?? value) : pattern(value.pattern);

@@ -1,5 +1,6 @@
 // The table of hashes. A new algorithm needs a row here, and its entries in the two fixtures.
 import { createHash } from 'node:crypto';
+import * as nobleBlake from '@noble/hashes/blake1.js';
 import * as nobleBlake2 from '@noble/hashes/blake2.js';
 import * as nobleSha2 from '@noble/hashes/sha2.js';
 import * as nobleSha3 from '@noble/hashes/sha3.js';
@@ -65,6 +66,27 @@ const ROWS = {
 
 for (const bits of [224, 256, 384, 512]) {
   ROWS[`sha3_${bits}`] = { oracles: [node(`sha3-${bits}`), noble(nobleSha3[`sha3_${bits}`])] };
+  const saltLength = bits <= 256 ? 16 : 32;
+  ROWS[`blake${bits}`] = {
+    options: { salt: bytes(saltLength, saltLength) },
+    oracles: [noble(nobleBlake[`blake${bits}`])],
+  };
+  ROWS[`groestl${bits}`] = {};
+}
+
+for (const bits of [256, 512]) ROWS[`lsh${bits}`] = { options: { outputLength: upTo(bits / 8) } };
+
+const exponent = fc.oneof(upTo(3), upTo(255));
+const tree = fc.record({
+  leaf: exponent,
+  fanOut: exponent,
+  maxHeight: fc.constantFrom(2, 3, 5, 255),
+});
+for (const bits of [256, 512, 1024]) {
+  const text = bytes(0, 200);
+  ROWS[`skein${bits}`] = {
+    options: { ...anyLength, key: text, personalization: text, nonce: text, tree },
+  };
 }
 
 for (const bits of [128, 256]) {

@@ -11,11 +11,7 @@ export async function runNode(args, options = {}) {
 }
 
 /** The same for a module's source text, in which `h` is the package. */
-export function runModule(source, flags = []) {
-  return runNode([
-    ...flags,
-    '--input-type=module',
-    '-e',
-    `import * as h from 'hashlanes';${source}`,
-  ]);
+export function runModule(source, flags = [], options = {}) {
+  const module = `import * as h from 'hashlanes';${source}`;
+  return runNode([...flags, '--input-type=module', '-e', module], options);
 }

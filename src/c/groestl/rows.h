@@ -17,9 +17,14 @@ INLINE table *tables(const uint8_t *bytes) {
   return (table *)bytes;
 }
 
-// An index above 15 gives 0.
+// Every index is below 16, or from 0x80 up, which gives 0. For those the relaxed swizzle is exact
+// on every machine, and on x86 it is one instruction instead of three.
 INLINE u8x16 look_up(u8x16 entries, u8x16 index) {
+#ifdef __wasm_relaxed_simd__
+  return (u8x16)wasm_i8x16_relaxed_swizzle((v128_t)entries, (v128_t)index);
+#else
   return (u8x16)wasm_i8x16_swizzle((v128_t)entries, (v128_t)index);
+#endif
 }
 
 // x86 cannot shift bytes, so this shifts words and masks them itself.
@@ -62,40 +67,72 @@ static void store_rows(uint8_t *block, u8x16 rows[8]) {
   ROLLED for (int i = 0; i < BLOCK_LEN / 16; i++) STORE(u8x16, block + 16 * i, map_linearly(rows[i], FROM_TOWER));
 }
 
+// A row after SubBytes is the XOR of two lookups, by these indices.
+typedef struct {
+  u8x16 u, v;
+} inverted;
+
+// AddRoundConstant, ShiftBytes and the inversion. Two rows at a time, since each is a long chain.
+INLINE void invert_rows(volatile inverted out[8], volatile u8x16 state[8], table constants[3], table shifts[8]) {
+  table *inversion = tables(TOWER_INVERSION);
+  u8x16 mask = nibble_mask(), inverse = inversion[0], divide = inversion[1];
+
+  UNROLL for (int first = 0; first < 8; first += 2) {
+    u8x16 low[2], high[2], a[2], b[2];
+    UNROLL for (int k = 0, i = first; k < 2; k++, i++) {
+      u8x16 x = look_up(state[i] ^ constants[i == 0 ? 0 : i < 7 ? 1 : 2], shifts[i]);
+      low[k] = x & mask, high[k] = high_nibbles(x, mask);
+      KEEP_ORDER(low[k]);
+      KEEP_ORDER(high[k]);
+    }
+    UNROLL for (int k = 0; k < 2; k++) {
+      u8x16 quotient = look_up(divide, low[k]);
+      a[k] = look_up(inverse, high[k]) ^ quotient;
+      b[k] = look_up(inverse, low[k] ^ high[k]) ^ quotient;
+      KEEP_ORDER(a[k]);
+      KEEP_ORDER(b[k]);
+    }
+    UNROLL for (int k = 0; k < 2; k++) {
+      out[first + k].u = look_up(inverse, a[k]) ^ (low[k] ^ high[k]);
+      out[first + k].v = look_up(inverse, b[k]) ^ high[k];
+    }
+  }
+}
+
+// The rest of SubBytes, and MixBytes.
+INLINE void mix_rows(volatile u8x16 state[8], volatile inverted in[8]) {
+  table *outputs = tables(TOWER_OUTPUTS);
+  u8x16 once_u = outputs[0], once_v = outputs[1];
+  u8x16 z[8] = {0}; // Row i, plus twice row i + 3.
+  volatile u8x16 times4[8];
+  UNROLL for (int i = 0; i < 8; i++) {
+    u8x16 u = in[i].u, v = in[i].v;
+    z[i] ^= look_up(once_u, u) ^ look_up(once_v, v);
+    KEEP_ORDER(z[i]);
+    z[(i + 5) % 8] ^= look_up(outputs[2], u) ^ look_up(outputs[3], v);
+    KEEP_ORDER(z[(i + 5) % 8]);
+    times4[i] = look_up(outputs[4], u) ^ look_up(outputs[5], v);
+  }
+
+  // The circulant (2 2 3 4 5 3 5 7) factors into S(i) ^ S(i + 1) ^ z[i + 2].
+#define S(i) (z[((i) + 4) % 8] ^ z[((i) + 6) % 8] ^ times4[((i) + 3) % 8] ^ times4[((i) + 6) % 8])
+  u8x16 first = S(0), current = first;
+  UNROLL for (int i = 0; i < 8; i++) {
+    u8x16 next = i < 7 ? S(i + 1) : first;
+    state[i] = current ^ next ^ z[(i + 2) % 8];
+    current = next;
+  }
+}
+
 // With 8 columns there is one set of tables, for P and Q at once. With 16, set 0 is P and set 1 is Q.
 // The state has the offset, before and after.
-NOINLINE static void permute(u8x16 rows[8], int set) {
-  volatile u8x16 *state = rows, times4[8];
-  table *inversion = tables(TOWER_INVERSION), *outputs = tables(TOWER_OUTPUTS);
+NOINLINE static void permute(u8x16 state[8], int set) {
   table *shifts = tables(SIZED(SHIFT_MASKS) + 8 * 16 * set);
-  u8x16 mask = nibble_mask();
+  inverted halfway[8];
   OPAQUE(state);
-
   ROLLED for (int round = 0; round < ROUNDS; round++) {
-    table *constants = tables(SIZED(CONSTANTS) + 3 * 16 * (ROUNDS * set + round));
-
-    u8x16 z[8] = {0}; // Row i after the S-box, plus twice row i + 3.
-    UNROLL for (int i = 0; i < 8; i++) {
-      u8x16 x = look_up(state[i] ^ constants[i == 0 ? 0 : i < 7 ? 1 : 2], shifts[i]);
-      u8x16 low = x & mask, high = high_nibbles(x, mask), both = low ^ high;
-      u8x16 inverse = inversion[0], quotient = look_up(inversion[1], low);
-      u8x16 u = look_up(inverse, look_up(inverse, high) ^ quotient) ^ both;
-      u8x16 v = look_up(inverse, look_up(inverse, both) ^ quotient) ^ high;
-      z[i] ^= look_up(outputs[0], u) ^ look_up(outputs[1], v);
-      KEEP_ORDER(z[i]);
-      z[(i + 5) % 8] ^= look_up(outputs[2], u) ^ look_up(outputs[3], v);
-      KEEP_ORDER(z[(i + 5) % 8]);
-      times4[i] = look_up(outputs[4], u) ^ look_up(outputs[5], v);
-    }
-
-    // MixBytes' circulant (2 2 3 4 5 3 5 7) is s[i] ^ s[i + 1] ^ z[i + 2].
-#define S(i) (z[((i) + 4) % 8] ^ z[((i) + 6) % 8] ^ times4[((i) + 3) % 8] ^ times4[((i) + 6) % 8])
-    u8x16 first = S(0), current = first;
-    UNROLL for (int i = 0; i < 8; i++) {
-      u8x16 next = i < 7 ? S(i + 1) : first;
-      state[i] = current ^ next ^ z[(i + 2) % 8];
-      current = next;
-    }
+    invert_rows(halfway, state, tables(SIZED(CONSTANTS) + 3 * 16 * (ROUNDS * set + round)), shifts);
+    mix_rows(state, halfway);
   }
 }
 

@@ -65,6 +65,7 @@ NOINLINE static void ubi_block(uint64_t chain[WORDS], const uint8_t *block, uint
     uint64_t f[WORDS];
     UNROLL for (int j = 0; j < WORDS; j += 2) {
       f[j] = v[j] + v[j + 1];
+      KEEP_ORDER(f[j]); // Before the rotation, which can then work in place.
       f[j + 1] = __builtin_rotateleft64(v[j + 1], ROTATIONS[d % 8][j / 2]) ^ f[j];
       KEEP_ORDER(f[j + 1]);
     }

@@ -1,5 +1,7 @@
+import relaxed256 from '../../../wasm/groestl256.relaxed.wasm';
 import scalar256 from '../../../wasm/groestl256.scalar.wasm';
 import simd256 from '../../../wasm/groestl256.simd.wasm';
+import relaxed512 from '../../../wasm/groestl512.relaxed.wasm';
 import scalar512 from '../../../wasm/groestl512.scalar.wasm';
 import simd512 from '../../../wasm/groestl512.simd.wasm';
 import { defineHash } from '../hashes/define.js';
@@ -11,8 +13,8 @@ function groestl(name: string, outputLength: number, kernel: Kernel): Hash {
   return defineHash({ name, kernel, outputLength, blockLength, stateLength: blockLength });
 }
 
-const narrow = { scalar: scalar256, simd: simd256 };
-const wide = { scalar: scalar512, simd: simd512 };
+const narrow = { scalar: scalar256, simd: simd256, relaxed: relaxed256 };
+const wide = { scalar: scalar512, simd: simd512, relaxed: relaxed512 };
 
 /** Grøstl-224. A SHA-3 finalist, for matching existing data. Its scalar build is not constant-time. */
 export const groestl224 = /* @__PURE__ */ groestl('groestl224', 28, narrow);

@@ -6,11 +6,16 @@ export interface Kernel {
   readonly scalar: string;
   /** Absent where it would be no faster. */
   readonly simd?: string;
+  /** With relaxed SIMD, used only where every machine gives the same result. */
+  readonly relaxed?: string;
 }
 
 /** A module whose one function holds a v128 local. */
 const SIMD_PROBE =
   '\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x02\x01\0\x0a\x06\x01\x04\x01\x01\x7b\x0b';
+/** The same, with a relaxed swizzle of that local. */
+const RELAXED_PROBE =
+  '\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x02\x01\0\x0a\x0e\x01\x0c\x01\x01\x7b\x20\0\x20\0\xfd\x80\x02\x1a\x0b';
 const EMPTY_MODULE = '\0asm\x01\0\0\0';
 
 // The kernels have no atomic instructions, so a build for shared memory would differ in a single
@@ -20,6 +25,7 @@ const SHARED_MEMORY_IMPORT = '\x06memory\x02\x03';
 
 let simdAllowed = true;
 let simdSupported: boolean | undefined;
+let relaxedSupported: boolean | undefined;
 const compiled = {
   plain: new Map<string, WebAssembly.Module>(),
   shared: new Map<string, WebAssembly.Module>(),
@@ -36,7 +42,10 @@ export function usesSimd(): boolean {
 
 /** The build of a kernel that this engine and the settings call for. */
 export function chooseBuild(kernel: Kernel): string {
-  return kernel.simd && usesSimd() ? kernel.simd : kernel.scalar;
+  if (!kernel.simd || !usesSimd()) return kernel.scalar;
+  if (!kernel.relaxed) return kernel.simd;
+  relaxedSupported ??= WebAssembly.validate(fromLatin1(RELAXED_PROBE));
+  return relaxedSupported ? kernel.relaxed : kernel.simd;
 }
 
 /** Why no kernel can run here, if so. */
