@@ -6,14 +6,18 @@ import { kt128 as nobleKt128 } from '@noble/hashes/sha3-addons.js';
 import {
   blake2b,
   blake2s,
+  blake256,
+  blake512,
   fromHex,
   hmac,
   kmac128,
   kt128,
+  lsh256,
   parallelhash128,
   sha3_256,
   sha256,
   shake128,
+  skein512,
   timingSafeEqual,
   toHex,
   turboshake128,
@@ -23,6 +27,8 @@ import savedStates from '../fixtures/saved-state-v1.json';
 import { hex, pattern } from '../support/bytes.js';
 import { thrownBy } from '../support/setups.js';
 
+const skeinTree = (changes) =>
+  skein512('', { tree: { leaf: 1, fanOut: 1, maxHeight: 2, ...changes } });
 const nodeSha256 = (input, encoding = 'hex') => createHash('sha256').update(input).digest(encoding);
 
 test.each([
@@ -79,6 +85,11 @@ test('output may be longer than the window', () => {
   expect(toHex(shake128('a', { outputLength }))).toBe(
     createHash('shake128', { outputLength }).update('a').digest('hex'),
   );
+});
+
+test("Skein's output may be too, and each block of it is another", () => {
+  const output = Buffer.from(skein512('a', { outputLength: 64 * 2100 }));
+  expect(new Set(output.toString('hex').match(/.{128}/g)).size).toBe(2100);
 });
 
 test("BLAKE2's short salt and personalization are padded with zeros", () => {
@@ -163,6 +174,47 @@ test.each(
       () => blake2b('', { salt: pattern(17) }),
       RangeError,
       'salt must be at most 16 bytes long, got 17',
+    ],
+    [
+      () => blake256('', { salt: '' }),
+      RangeError,
+      'blake256: salt must be exactly 16 bytes long, got 0',
+    ],
+    [
+      () => blake512('', { salt: pattern(33) }),
+      RangeError,
+      'blake512: salt must be exactly 32 bytes long, got 33',
+    ],
+    [
+      () => lsh256('', { outputLength: 33 }),
+      RangeError,
+      'lsh256: outputLength must be at most 32, got 33',
+    ],
+    [() => skeinTree({ leaf: 0 }), RangeError, 'skein512: tree.leaf must be at least 1, got 0'],
+    [
+      () => skeinTree({ fanOut: 256 }),
+      RangeError,
+      'skein512: tree.fanOut must be at most 255, got 256',
+    ],
+    [
+      () => skeinTree({ maxHeight: 1 }),
+      RangeError,
+      'skein512: tree.maxHeight must be at least 2, got 1',
+    ],
+    [
+      () => skeinTree({ leaf: undefined }),
+      TypeError,
+      'skein512: tree.leaf must be a number, got undefined',
+    ],
+    [
+      () => skeinTree({ fanout: 1 }),
+      TypeError,
+      'unknown option fanout; the options are leaf, fanOut, maxHeight',
+    ],
+    [
+      () => skein512('', { tree: true }),
+      TypeError,
+      'skein512: tree must be an object, got boolean',
     ],
     [() => turboshake128('', { domain: 0x80 }), RangeError, 'domain must be at most 127, got 128'],
     [

@@ -1,6 +1,15 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
-import { blake2b, blake2bp, blake2s, kt128, parallelhash128, sha256, shake128 } from 'hashlanes';
+import {
+  blake2b,
+  blake2bp,
+  blake2s,
+  kt128,
+  parallelhash128,
+  sha256,
+  shake128,
+  skein256,
+} from 'hashlanes';
 import { expect, test } from 'vitest';
 import savedStates from '../fixtures/saved-state-v1.json';
 import { hex, pattern } from '../support/bytes.js';
@@ -45,6 +54,8 @@ test.each([
   [blake2bp, PENDING, Buffer.alloc(897), 'pending input'],
   [blake2b, FIRST_OPTION, Buffer.alloc(1), 'key'],
   [parallelhash128, FIRST_OPTION, number(0), 'blockSize'],
+  [skein256, FIRST_OPTION + 3, number(0x020100), 'tree'],
+  [skein256, FIRST_OPTION + 3, number(0x020101), 'chaining state'],
   [sha256, FIRST_OPTION, Buffer.alloc(0), 'wrong fields'],
 ])('a right checksum does not excuse a wrong field: case %#', (hash, index, field, why) => {
   const fields = fieldsOf(hash.create().update(pattern(1000)).save());
@@ -91,4 +102,14 @@ test("BLAKE2s's counter carries into its high word", () => {
   const fields = fieldsOf(blake2s.create().update(pattern(65)).save());
   const later = forge(fields.with(POSITION, number(2 ** 32 + 64)));
   expect(blake2s.restore(later).digest()).not.toEqual(blake2s(pattern(65)));
+});
+
+test('the tallest Skein tree stays inside its state', () => {
+  const tree = { leaf: 1, fanOut: 1, maxHeight: 255 };
+  const fields = fieldsOf(skein256.create({ tree }).update('a').save());
+  const hasher = skein256.restore(forge(fields.with(POSITION, number(2 ** 53 - 32))));
+  const chains = fieldsOf(hasher.update(pattern(32)).save())[CHAIN];
+  // The last block below 2^53 completes a node on each of 48 levels, and begins one on the next.
+  const isUsed = (level) => chains.subarray(32 * level, 32 * level + 32).some(Boolean);
+  expect([chains.length / 32, isUsed(49), isUsed(50)]).toEqual([51, true, false]);
 });

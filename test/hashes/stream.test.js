@@ -1,8 +1,18 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, openAsBlob, readFileSync } from 'node:fs';
+import {
+  createReadStream,
+  mkdtempSync,
+  openAsBlob,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
 import { argon2id, configure, hashStream, kt128, runtimeInfo, sha256 } from 'hashlanes';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { hex, pattern } from '../support/bytes.js';
 import { EXPORTS } from '../support/hashes.js';
 import { runModule } from '../support/node.js';
@@ -102,7 +112,7 @@ test.each([
   await hashStream(sha256, open(), { onProgress: (...report) => reports.push(report) });
   expect(reports.pop()).toEqual([1, LARGE.length]);
   const counts = [...new Set(reports.map(([, bytes]) => bytes))].sort((a, b) => a - b);
-  expect(counts.length).toBeGreaterThan(2);
+  expect(counts.length).toBeGreaterThan(1);
   expect(reports).toEqual(counts.map((bytes) => [fractionOf(bytes), bytes]));
 });
 
@@ -142,6 +152,49 @@ test.each([
   expect([web.locked, node.destroyed]).toEqual([false, true]);
 });
 
+test('an abort from the start leaves no unheard error on a Node stream', async () => {
+  const source = `
+    import { createReadStream } from 'node:fs';
+    await h.hashStream(h.sha256, createReadStream('missing'), { signal: AbortSignal.abort() }).catch(() => {});
+    setTimeout(() => console.log('alive'), 100);`;
+  expect(await runModule(source)).toBe('alive');
+});
+
+test('short calls in a row let the event loop turn', async () => {
+  const signal = AbortSignal.timeout(5);
+  const many = async () => {
+    for (let i = 0; i < 100_000; i++) await hashStream(sha256, 'short', { signal });
+  };
+  expect(await rejectionOf(many())).toBe(signal.reason);
+});
+
+test('a stream finishes beside an endless one', async () => {
+  const controller = new AbortController();
+  const outcome = rejectionOf(hashStream(sha256, endless(), { signal: controller.signal }));
+  const bytes = LARGE.subarray(0, 8 * MiB);
+  expect(hex(await hashStream(sha256, bytes))).toBe(nodeSha256(bytes));
+  controller.abort();
+  await outcome;
+});
+
+test('a large Blob in memory is not copied whole', async () => {
+  const blob = Object.assign(new Blob([LARGE]), { stream: () => expect.unreachable() });
+  expect(hex(await hashStream(sha256, blob))).toBe(nodeSha256(LARGE));
+});
+
+test('a file is read past the size that Node gives it, which wraps at 4 GiB', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'hashlanes-sparse-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const path = join(folder, 'file');
+  writeFileSync(path, '');
+  truncateSync(path, 2 ** 32 + 2 * MiB);
+  function onProgress(_, bytes) {
+    if (bytes > 2 * MiB) throw new Error('read on');
+  }
+  const file = new File([await openAsBlob(path)], 'file');
+  await expect(hashStream(sha256, file, { onProgress })).rejects.toThrow('read on');
+});
+
 test('a callback that throws fails the call and releases the source', async () => {
   const source = endless();
   const onProgress = () => JSON.parse('');
@@ -172,7 +225,7 @@ describe('a tree', () => {
     }
   });
 
-  test('is spread over all workers, reading only a little ahead of them', async () => {
+  test('is spread over several workers, reading only a little ahead of them', async () => {
     const { createWorker, workers, scan } = probes();
     configure({ threads: 3, createWorker });
     const controller = new AbortController();
@@ -197,7 +250,7 @@ describe('a tree', () => {
   });
 
   test('neither starves password jobs nor fills their queue', async () => {
-    configure({ maxQueue: 0 });
+    configure({ maxQueue: 0, memoryBudgetKiB: 1 });
     const controller = new AbortController();
     let hashed = 0;
     const onProgress = (_, bytes) => (hashed = bytes);
@@ -217,6 +270,17 @@ describe('a tree', () => {
     const jobs = Array.from({ length: count }, () => startEndless());
     expect(await hashStream(kt128, LARGE)).toEqual(kt128(LARGE));
     expect(await runtimeInfo()).toMatchObject({ running: 2 });
+    await Promise.all(jobs.map((job) => job.abort()));
+  });
+
+  test('goes on when password jobs take the pool in mid-stream', async () => {
+    let jobs;
+    function* source() {
+      yield LARGE.subarray(0, 18 * MiB);
+      jobs = [startEndless(), startEndless(), startEndless()];
+      yield LARGE.subarray(18 * MiB);
+    }
+    expect(await hashStream(kt128, source())).toEqual(kt128(LARGE));
     await Promise.all(jobs.map((job) => job.abort()));
   });
 

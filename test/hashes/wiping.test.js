@@ -1,7 +1,8 @@
 // After each call, a kernel's memory must be as it was when new.
 
+import { Worker } from 'node:worker_threads';
 import fc from 'fast-check';
-import { configure, hashStream, hmac, kt128 } from 'hashlanes';
+import { configure, hashStream, hmac, hopmac128, kt128 } from 'hashlanes';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { pattern } from '../support/bytes.js';
 import { EVERY_HASH_IN_EVERY_BUILD } from '../support/hashes.js';
@@ -77,4 +78,26 @@ test('hashStream wipes its state and its batch when the source fails', async () 
   }
   await expect(hashStream(kt128, source())).rejects.toThrow('broken');
   expect(dirtyBuffers()).toBe(0);
+});
+
+test('hashStream wipes the batches that came back from the workers', async () => {
+  configure({ threads: 2 });
+  const batches = [];
+  const { emit } = Worker.prototype;
+  vi.spyOn(Worker.prototype, 'emit').mockImplementation(function (event, report) {
+    if (report?.output) batches.push(report.output.buffer);
+    return emit.call(this, event, report);
+  });
+  onTestFinished(() => vi.restoreAllMocks());
+  await hashStream(kt128, pattern(25 * 2 ** 20));
+  const kept = batches.filter(({ byteLength }) => byteLength > 0); // The others went out again.
+  expect(kept.length).toBeGreaterThan(0);
+  expect(kept.filter((buffer) => new Uint8Array(buffer).some(Boolean))).toHaveLength(0);
+});
+
+test("squeezing drops HopMAC's key", () => {
+  const hasher = hopmac128.create({ key: 'a secret key' });
+  expect(Buffer.from(hasher.save()).includes('a secret key')).toBe(true);
+  hasher.squeeze(1);
+  expect(Buffer.from(hasher.save()).includes('a secret key')).toBe(false);
 });

@@ -2,18 +2,38 @@ import { createHash } from 'node:crypto';
 import { kt128 as nobleKt128 } from '@noble/hashes/sha3-addons.js';
 import { configure, hashStream } from 'hashlanes';
 import { describe, expect, test } from 'vitest';
-import { hex, pattern } from '../support/bytes.js';
-import { EXPORTS } from '../support/hashes.js';
+import { decodeOptions, hex, longPattern } from '../support/bytes.js';
+import { EVERY_HASH_IN_EVERY_BUILD, EXPORTS } from '../support/hashes.js';
+import { GROESTL_BUILDS, runInBuild } from '../support/relaxed.js';
 import { BUILDS, useFreshPool } from '../support/setups.js';
+import { describeWithVectors, loadVectors } from '../support/vectors.js';
 
 useFreshPool();
 
-const CHUNK = pattern(251 * 4096);
+const past4GiB = () => longPattern(2 ** 32 + 100_077);
 
-function* past4GiB() {
-  for (let length = 0; length <= 2 ** 32; length += CHUNK.length) yield CHUNK;
-  yield CHUNK.subarray(0, 77);
-}
+describeWithVectors('the slow hash vectors', () => {
+  const vectors = EVERY_HASH_IN_EVERY_BUILD.filter(({ hasVectorFile }) => hasVectorFile).flatMap(
+    (row) =>
+      loadVectors(row.name)
+        .filter(({ slow }) => slow)
+        .map((vector) => ({ ...row, vector })),
+  );
+  test.each(vectors)(
+    '$name, $build',
+    async ({ hash, simd, vector: { input, options, output } }) => {
+      configure({ simd });
+      expect(hex(await hashStream(hash, longPattern(input.pattern), decodeOptions(options)))).toBe(
+        output,
+      );
+    },
+  );
+
+  test.each(GROESTL_BUILDS)('groestl256, %s', async (build) => {
+    const slow = loadVectors('groestl256').filter((vector) => vector.slow);
+    expect(await runInBuild(build, 'groestl256', slow)).toEqual(slow.map(({ output }) => output));
+  });
+});
 
 describe.each([
   ['sha256', () => createHash('sha256')],

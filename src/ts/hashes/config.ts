@@ -100,6 +100,17 @@ export function copyKept(call: string, spec: HashSpec, config: Config): Config {
   return { outputLength: config.outputLength, stateLength: config.stateLength, values };
 }
 
+/** Wipes the byte strings, and gives the config without them. */
+export function dropBytes(config: Config): Config {
+  wipeConfig(config);
+  const { outputLength, stateLength, values } = config;
+  return {
+    outputLength,
+    stateLength,
+    values: values.map((value) => (typeof value === 'number' ? value : EMPTY)),
+  };
+}
+
 export function wipeConfig({ values }: Pick<Config, 'values'>): void {
   for (const value of values) if (typeof value !== 'number') wipe(value);
 }

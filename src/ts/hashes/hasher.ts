@@ -1,5 +1,5 @@
 import { toBase64 } from '../common/base64.js';
-import { type Bytes, type Input, withBytes } from '../common/bytes.js';
+import { type Bytes, type Input, wipe, withBytes } from '../common/bytes.js';
 import { HashlanesError, wrongType } from '../common/errors.js';
 import { toHex } from '../common/hex.js';
 import { readInteger } from '../common/options.js';
@@ -41,7 +41,10 @@ export class CheckedHasher<State extends Engine = Engine> {
     }
     const output = state.digest();
     this.#isFinished = true;
-    return encoding === 'hex' ? toHex(output) : encoding === 'base64' ? toBase64(output) : output;
+    if (!encoding) return output;
+    const text = encoding === 'hex' ? toHex(output) : toBase64(output);
+    wipe(output);
+    return text;
   }
 
   clone(): this {

@@ -60,7 +60,10 @@ export function readSnapshot(spec: HashSpec, saved: unknown): Snapshot {
   const values = options.map((option) => {
     if ('range' in option) return nextNumber(option.name, option.range);
     if (!('members' in option))
-      return nextBytes(option.name, option.atEnd ? (option.lengths ?? [0, MAX_LENGTH]) : [0, 0]);
+      return nextBytes(
+        option.name,
+        option.atEnd && !isSqueezing ? (option.lengths ?? [0, MAX_LENGTH]) : [0, 0],
+      );
     const packed = toNumber(fields.shift());
     if (isGroupValue(option, packed)) return packed;
     throw refuse(option.name);

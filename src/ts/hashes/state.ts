@@ -1,5 +1,5 @@
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
-import { type Config, copyKept, wipeConfig } from './config.js';
+import { type Config, copyKept, dropBytes, wipeConfig } from './config.js';
 import { readSnapshot, type Snapshot, writeSnapshot } from './saved-state.js';
 import { openSession, type Session } from './session.js';
 import { type HashSpec, pendingLimitOf } from './spec.js';
@@ -10,7 +10,7 @@ const FIRST_PENDING_BYTES = 256;
 /** A hash in progress, held in JavaScript between calls. Its callers check the arguments. */
 export class HashState {
   readonly spec: HashSpec;
-  readonly config: Config;
+  config: Config;
   isSqueezing: boolean;
   position: number;
   private pendingLength = 0;
@@ -84,6 +84,7 @@ export class HashState {
       return session.squeeze(length);
     });
     this.isSqueezing = true;
+    this.config = dropBytes(this.config); // HopMAC's key is among them.
     return output;
   }
 

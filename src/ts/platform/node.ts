@@ -82,3 +82,5 @@ export function keepContext<Callback extends (fraction: number) => void>(
 ): Callback {
   return AsyncResource.bind(callback);
 }
+
+export const COPIES_BLOBS_WHOLE: boolean = true;

@@ -70,3 +70,6 @@ export function keepContext<Callback extends (fraction: number) => void>(
 ): Callback {
   return callback;
 }
+
+/** Whether the stream of a `Blob` in memory copies each of its parts in one go, however large. */
+export const COPIES_BLOBS_WHOLE: boolean = false;

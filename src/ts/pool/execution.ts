@@ -8,7 +8,7 @@ import type { Host, Order, ProgressCallback, Steps } from './task.js';
 export const SLICE_MS = 6;
 
 /** How often progress is reported at most: about once a frame. */
-const PROGRESS_MS = 15;
+export const PROGRESS_MS = 15;
 
 type Work = Pick<Order, 'call' | 'task' | 'parameters' | 'inputs'>;
 

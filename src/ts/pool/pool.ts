@@ -50,12 +50,15 @@ export class Pool {
     await this.roster.retireAll();
   }
 
-  /** How many threads optional work may use: those that no other job owns or waits for. */
+  /** How many threads optional work may use: those that no other job has or waits for. */
   spareThreads(): number {
     const isWanted = this.queue.some(({ order }) => !order.isOptional);
     if (isWanted) return 0;
-    const owned = this.teams().filter(({ job }) => !job.order.isOptional).length;
-    return Math.max(0, this.roster.capacity - owned);
+    const others = this.teams().filter(({ job }) => !job.order.isOptional);
+    return Math.max(
+      0,
+      others.reduce((spare, team) => spare - 1 - team.passingWorkers, this.roster.capacity),
+    );
   }
 
   private teams(): Team[] {
@@ -107,9 +110,9 @@ export class Pool {
 
   private fitsBudget(job: Job): boolean {
     if (job.order.isOptional) return true;
-    let totalKiB = job.order.memoryKiB;
-    for (const { order } of this.running.keys()) totalKiB += order.memoryKiB;
-    return totalKiB <= this.settings.memoryBudgetKiB || this.running.size === 0;
+    let runningKiB = 0;
+    for (const { order } of this.running.keys()) runningKiB += order.memoryKiB;
+    return runningKiB === 0 || runningKiB + job.order.memoryKiB <= this.settings.memoryBudgetKiB;
   }
 
   /** Tells whether a thread was free for the job. */

@@ -1,3 +1,4 @@
+import { now } from '#platform';
 import { type Bytes, viewOf, wipe } from '../common/bytes.js';
 import { readCallback, readOptions, readSignal } from '../common/options.js';
 import { optionNames, toConfig } from '../hashes/config.js';
@@ -6,8 +7,9 @@ import { HashState } from '../hashes/state.js';
 import type { Hash, OptionsArgument } from '../hashes/types.js';
 import { watchAbort } from '../pool/abort.js';
 import { CONTROL_NAMES } from '../pool/controls.js';
+import { PROGRESS_MS } from '../pool/execution.js';
 import { hastenCollection } from './collector.js';
-import { Pacer } from './pacer.js';
+import { isSliceOver, nextSlice, PieceSizer } from './pacer.js';
 import { directSink, type Sink } from './sink.js';
 import { openSource, type Source, type StreamSource, textPieces } from './source.js';
 import { TreeSink } from './tree-sink.js';
@@ -30,9 +32,10 @@ class Pump {
   private readonly source: Source;
   private readonly sink: Sink;
   private readonly options: StreamOptions;
-  private readonly pacer = new Pacer();
+  private readonly sizer = new PieceSizer();
   private bytes = 0;
   private reported = 0;
+  private reportedAt = 0;
   /** Rejects the present wait. One long-lived promise to race against would collect every wait. */
   private interrupt: ((reason: unknown) => void) | undefined;
 
@@ -48,11 +51,11 @@ class Pump {
     const unwatch = signal && watchAbort(signal, () => this.interrupt?.(signal.reason));
     try {
       for (;;) {
+        if (isSliceOver()) await this.wait(nextSlice);
         const { done, value } = await this.wait(() => source.read());
         if (done) break;
         if (typeof value === 'string') await this.writeText(value);
         else await this.write(viewOf(CALL, 'a chunk', value));
-        if (this.pacer.isSliceOver) await this.pause();
       }
       await this.wait(() => sink.end?.());
       onProgress?.(1, this.bytes);
@@ -78,23 +81,16 @@ class Pump {
   private async write(chunk: Uint8Array): Promise<void> {
     const { length } = chunk;
     for (let at = 0; at < length; ) {
+      if (isSliceOver()) await this.wait(nextSlice);
       if (chunk.length < length)
         throw new TypeError(`${CALL}: a buffer was detached or shrunk while it was being hashed`);
-      const taken = this.pacer.time(() =>
-        this.sink.write(chunk.subarray(at, Math.min(at + this.pacer.pieceLength, length))),
-      );
+      const taken = this.sizer.feed(chunk.subarray(at, length), (piece) => this.sink.write(piece));
       at += taken;
       this.bytes += taken;
       if (taken === 0) await this.wait(() => this.sink.drain?.());
-      if (this.reported === 0 && this.bytes > 0) this.report();
-      if (this.pacer.isSliceOver) await this.pause();
+      if (this.reported === 0 || now() - this.reportedAt >= PROGRESS_MS) this.report();
     }
     hastenCollection(length);
-  }
-
-  private async pause(): Promise<void> {
-    this.report();
-    await this.wait(() => this.pacer.pause());
   }
 
   private report(): void {
@@ -103,6 +99,7 @@ class Pump {
     const { onProgress } = this.options;
     if (bytes === this.reported) return;
     this.reported = bytes;
+    this.reportedAt = now();
     // Node's `openAsBlob` gives too small a size for a file of 4 GiB or more.
     if (bytes !== size)
       onProgress?.(size !== undefined && bytes < size ? bytes / size : undefined, bytes);

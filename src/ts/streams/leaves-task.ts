@@ -9,7 +9,7 @@ export interface LeavesParameters {
   readonly isSimd: boolean;
 }
 
-const sessions = /* @__PURE__ */ new Map<boolean, Session>();
+const sessions = /* @__PURE__ */ new Map<string, Session>();
 
 function* noSteps(): Steps<void> {}
 
@@ -24,8 +24,9 @@ export const leavesTask: Task<LeavesParameters> = {
     function* work(): Steps<Bytes> {
       const strides = inputs[0] as Bytes;
       const output = new Uint8Array(strides.buffer, strides.length);
-      const session = sessions.get(isSimd) ?? new Session(host.call, host.module);
-      sessions.set(isSimd, session);
+      const key = `${layout.name} ${isSimd}`;
+      const session = sessions.get(key) ?? new Session(host.call, host.module);
+      sessions.set(key, session);
       session.open(layout, { outputLength: 0, stateLength: 0, values: [] }, false);
       try {
         return output.subarray(0, session.hashLeaves(strides, output));

@@ -1,4 +1,5 @@
 // Everything that `hashStream` can read, behind one interface.
+import { COPIES_BLOBS_WHOLE } from '#platform';
 import { type Input, viewOf } from '../common/bytes.js';
 import { typeName, wrongType } from '../common/errors.js';
 
@@ -42,6 +43,20 @@ export function* textPieces(text: string): Generator<string> {
   }
 }
 
+const BLOB_PIECE_BYTES = 0x10_0000;
+
+/** Node's `openAsBlob` gives a file's size modulo 4 GiB. If it is right, what follows it is the mark. */
+async function isSizeRight(blob: Blob): Promise<boolean> {
+  const mark = crypto.randomUUID();
+  return (await new Blob([blob, mark]).slice(blob.size, blob.size + mark.length).text()) === mark;
+}
+
+async function* blobPieces(blob: Blob): AsyncGenerator<unknown> {
+  if (!(await isSizeRight(blob))) return yield* blob.stream();
+  for (let at = 0; at < blob.size; at += BLOB_PIECE_BYTES)
+    yield blob.slice(at, at + BLOB_PIECE_BYTES).arrayBuffer();
+}
+
 const has = (value: unknown, method: PropertyKey) =>
   typeof (value as Record<PropertyKey, unknown> | null | undefined)?.[method] === 'function';
 
@@ -54,17 +69,27 @@ export function openSource(call: string, source: unknown): Source {
   }
   if (has(source, 'stream') && has(source, 'slice')) {
     const blob = source as Blob;
-    return { ...fromStream(blob.stream()), size: blob.size };
+    const isLarge = COPIES_BLOBS_WHOLE && blob.size > BLOB_PIECE_BYTES;
+    return {
+      ...(isLarge ? fromIterator(blobPieces(blob)) : fromStream(blob.stream())),
+      size: blob.size,
+    };
   }
   if (has(source, 'getReader')) return fromStream(source as ReadableStream);
   if (has(source, Symbol.asyncIterator)) {
-    const iterable = source as AsyncIterable<unknown> & { destroy?(): void };
+    const iterable = source as AsyncIterable<unknown> & {
+      on?(event: 'error', listener: () => void): void;
+      destroy?(): void;
+    };
     const { read, cancel } = fromIterator(iterable[Symbol.asyncIterator]());
     return {
       read,
       cancel(reason) {
         // A Node stream's iterator would first wait for a pending read, which may never end.
-        if (has(iterable, 'pipe')) iterable.destroy?.();
+        if (has(iterable, 'pipe')) {
+          iterable.on?.('error', () => {}); // Unheard, a late error would end the process.
+          iterable.destroy?.();
+        }
         return cancel(reason);
       },
     };

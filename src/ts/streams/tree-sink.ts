@@ -1,10 +1,10 @@
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
 import type { HashState } from '../hashes/state.js';
 import { spareThreads, submit } from '../pool/api.js';
-import { runSync } from '../pool/sync.js';
 import type { Order } from '../pool/task.js';
 import { chooseBuild, usesSimd } from '../wasm/compile.js';
 import { type LeavesParameters, leavesTask } from './leaves-task.js';
+import { isSliceOver, nextSlice } from './pacer.js';
 import type { Sink } from './sink.js';
 
 /** Less input than this is hashed before a worker has even started. A multiple of every stride. */
@@ -15,6 +15,9 @@ const BATCH_BYTES = 0x40_0000;
 
 /** At most 64 bytes for each leaf of 8 KiB. */
 const CHAINING_BYTES = 32_768;
+
+/** The most that the calling thread hashes in one go. */
+const PIECE_BYTES = 0x4_0000;
 
 /** The calling thread could not fill batches for more. */
 const MAX_THREADS = 8;
@@ -52,7 +55,7 @@ export class TreeSink implements Sink {
   write(input: Uint8Array): number {
     if (this.direct > 0 || (!this.batch && this.sent.length === 0 && spareThreads() === 0)) {
       this.direct ||= BATCH_BYTES;
-      const piece = input.subarray(0, this.direct);
+      const piece = input.subarray(0, Math.min(this.direct, PIECE_BYTES));
       this.state.update(piece);
       this.direct -= piece.length;
       return piece.length;
@@ -60,7 +63,7 @@ export class TreeSink implements Sink {
 
     if (this.batch && this.filled === BATCH_BYTES) {
       this.joinResults();
-      if (this.sent.length >= this.maxSent) return 0;
+      if (this.sent.length >= this.maxSent || spareThreads() === 0) return 0;
       this.send(this.batch);
       return this.write(input);
     }
@@ -73,6 +76,8 @@ export class TreeSink implements Sink {
   }
 
   async drain(): Promise<void> {
+    // While other jobs want the pool, this thread does its own work.
+    if (spareThreads() === 0) return this.end();
     this.hasWaited = true;
     // One batch more than threads, so that a worker's next is ready when it finishes one.
     const limit = Math.min(spareThreads(), MAX_THREADS) + 1;
@@ -85,19 +90,29 @@ export class TreeSink implements Sink {
       await this.sent[0].result;
       this.joinResults();
     }
-    if (this.batch) this.state.update(this.batch.subarray(0, this.filled));
+    for (let at = 0; at < this.filled; at += PIECE_BYTES) {
+      if (isSliceOver()) await nextSlice();
+      if (!this.batch) return; // Closed meanwhile.
+      this.state.update(this.batch.subarray(at, Math.min(at + PIECE_BYTES, this.filled)));
+    }
+    this.releaseBatch();
   }
 
   close(): void {
     this.stopper.abort();
-    if (this.batch) this.spareBuffers.push(this.batch.buffer);
-    this.batch = undefined;
+    this.releaseBatch();
     this.spareBuffers.forEach(wipeBuffer);
     for (const { result } of this.sent.splice(0))
       result.then(
         (values) => wipeBuffer(values.buffer),
         () => {},
       );
+  }
+
+  private releaseBatch(): void {
+    if (this.batch) this.spareBuffers.push(this.batch.buffer);
+    this.batch = undefined;
+    this.filled = 0;
   }
 
   private newBatch(): Bytes {
@@ -134,13 +149,8 @@ export class TreeSink implements Sink {
     if (!this.hasWaited) this.waitsInARow = 0;
     this.hasWaited = false;
 
-    // While other jobs wait for the pool, this thread does its own work.
-    const { signal } = this.stopper;
     const sent: SentBatch = {
-      result: (spareThreads() > 0
-        ? submit(order, { signal })
-        : Promise.resolve(runSync(order))
-      ).then((values) => {
+      result: submit(order, { signal: this.stopper.signal }).then((values) => {
         sent.values = values;
         return values;
       }),
