@@ -46,15 +46,17 @@ function noise(length) {
   return bytes;
 }
 
-/** Times of `repeats` hashes of one message, which makes short ones long enough for any clock. */
+/** Makes a short call long enough for any clock. */
+const repeated = (repeats, call) => () => {
+  for (let i = 1; i < repeats; i++) call();
+  return call();
+};
+
 export async function throughput({ names, length, repeats, rounds }) {
   const message = noise(length);
   const calls = await loadAll(hashes.contenders, names);
   for (const [name, hash] of Object.entries(calls)) {
-    calls[name] = () => {
-      for (let i = 1; i < repeats; i++) hash(message);
-      return hash(message);
-    };
+    calls[name] = repeated(repeats, () => hash(message));
   }
   return takeTurns(calls, rounds, 10);
 }
@@ -125,4 +127,38 @@ export async function responsiveness({ threads, rounds }) {
     worst.abortMs = Math.max(worst.abortMs, performance.now() - abortedAt);
   }
   return { ...worst, mode: (await runtimeInfo()).mode };
+}
+
+/** RFSB's operations, each beside what it stands in for. */
+export async function rfsb({ batchSizes, repeats, rounds }) {
+  const { rfsb509, rfsb509Compress, rfsb509Update, rfsb509VerifyBatch } = await import(
+    'hashlanes/research'
+  );
+  const blocks = noise(112 * Math.max(...batchSizes));
+  const claims = Array.from({ length: blocks.length / 112 }, (_, i) => {
+    const block = blocks.subarray(112 * i, 112 * i + 112);
+    return { block, output: rfsb509Compress(block) };
+  });
+  const [{ block, output }] = claims;
+  const [before, after] = [block.slice(50, 51), Uint8Array.of(~block[50])];
+  const changed = block.with(50, after[0]);
+  const message = noise(48_000);
+
+  const calls = {
+    update: repeated(repeats, () => rfsb509Update(output, 50, before, after)),
+    recompute: repeated(repeats, () => rfsb509Compress(changed)),
+    table: () => rfsb509(message),
+    constantTime: () => rfsb509(message, { constantTime: true }),
+  };
+  const holds = (claim) => {
+    const computed = rfsb509Compress(claim.block);
+    for (let i = 0; i < 64; i++) if (computed[i] !== claim.output[i]) return false;
+    return true;
+  };
+  for (const size of batchSizes) {
+    const batch = claims.slice(0, size);
+    calls[`batch ${size}`] = () => [+rfsb509VerifyBatch(batch)];
+    calls[`each ${size}`] = () => [+batch.every(holds)];
+  }
+  return takeTurns(calls, rounds, 10);
 }

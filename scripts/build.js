@@ -22,7 +22,7 @@ for (const [name, { platform, workerFormat, workerFile }] of Object.entries(PLAT
     bundle: true,
     platform,
     target: 'es2022',
-    loader: { '.wasm': 'base64' },
+    loader: { '.wasm': 'base64', '.bin': 'base64' },
     // In place of tsconfig.json, whose path for #platform would win over this one.
     tsconfigRaw: { compilerOptions: { strict: true } },
     alias: { '#platform': `./src/ts/platform/${name}.ts` },

@@ -1,6 +1,6 @@
 // The package as users get it: packed, and installed in a project of their own.
 import { execSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -95,4 +95,31 @@ test('a bundle of a sync call carries no pool, and one of the worker is not shak
   expect(await bundle(`export { argon2idSync } from 'hashlanes'`)).not.toContain('postMessage');
   expect(await bundle(`export { kt128 } from 'hashlanes'`)).not.toContain('postMessage');
   expect(await bundle(`import 'hashlanes/worker'`)).toContain('postMessage');
+});
+
+test("only a bundle that imports FSB carries FSB's table, and none carries another's kernel", async () => {
+  const kernels = readdirSync(join(root, 'wasm'));
+  async function carriedBy(contents) {
+    const text = await bundle(contents);
+    return kernels.filter((file) =>
+      text.includes(readFileSync(join(root, 'wasm', file), 'base64')),
+    );
+  }
+  expect(await carriedBy(`export { fsb256 } from 'hashlanes/research'`)).toEqual([
+    'fsb-pi.bin',
+    'fsb256.scalar.wasm',
+    'fsb256.simd.wasm',
+  ]);
+  expect(await carriedBy(`export { rfsb509Compress } from 'hashlanes/research'`)).toEqual([
+    'rfsb509.scalar.wasm',
+    'rfsb509.simd.wasm',
+  ]);
+  expect(await carriedBy(`export { blake256, skein512 } from 'hashlanes'`)).toEqual([
+    'blake256.scalar.wasm',
+    'blake256.simd.wasm',
+    'skein512.scalar.wasm',
+  ]);
+  expect(
+    (await carriedBy(`export * from 'hashlanes'`)).filter((file) => /fsb|arirang|r1/.test(file)),
+  ).toEqual([]);
 });

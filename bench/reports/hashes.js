@@ -66,6 +66,30 @@ export const hashReports = {
     );
   },
 
+  async rfsb(engine, { rounds }) {
+    const batchSizes = [1000, 10_000, 20_000, 40_000, 100_000];
+    const results = await engine.run('rfsb', { batchSizes, repeats: 1000, rounds });
+    const rows = [
+      ['1,000 updates of one byte; recomputing', 'update', 'recompute'],
+      ['48,000 bytes; the same with `constantTime`', 'table', 'constantTime'],
+      ...batchSizes.map((size) => [
+        `A batch of ${size}; one by one`,
+        `batch ${size}`,
+        `each ${size}`,
+      ]),
+    ].map(([title, ...names]) => {
+      const [first, second] = names.map((name) => results[name]);
+      if (first.output !== second.output) throw new Error(`${names.join(' and ')} disagree`);
+      return [
+        title,
+        median(first.times).toFixed(2),
+        median(second.times).toFixed(2),
+        ratio(first, second),
+      ];
+    });
+    printTable(`${engine.title}: RFSB-509`, ['work', 'ms', 'ms', 'ratio'], rows);
+  },
+
   async file(engine) {
     if (!engine.hasFiles) return;
     const folder = mkdtempSync(join(tmpdir(), 'hashlanes-bench-'));

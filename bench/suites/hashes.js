@@ -2,6 +2,8 @@
 
 const ours = (name) => async () => (await import('hashlanes'))[name];
 
+const research = (name) => async () => (await import('hashlanes/research'))[name];
+
 const hashWasm =
   (create, ...args) =>
   async () => {
@@ -39,6 +41,9 @@ export const contenders = {
   'Skein-1024: hashlanes': ours('skein1024'),
   'Grøstl-256: hashlanes': ours('groestl256'),
   'Grøstl-512: hashlanes': ours('groestl512'),
+  'RFSB-509: hashlanes': research('rfsb509'),
+  'ARIRANG-256: hashlanes': research('arirang256'),
+  'FSB-256: hashlanes': research('fsb256'),
   'BLAKE-256: hashlanes': ours('blake256'),
   'BLAKE-256: @noble/hashes': async () => (await import('@noble/hashes/blake1.js')).blake256,
   'BLAKE-512: hashlanes': ours('blake512'),
@@ -60,9 +65,18 @@ export const LONG_MESSAGES = [
   ['BLAKE-256', 'BLAKE-256: @noble/hashes'],
   ['BLAKE-512', 'BLAKE-512: @noble/hashes'],
   // These have no serious peer in JavaScript, so hash-wasm's BLAKE2b is the yardstick.
-  ...['LSH-256', 'LSH-512', 'Skein-256', 'Skein-512', 'Skein-1024', 'Grøstl-256', 'Grøstl-512'].map(
-    (name) => [name, 'BLAKE2b: hash-wasm'],
-  ),
+  ...[
+    'LSH-256',
+    'LSH-512',
+    'Skein-256',
+    'Skein-512',
+    'Skein-1024',
+    'Grøstl-256',
+    'Grøstl-512',
+    'RFSB-509',
+    'ARIRANG-256',
+    'FSB-256',
+  ].map((name) => [name, 'BLAKE2b: hash-wasm']),
 ];
 
 export const SHORT_MESSAGES = IN_HASH_WASM;

@@ -1,28 +1,10 @@
 import assert from 'node:assert';
-
-const range = (length) => [...Array(length).keys()];
-
-/** In the field of AES. */
-function multiply(a, b) {
-  let product = 0;
-  for (; b > 0; b >>= 1, a = (a << 1) ^ (a & 0x80 ? 0x11b : 0)) if (b & 1) product ^= a;
-  return product;
-}
-
-function sBox(x) {
-  const inverse = range(256).find((y) => multiply(x, y) === 1) ?? 0;
-  const twice = inverse * 0x101;
-  return [8, 7, 6, 5, 4].reduce((sum, shift) => sum ^ (twice >> shift), 0x63) & 0xff;
-}
+import { multiply, range, sBox, toWord } from './aes.js';
 
 const MIX = [2, 2, 3, 4, 5, 3, 5, 7];
 
 /** What a byte in row 0 adds to its column. Row i is byte i of the word. */
-const column = (x) =>
-  range(8).reduce(
-    (word, i) => word | (BigInt(multiply(sBox(x), MIX[-i & 7])) << BigInt(8 * i)),
-    0n,
-  );
+const column = (x) => toWord(range(8).map((i) => multiply(sBox(x), MIX[-i & 7])));
 
 // Mike Hamburg's vector-permute S-box inverts a nibble at a time in a tower field. These tables fix
 // his choice of basis; `checkTowerField` shows that they give the S-box of AES.
@@ -55,13 +37,27 @@ const SHIFTS = {
   16: { p: [0, 1, 2, 3, 4, 5, 6, 11], q: [1, 3, 5, 11, 0, 2, 4, 6] },
 };
 
-/** What a round adds to a byte of P's or Q's state. */
-function constant(permutation, round, row, j) {
-  const k = (j << 4) ^ round;
-  return permutation === 'p' ? (row === 0 ? k : 0) : 0xff ^ (row === 7 ? k : 0);
-}
+// `constant` is what a round adds to a byte of P's or Q's state.
+const FINAL = {
+  suffix: '',
+  shiftsOf: (columns) => SHIFTS[columns],
+  constant(permutation, round, row, j) {
+    const k = (j << 4) ^ round;
+    return permutation === 'p' ? (row === 0 ? k : 0) : 0xff ^ (row === 7 ? k : 0);
+  },
+};
 
-function tablesFor(columns, rounds) {
+const FROM_2008 = {
+  suffix: '_2008',
+  shiftsOf: (columns) => ({ p: SHIFTS[columns].p, q: SHIFTS[columns].p }),
+  constant(permutation, round, row, j) {
+    if (j > 0) return 0;
+    return permutation === 'p' ? (row === 0 ? round : 0) : row === 7 ? round ^ 0xff : 0;
+  },
+};
+
+function tablesFor(columns, rounds, { suffix, shiftsOf, constant }) {
+  const shifts = shiftsOf(columns);
   // With 8 columns, a vector has P's row and Q's side by side. With 16, there are two sets of vectors.
   const sets = columns === 8 ? [['p', 'q']] : [['p'], ['q']];
   const vector = (set, byteAt) =>
@@ -69,10 +65,7 @@ function tablesFor(columns, rounds) {
 
   const shiftMasks = sets.flatMap((set) =>
     range(8).flatMap((row) =>
-      vector(
-        set,
-        (permutation, j, half) => 8 * half + ((j + SHIFTS[columns][permutation][row]) % columns),
-      ),
+      vector(set, (permutation, j, half) => 8 * half + ((j + shifts[permutation][row]) % columns)),
     ),
   );
   const constants = sets.flatMap((set) =>
@@ -83,15 +76,10 @@ function tablesFor(columns, rounds) {
     ),
   );
   return [
+    [`SHIFTS_${columns}${suffix}`, 8, 'ShiftBytes of P, then of Q.', [...shifts.p, ...shifts.q]],
+    [`SHIFT_MASKS_${columns}${suffix}`, 8, 'The same as a swizzle for each row.', shiftMasks],
     [
-      `SHIFTS_${columns}`,
-      8,
-      'ShiftBytes of P, then of Q.',
-      [...SHIFTS[columns].p, ...SHIFTS[columns].q],
-    ],
-    [`SHIFT_MASKS_${columns}`, 8, 'The same as a swizzle for each row.', shiftMasks],
-    [
-      `CONSTANTS_${columns}`,
+      `CONSTANTS_${columns}${suffix}`,
       8,
       "In the tower field, with the offset: each round's row 0, rows 1 to 6, and row 7.",
       constants,
@@ -117,7 +105,9 @@ export function groestl() {
       outputs,
     ],
     ['TOWER_OFFSET', 8, "What the S-box's constant becomes in a round.", [OFFSET]],
-    ...tablesFor(8, 10),
-    ...tablesFor(16, 14),
+    ...[FINAL, FROM_2008].flatMap((version) => [
+      ...tablesFor(8, 10, version),
+      ...tablesFor(16, 14, version),
+    ]),
   ];
 }

@@ -2,23 +2,27 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../run.js';
+import { arirang } from './arirang.js';
 import { blake } from './blake.js';
 import { groestl } from './groestl.js';
 import { keccak } from './keccak.js';
 import { lsh } from './lsh.js';
+import { rfsb } from './rfsb.js';
 import { roots } from './roots.js';
+import { whirlpool } from './whirlpool.js';
 
 /** Each gives the tables of a header: name, bits in an entry, origin and entries. */
-const HEADERS = { blake, groestl, keccak, lsh, roots };
+const HEADERS = { arirang, blake, groestl, keccak, lsh, rfsb, roots, whirlpool };
 
 function declare([name, bits, origin, entries]) {
   const digits = bits / 4;
+  const alignment = bits > 8 && entries.length >= 1024 ? '_Alignas(64) ' : ''; // On cache lines.
   const perLine = Math.floor(96 / (digits + 4));
   const text = entries.map((entry, i) => {
     const literal = `0x${entry.toString(16).toUpperCase().padStart(digits, '0')},`;
     return (i % perLine === 0 ? '\n    ' : ' ') + literal;
   });
-  return `// ${origin}\nstatic const uint${bits}_t ${name}[${entries.length}] = {${text.join('')}\n};\n`;
+  return `// ${origin}\nstatic const ${alignment}uint${bits}_t ${name}[${entries.length}] = {${text.join('')}\n};\n`;
 }
 
 export function writeTables() {

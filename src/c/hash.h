@@ -42,13 +42,21 @@ EXPORT void hash_finish(hash_state *s, const hash_config *config, hash_position 
                         uint8_t *tail, uint32_t len);
 
 // Here `position` counts output. A digest of up to 64 KiB is read in one call.
+// `out` has HASH_PADDING_ROOM bytes to spare too.
 EXPORT void hash_squeeze(hash_state *s, const hash_config *config, hash_position position,
                          uint8_t *out, uint32_t len);
+
+// Optional. Called once, with the bytes that the kernel's TypeScript module names as its `table`.
+EXPORT void hash_prepare(const uint8_t *table);
+
+// Optional: whatever else the kernel offers. It works on `data` in place.
+EXPORT uint32_t hash_operate(const hash_config *config, uint32_t operation, uint32_t argument,
+                             uint8_t *data, uint32_t len);
 
 // A kernel need not use every parameter of the interface.
 #define UNUSED __attribute__((unused))
 
-// The padding of SHA-2, BLAKE and Grøstl: 0x80, zeros, and `number` big-endian in the last
+// The padding of SHA-2 and many after it: 0x80, zeros, and `number` big-endian in the last
 // `field_len` bytes of a block. Returns the padded length, which is one block or two.
 INLINE uint32_t pad_with_number(uint8_t *tail, uint32_t len, uint32_t block_len, uint32_t field_len,
                                 uint64_t number) {

@@ -31,6 +31,8 @@ typedef uint64_t u64x4 __attribute__((vector_size(32))); // Two of them.
 OVERLOADED uint64_t rotate_right(uint64_t x, int bits) { return __builtin_rotateright64(x, bits); }
 OVERLOADED uint32_t rotate_right(uint32_t x, int bits) { return __builtin_rotateright32(x, bits); }
 
+#define rotate_left(x, bits) rotate_right(x, -(bits) & (8 * sizeof(x) - 1))
+
 #ifdef __wasm_simd128__
 
 // Clang would turn x + x into a shift, which competes with the shuffles for their ports.

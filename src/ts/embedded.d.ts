@@ -5,5 +5,10 @@ declare module '*.wasm' {
   export default base64;
 }
 
+declare module '*.bin' {
+  const base64: string;
+  export default base64;
+}
+
 /** src/ts/worker, bundled for the same platform. */
 declare const WORKER_SOURCE: string;

@@ -4,7 +4,7 @@ import { GROESTL_BUILDS, runInBuild } from '../support/relaxed.js';
 import { describeWithVectors, loadVectors } from '../support/vectors.js';
 
 function testBothBuilds(vectorsOf) {
-  const rows = [224, 256, 384, 512].flatMap((bits) =>
+  const rows = [224, 256, 384, 512, '256r1', '512r1'].flatMap((bits) =>
     GROESTL_BUILDS.map((build) => [`groestl${bits}`, build]),
   );
   test.each(rows)('%s, %s', async (name, build) => {

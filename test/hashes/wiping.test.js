@@ -3,6 +3,7 @@
 import { Worker } from 'node:worker_threads';
 import fc from 'fast-check';
 import { configure, hashStream, hmac, hopmac128, kt128 } from 'hashlanes';
+import { rfsb509Compress, rfsb509Update, rfsb509VerifyBatch } from 'hashlanes/research';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { pattern } from '../support/bytes.js';
 import { EVERY_HASH_IN_EVERY_BUILD } from '../support/hashes.js';
@@ -11,10 +12,16 @@ const { Instance } = WebAssembly;
 const fresh = new Map();
 WebAssembly.Instance = new Proxy(Instance, {
   construct(_, args) {
-    const instance = new Instance(...args);
-    const { memory } = instance.exports;
-    fresh.set(memory, Buffer.from(memory.buffer.slice()));
-    return instance;
+    const { exports } = new Instance(...args);
+    const remember = () => fresh.set(exports.memory, Buffer.from(exports.memory.buffer.slice()));
+    remember();
+    // A table that is made once counts as part of a new memory.
+    function hash_prepare(table) {
+      exports.hash_prepare(table);
+      new Uint8Array(exports.memory.buffer).fill(0, table);
+      remember();
+    }
+    return { exports: { ...exports, hash_prepare } };
   },
 });
 afterAll(() => {
@@ -43,6 +50,17 @@ test.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', ({ hash, simd, options, pl
   }
   hmac(hash, pattern(300), 'message', plain);
   expect(dirtyMemories(), 'after hmac').toBe(0);
+});
+
+test.each([true, false])("RFSB's other operations, SIMD %s", (simd) => {
+  configure({ simd });
+  const block = pattern(112);
+  const output = rfsb509Compress(block, { constantTime: true });
+  expect(dirtyMemories(), 'after compressing').toBe(0);
+  const wrong = rfsb509Update(output, 0, block, block.toReversed());
+  expect(dirtyMemories(), 'after an update').toBe(0);
+  rfsb509VerifyBatch(Array(300).fill({ block, output: wrong }));
+  expect(dirtyMemories(), 'after a batch').toBe(0);
 });
 
 /** Returns a function that counts the buffers made since, other than `kept`, that are not all zeros. */

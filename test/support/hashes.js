@@ -61,6 +61,12 @@ const ROWS = {
   blake2b: { options: blake2(64), oracles: [node('blake2b512'), noble(nobleBlake2.blake2b)] },
   blake2s: { options: blake2(32), oracles: [node('blake2s256'), noble(nobleBlake2.blake2s)] },
   blake2bp: { options: blake2Parallel(64), stride: 512 },
+  blake32r1: { options: { salt: bytes(16, 16) } },
+  blake64r1: { options: { salt: bytes(32, 32) } },
+  groestl256r1: {},
+  groestl512r1: {},
+  fsb160: {},
+  rfsb509: {}, // constantTime is too slow for long messages, and has tests of its own.
   blake2sp: { options: blake2Parallel(32), stride: 512 },
 };
 
@@ -72,6 +78,8 @@ for (const bits of [224, 256, 384, 512]) {
     oracles: [noble(nobleBlake[`blake${bits}`])],
   };
   ROWS[`groestl${bits}`] = {};
+  ROWS[`arirang${bits}`] = {};
+  ROWS[`fsb${bits}`] = {};
 }
 
 for (const bits of [256, 512]) ROWS[`lsh${bits}`] = { options: { outputLength: upTo(bits / 8) } };
@@ -84,6 +92,7 @@ const tree = fc.record({
 });
 for (const bits of [256, 512, 1024]) {
   const text = bytes(0, 200);
+  ROWS[`skein${bits}r1`] = { options: { ...anyLength, key: text } };
   ROWS[`skein${bits}`] = {
     options: { ...anyLength, key: text, personalization: text, nonce: text, tree },
   };

@@ -3,13 +3,20 @@
 
 typedef enum { P, Q } permutation;
 
+INLINE uint64_t round_constant(permutation which, uint64_t round, uint64_t j) {
+#ifdef VERSION_2008
+  return j > 0 ? 0 : which == P ? round : (round ^ 0xFF) << 56;
+#else
+  return which == P ? j << 4 ^ round : ~((j << 4 ^ round) << 56);
+#endif
+}
+
 INLINE void permute(uint64_t state[COLUMNS], permutation which) {
   ROLLED for (uint64_t round = 0; round < ROUNDS; round++) {
     // Twice over, so that shifted rows need no wrapping.
     uint64_t added[2 * COLUMNS];
     UNROLL for (uint64_t j = 0; j < COLUMNS; j++) {
-      uint64_t k = j << 4 ^ round;
-      added[j] = added[COLUMNS + j] = state[j] ^ (which == P ? k : ~(k << 56));
+      added[j] = added[COLUMNS + j] = state[j] ^ round_constant(which, round, j);
     }
     ROLLED for (int j = 0; j < COLUMNS; j++) {
       const uint8_t *bytes = (const uint8_t *)(added + j);

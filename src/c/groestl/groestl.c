@@ -1,5 +1,5 @@
 // Grøstl, the SHA-3 finalist: Grøstl-224 and 256 with COLUMNS as 8, Grøstl-384 and 512 with 16.
-// Round constants and shifts, which are all that the version of 2008 differs in, come from tables.
+// VERSION_2008 gives Grøstl-0, which differs in its round constants and shifts.
 //
 // In the SIMD build no branch or address depends on the message. The scalar twin looks bytes up in
 // a table, so its addresses do: the vector method, a byte at a time, would be far too slow.
@@ -9,7 +9,11 @@
 
 enum { BLOCK_LEN = 8 * COLUMNS, ROUNDS = COLUMNS == 8 ? 10 : 14 };
 
-#if COLUMNS == 8
+#if defined(VERSION_2008) && COLUMNS == 8
+#define SIZED(table) table##_8_2008
+#elif defined(VERSION_2008)
+#define SIZED(table) table##_16_2008
+#elif COLUMNS == 8
 #define SIZED(table) table##_8
 #else
 #define SIZED(table) table##_16

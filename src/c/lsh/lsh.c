@@ -24,7 +24,7 @@ struct hash_state {
 
 #define REORDER(x, ...) __builtin_shufflevector(x, x, __VA_ARGS__)
 
-INLINE row rotate_left(row x, int bits) { return rotate_right(x, WORD_BITS - bits); }
+INLINE row rotate_row_left(row x, int bits) { return rotate_right(x, WORD_BITS - bits); }
 
 // Rotates each word by its own gamma, then takes the words in sigma's order for the upper rows.
 INLINE row gamma_sigma(row y, const int gamma[4]) {
@@ -57,8 +57,8 @@ INLINE row expand(stored_row *m, int parity, int i) {
 // One step, from after its message was added.
 INLINE void step(row t[4], int parity, const word constants[8]) {
   row x[2], y[2];
-  UNROLL for (int i = 0; i < 2; i++) x[i] = in_order(rotate_left(t[i] + t[i + 2], ALPHA[parity]) ^ LOAD(row, constants + 4 * i));
-  UNROLL for (int i = 0; i < 2; i++) y[i] = in_order(rotate_left(x[i] + t[i + 2], BETA[parity]));
+  UNROLL for (int i = 0; i < 2; i++) x[i] = in_order(rotate_row_left(t[i] + t[i + 2], ALPHA[parity]) ^ LOAD(row, constants + 4 * i));
+  UNROLL for (int i = 0; i < 2; i++) y[i] = in_order(rotate_row_left(x[i] + t[i + 2], BETA[parity]));
   UNROLL for (int i = 0; i < 2; i++) {
     row sum = x[i] + y[i];
     t[2 - 2 * i] = in_order(REORDER(sum, 2, 0, 1, 3));

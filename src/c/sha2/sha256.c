@@ -1,81 +1,30 @@
-// SHA-256 of FIPS 180-4; section numbers refer to it. No branch or address depends on the message.
-// The rounds are scalar. The message schedule runs beside them, four words at a time.
+// SHA-256 of FIPS 180-4. No branch or address depends on the message.
 #include "../hash.h"
-#include "../tables/roots.h"
-#include "../vector.h"
-
-enum { BLOCK_LEN = 64 };
+#include "compress.h"
 
 struct hash_state {
   uint32_t h[8];
 };
 
-// Section 4.1.2.
-INLINE u32x4 small_sigma0(u32x4 x) { return rotate_right(x, 7) ^ rotate_right(x, 18) ^ x >> 3; }
-INLINE u32x4 small_sigma1(u32x4 x) { return rotate_right(x, 17) ^ rotate_right(x, 19) ^ x >> 10; }
-
-// Section 6.2.2, step 1: the four words after these sixteen. The last two need the first two.
-INLINE u32x4 next_words(u32x4 w0, u32x4 w4, u32x4 w8, u32x4 w12) {
-  const u32x4 zero = {0};
-  u32x4 w = w0 + small_sigma0(__builtin_shufflevector(w0, w4, 1, 2, 3, 4)) +
-            __builtin_shufflevector(w8, w12, 1, 2, 3, 4);
-  w += small_sigma1(__builtin_shufflevector(w12, zero, 2, 3, 4, 5));
-  return w + small_sigma1(__builtin_shufflevector(zero, w, 2, 3, 4, 5));
-}
-
-// Step 3. Instead of moving the eight variables, each round reads them one place further on.
-INLINE void round_of(uint32_t v[8], int t, uint32_t k_plus_w) {
-  uint32_t a = v[(0 - t) & 7], b = v[(1 - t) & 7], c = v[(2 - t) & 7];
-  uint32_t e = v[(4 - t) & 7], f = v[(5 - t) & 7], g = v[(6 - t) & 7];
-  uint32_t t1 = v[(7 - t) & 7] + k_plus_w;
-  OPAQUE(t1); // What does not depend on e is added while e is still being computed.
-  t1 += g ^ (e & (f ^ g));
-  OPAQUE(t1);
-  t1 += rotate_right(e, 6) ^ rotate_right(e, 11) ^ rotate_right(e, 25);
-  uint32_t sigma0 = rotate_right(a, 2) ^ rotate_right(a, 13) ^ rotate_right(a, 22);
-  v[(3 - t) & 7] += t1;
-  v[(7 - t) & 7] = t1 + (b ^ ((a ^ b) & (b ^ c))) + sigma0;
-  KEEP_ORDER(v[(7 - t) & 7]);
-}
-
-NOINLINE static void compress(uint32_t h[8], const uint8_t *block) {
-  u32x4 w[4];
-  uint32_t v[8];
-  volatile union {
-    u32x4 fours[4];
-    uint32_t words[16];
-  } k_plus_w;
-  UNROLL for (int i = 0; i < 4; i++) w[i] = swap_bytes(LOAD(u32x4, block + 16 * i));
-  UNROLL for (int i = 0; i < 8; i++) v[i] = h[i];
-
-  ROLLED for (const uint32_t *k = CUBE_ROOTS; k < CUBE_ROOTS + 64; k += 16) {
-    UNROLL for (int i = 0; i < 4; i++) k_plus_w.fours[i] = w[i] + LOAD(u32x4, k + 4 * i);
-    UNROLL for (int i = 0; i < 4; i++) {
-      if (k < CUBE_ROOTS + 48) w[i] = next_words(w[i], w[(i + 1) % 4], w[(i + 2) % 4], w[(i + 3) % 4]);
-      UNROLL for (int t = 4 * i; t < 4 * i + 4; t++) round_of(v, t, k_plus_w.words[t]);
-    }
-  }
-  UNROLL for (int i = 0; i < 8; i++) ((volatile uint32_t *)h)[i] += v[i];
-}
-
 uint32_t hash_init(hash_state *s, UNUSED const hash_config *config, UNUSED uint8_t *prefix) {
-  UNROLL for (int i = 0; i < 8; i++) s->h[i] = (uint32_t)(SQUARE_ROOTS[i] >> 32);
+  sha256_start(s->h);
   return 0;
 }
 
 void hash_absorb(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
                  uint8_t *in, uint32_t len) {
-  for (uint32_t at = 0; at < len; at += BLOCK_LEN) compress(s->h, in + at);
+  for (uint32_t at = 0; at < len; at += SHA256_BLOCK_LEN) sha256_compress(s->h, in + at);
 }
 
 // Section 5.1.1.
 void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail,
                  uint32_t len) {
-  uint32_t padded_len = pad_with_number(tail, len, BLOCK_LEN, 8, 8 * ((uint64_t)position + len));
+  uint32_t padded_len =
+      pad_with_number(tail, len, SHA256_BLOCK_LEN, 8, 8 * ((uint64_t)position + len));
   hash_absorb(s, config, position, tail, padded_len);
 }
 
 void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
                   uint8_t *out, UNUSED uint32_t len) {
-  UNROLL for (int i = 0; i < 32; i += 16) STORE(u32x4, out + i, swap_bytes(LOAD(u32x4, s->h + i / 4)));
+  sha256_write(out, s->h);
 }

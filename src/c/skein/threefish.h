@@ -1,5 +1,5 @@
-// Threefish, of version 1.3 of the Skein specification, for WORDS as 4, 8 or 16. KEY_PARITY and
-// ROTATIONS are all that version 1.1 differs in. No branch or address depends on the data or the
+// Threefish, of version 1.3 of the Skein specification, for WORDS as 4, 8 or 16. VERSION_2008 gives
+// version 1.1, which differs in two constants. No branch or address depends on the data or the
 // key.
 //
 // There is no SIMD build: the mixes of a round rotate by different counts, which vectors cannot do.
@@ -9,27 +9,39 @@
 
 enum { BLOCK_LEN = 8 * WORDS, ROUNDS = WORDS == 16 ? 80 : 72 };
 
-static const uint64_t KEY_PARITY = 0x1BD11BDAA9FC1A22;
-
 // clang-format off
 #if WORDS == 4
 static const int PERMUTATION[4] = {0, 3, 2, 1};
-static const int ROTATIONS[8][2] = {
-    {14, 16}, {52, 57}, {23, 40}, {5, 37}, {25, 33}, {46, 12}, {58, 22}, {32, 32},
-};
 #elif WORDS == 8
 static const int PERMUTATION[8] = {2, 1, 4, 7, 6, 5, 0, 3};
-static const int ROTATIONS[8][4] = {
-    {46, 36, 19, 37}, {33, 27, 14, 42}, {17, 49, 36, 39}, {44,  9, 54, 56},
-    {39, 30, 34, 24}, {13, 50, 10, 17}, {25, 29, 39, 43}, { 8, 35, 56, 22},
-};
 #else
 static const int PERMUTATION[16] = {0, 9, 2, 13, 6, 11, 4, 15, 10, 7, 12, 3, 14, 5, 8, 1};
-static const int ROTATIONS[8][8] = {
-    {24, 13,  8, 47,  8, 17, 22, 37}, {38, 19, 10, 55, 49, 18, 23, 52},
-    {33,  4, 51, 13, 34, 41, 59, 17}, { 5, 20, 48, 41, 47, 28, 16, 25},
-    {41,  9, 37, 31, 12, 47, 44, 30}, {16, 34, 56, 51,  4, 53, 42, 41},
-    {31, 44, 47, 46, 19, 42, 44, 25}, { 9, 48, 35, 52, 23, 31, 37, 20},
+#endif
+
+// In each row of ROTATIONS, the 2 counts for 4 words come first, then the 4 for 8, then the 8 for 16.
+#ifndef VERSION_2008
+static const uint64_t KEY_PARITY = 0x1BD11BDAA9FC1A22;
+static const int ROTATIONS[8][14] = {
+    {14, 16,  46, 36, 19, 37,  24, 13,  8, 47,  8, 17, 22, 37},
+    {52, 57,  33, 27, 14, 42,  38, 19, 10, 55, 49, 18, 23, 52},
+    {23, 40,  17, 49, 36, 39,  33,  4, 51, 13, 34, 41, 59, 17},
+    { 5, 37,  44,  9, 54, 56,   5, 20, 48, 41, 47, 28, 16, 25},
+    {25, 33,  39, 30, 34, 24,  41,  9, 37, 31, 12, 47, 44, 30},
+    {46, 12,  13, 50, 10, 17,  16, 34, 56, 51,  4, 53, 42, 41},
+    {58, 22,  25, 29, 39, 43,  31, 44, 47, 46, 19, 42, 44, 25},
+    {32, 32,   8, 35, 56, 22,   9, 48, 35, 52, 23, 31, 37, 20},
+};
+#else
+static const uint64_t KEY_PARITY = 0x5555555555555555;
+static const int ROTATIONS[8][14] = {
+    { 5, 56,  38, 30, 50, 53,  55, 43, 37, 40, 16, 22, 38, 12},
+    {36, 28,  48, 20, 43, 31,  25, 25, 46, 13, 14, 13, 52, 57},
+    {13, 46,  34, 14, 15, 27,  33,  8, 18, 57, 21, 12, 32, 54},
+    {58, 44,  26, 12, 58,  7,  34, 43, 25, 60, 44,  9, 59, 34},
+    {26, 20,  33, 49,  8, 42,  28,  7, 47, 48, 51,  9, 35, 41},
+    {53, 35,  39, 27, 41, 14,  17,  6, 18, 25, 43, 42, 40, 15},
+    {11, 42,  29, 26, 11,  9,  58,  7, 32, 45, 19, 18,  2, 56},
+    {59, 50,  33, 51, 39, 35,  47, 49, 27, 58, 37, 48, 53, 56},
 };
 #endif
 // clang-format on
@@ -66,7 +78,7 @@ NOINLINE static void ubi_block(uint64_t chain[WORDS], const uint8_t *block, uint
     UNROLL for (int j = 0; j < WORDS; j += 2) {
       f[j] = v[j] + v[j + 1];
       KEEP_ORDER(f[j]); // Before the rotation, which can then work in place.
-      f[j + 1] = __builtin_rotateleft64(v[j + 1], ROTATIONS[d % 8][j / 2]) ^ f[j];
+      f[j + 1] = __builtin_rotateleft64(v[j + 1], ROTATIONS[d % 8][WORDS / 2 - 2 + j / 2]) ^ f[j];
       KEEP_ORDER(f[j + 1]);
     }
     UNROLL for (int i = 0; i < WORDS; i++) v[i] = f[PERMUTATION[i]];

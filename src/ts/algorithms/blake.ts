@@ -12,7 +12,7 @@ export interface BlakeOptions {
   salt?: Input | undefined;
 }
 
-function blake(name: string, outputLength: number, kernel: Kernel): Hash<BlakeOptions> {
+export function blake(name: string, outputLength: number, kernel: Kernel): Hash<BlakeOptions> {
   const row = outputLength <= 32 ? 16 : 32; // Four words.
   return defineHash({
     name,

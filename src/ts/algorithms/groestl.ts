@@ -8,7 +8,7 @@ import { defineHash } from '../hashes/define.js';
 import type { Hash } from '../hashes/types.js';
 import type { Kernel } from '../wasm/compile.js';
 
-function groestl(name: string, outputLength: number, kernel: Kernel): Hash {
+export function groestl(name: string, outputLength: number, kernel: Kernel): Hash {
   const blockLength = outputLength <= 32 ? 64 : 128;
   return defineHash({ name, kernel, outputLength, blockLength, stateLength: blockLength });
 }

@@ -43,6 +43,7 @@ export const hopmac256 = /* @__PURE__ */ kangaroo<MacOptions>('hopmac256', 136, 
 
 /**
  * MarsupilamiFourteen: KT256 with 14 rounds, and so another function. It is in no standard, and its
- * designers publish no test vectors that we could find. Use `kt256`. 64 bytes by default.
+ * designers publish no test vectors that we could find. We know of no attack on it, and no address
+ * depends on the input. Use `kt256`. 64 bytes by default.
  */
 export const m14 = /* @__PURE__ */ kangaroo('m14', 136, 14);

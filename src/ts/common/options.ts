@@ -67,6 +67,11 @@ export function readInteger(
   return value;
 }
 
+export function readBoolean(call: string, name: string, value: unknown): boolean | undefined {
+  if (value === undefined || typeof value === 'boolean') return value;
+  throw wrongType(call, name, 'a boolean', value);
+}
+
 export function readCallback<Callback>(
   call: string,
   name: string,

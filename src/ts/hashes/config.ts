@@ -1,5 +1,5 @@
 import { copyInput, wipe } from '../common/bytes.js';
-import { readInteger, readOptions } from '../common/options.js';
+import { readBoolean, readInteger, readOptions } from '../common/options.js';
 import {
   type BytesOption,
   type GroupOption,
@@ -51,6 +51,7 @@ function readOption(call: string, option: Option, value: unknown): Values[number
     return value === undefined
       ? option.fallback
       : readInteger(call, option.name, value, option.range);
+  if ('isFlag' in option) return +(readBoolean(call, option.name, value) ?? false);
   if ('members' in option) return value === undefined ? 0 : readGroup(call, option, value);
   if (value === undefined && !option.isRequired) return EMPTY;
   return copyInput(call, option.name, value, option.lengths ?? [0, MAX_LENGTH]);

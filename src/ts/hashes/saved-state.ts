@@ -59,6 +59,7 @@ export function readSnapshot(spec: HashSpec, saved: unknown): Snapshot {
   );
   const values = options.map((option) => {
     if ('range' in option) return nextNumber(option.name, option.range);
+    if ('isFlag' in option) return nextNumber(option.name, [0, 1]);
     if (!('members' in option))
       return nextBytes(
         option.name,

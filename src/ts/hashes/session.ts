@@ -2,6 +2,7 @@
 // instance, since an engine allows only so many memories (Chromium: 124). Its memory holds:
 //
 //   stack | constants | config | state | option bytes | window
+import { fromLatin1 } from '../common/base64.js';
 import { allocate, type Bytes } from '../common/bytes.js';
 import { outOfMemory } from '../common/errors.js';
 import { PAGE_BYTES } from '../wasm/arena.js';
@@ -9,7 +10,7 @@ import { chooseBuild, compile } from '../wasm/compile.js';
 import type { Config } from './config.js';
 import type { HashSpec } from './spec.js';
 
-/** The exports of src/c/hash.h, and the two of a tree. */
+/** The exports of src/c/hash.h, and the two of a tree. Most kernels lack the optional ones. */
 interface HashKernel {
   readonly memory: WebAssembly.Memory;
   readonly __heap_base: WebAssembly.Global;
@@ -19,6 +20,14 @@ interface HashKernel {
   hash_squeeze: Transfer;
   hash_join: Transfer;
   hash_leaves(state: number, config: number, input: number, length: number): number;
+  hash_prepare(table: number): void;
+  hash_operate(
+    config: number,
+    operation: number,
+    argument: number,
+    data: number,
+    length: number,
+  ): number;
   wipe(start: number, length: number): void;
 }
 
@@ -40,8 +49,8 @@ const FIRST_OPTION_WORD = 4;
 const WINDOW_BYTES = 65_536;
 const PADDING_ROOM = 512;
 
-/** A memory that long options have grown past this is let go after its use. */
-const MAX_KEPT_BYTES = 0x10_0000;
+/** A memory that long options have grown by more than this is let go after its use. */
+const MAX_GROWTH_BYTES = 0x10_0000;
 
 const aligned = (address: number) => Math.ceil(address / 64) * 64;
 
@@ -75,6 +84,8 @@ export class Session {
         hash_squeeze,
         hash_join,
         hash_leaves,
+        hash_prepare,
+        hash_operate,
         wipe,
       } = exports;
       this.kernel = {
@@ -86,6 +97,8 @@ export class Session {
         hash_squeeze,
         hash_join,
         hash_leaves,
+        hash_prepare,
+        hash_operate,
         wipe,
       };
     } catch (error) {
@@ -98,7 +111,14 @@ export class Session {
   }
 
   get isOversized(): boolean {
-    return this.bytes.length > MAX_KEPT_BYTES;
+    return this.bytes.length > this.config + MAX_GROWTH_BYTES;
+  }
+
+  prepare(call: string, table: Uint8Array): void {
+    this.reserve(call, this.config + table.length + PADDING_ROOM);
+    this.bytes.set(table, this.config);
+    this.kernel.hash_prepare(this.config);
+    this.kernel.wipe(this.config, table.length);
   }
 
   /** Starts a use, with a state of zeros. Byte strings are left out unless `withBytes`. */
@@ -189,6 +209,22 @@ export class Session {
     return output;
   }
 
+  /** Adds to the data of the next `operate`, which must fit in the window. */
+  write(data: Uint8Array): void {
+    this.filled += this.put(data, 0, this.filled);
+  }
+
+  operate(operation: number, argument = 0): number {
+    const length = this.filled;
+    this.filled = 0;
+    return this.kernel.hash_operate(this.config, operation, argument, this.window, length);
+  }
+
+  /** A copy of the start of the window. */
+  read(length: number): Bytes {
+    return this.bytes.slice(this.window, this.window + length);
+  }
+
   /** Writes the chaining values of whole strides of a tree to `output`, and returns their length. */
   hashLeaves(strides: Uint8Array, output: Uint8Array): number {
     let written = 0;
@@ -251,6 +287,7 @@ export function openSession(spec: HashSpec, config: Config, withBytes: boolean):
   let session = sessions.get(build);
   if (!session) {
     session = new Session(spec.name, compile(spec.name, build, 'plain'));
+    if (spec.kernel.table) session.prepare(spec.name, fromLatin1(atob(spec.kernel.table)));
     sessions.set(build, session);
   }
   session.open(spec, config, withBytes);

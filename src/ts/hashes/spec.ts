@@ -24,7 +24,13 @@ export interface GroupOption {
   readonly members: Readonly<Record<string, Range>>;
 }
 
-export type Option = BytesOption | NumberOption | GroupOption;
+/** A boolean that is false by default. The kernel gets 0 or 1. */
+export interface FlagOption {
+  readonly name: string;
+  readonly isFlag: true;
+}
+
+export type Option = BytesOption | NumberOption | GroupOption | FlagOption;
 
 /** The checked options of a hash, one for each `Option`. */
 export type Values = readonly (number | Uint8Array)[];

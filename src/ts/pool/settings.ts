@@ -1,7 +1,6 @@
 import { hardware } from '#platform';
 import type { Range } from '../common/bytes.js';
-import { wrongType } from '../common/errors.js';
-import { readCallback, readInteger, readOptions } from '../common/options.js';
+import { readBoolean, readCallback, readInteger, readOptions } from '../common/options.js';
 import type { WorkerLike } from '../platform/types.js';
 
 /** Settings of the worker pool. Those left out keep their present values. */
@@ -67,9 +66,6 @@ export function readPoolOptions(options: unknown): Partial<Settings> & { simd?: 
     changes.createWorker =
       readCallback<() => WorkerLike>(call, 'createWorker', createWorker ?? undefined) ?? null;
   }
-  if (simd !== undefined) {
-    if (typeof simd !== 'boolean') throw wrongType(call, 'simd', 'a boolean', simd);
-    changes.simd = simd;
-  }
+  if (simd !== undefined) changes.simd = readBoolean(call, 'simd', simd) === true;
   return changes;
 }

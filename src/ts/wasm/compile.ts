@@ -8,6 +8,8 @@ export interface Kernel {
   readonly simd?: string;
   /** With relaxed SIMD, used only where every machine gives the same result. */
   readonly relaxed?: string;
+  /** Bytes for `hash_prepare`. */
+  readonly table?: string;
 }
 
 /** A module whose one function holds a v128 local. */

@@ -1,0 +1,86 @@
+// FSB, of round 1 of the SHA-3 competition, for DIGEST_BITS as 160, 224, 256, 384 or 512. A block
+// selects W columns of a matrix, whose XOR is the next chaining value, so addresses depend on the
+// message. Bit 0 of a string is the top bit of its byte 0.
+#include "whirlpool.h"
+
+// The columns taken, the bits in a vector, and the message bits for each column.
+#if DIGEST_BITS == 160
+enum { W = 80, P = 653, M = 6 };
+#elif DIGEST_BITS == 224
+enum { W = 112, P = 907, M = 6 };
+#elif DIGEST_BITS == 256
+enum { W = 128, P = 1061, M = 6 };
+#elif DIGEST_BITS == 384
+enum { W = 184, P = 1483, M = 5 };
+#else
+enum { W = 248, P = 1987, M = 5 };
+#endif
+
+enum { R = 8 * W, BLOCK_LEN = W * M / 8, VECTORS = 32 << M, WINDOW_LEN = (W + 16) / 16 * 16 };
+
+struct hash_state {
+  uint8_t h[W];
+};
+
+// For each vector, its last R bits and then its first R bits. A column is a rotation of a vector,
+// and so a stretch of this. A window of the last one may reach into the spare row.
+static _Alignas(64) uint8_t unrolled[VECTORS + 1][2 * W];
+
+// Columns are added up by their bit offset, so that each sum is shifted once for a block, not once
+// for each column. Too large for the stack; every block leaves it zero.
+static _Alignas(64) uint8_t sums[8][WINDOW_LEN + 16];
+
+// The eight bits from this one on.
+INLINE uint8_t byte_at(const uint8_t *bits, uint32_t offset) {
+  return (uint8_t)(__builtin_bswap16(LOAD(uint16_t, bits + offset / 8)) >> (8 - offset % 8));
+}
+
+void hash_prepare(const uint8_t *pi) {
+  for (uint32_t j = 0; j < VECTORS; j++, pi += (P + 7) / 8) {
+  ROLLED for (uint32_t i = 0; i < W; i++) unrolled[j][i] = byte_at(pi, P - R + 8 * i);
+    __builtin_memcpy(unrolled[j] + W, pi, W);
+  }
+}
+
+NOINLINE static void compress(uint8_t h[W], const uint8_t *block) {
+  ROLLED for (uint32_t i = 0; i < W; i++) {
+    uint32_t x = (i << M | byte_at(block, i * M) >> (8 - M)) << 8 | h[i];
+    uint32_t offset = R - x % R;
+    const uint8_t *window = unrolled[x / R] + offset / 8;
+    uint8_t *sum = sums[offset % 8];
+    OPAQUE(window); // With an opaque base, the offsets from it fold into the loads and stores.
+    OPAQUE(sum);
+    UNROLL for (int at = 0; at < WINDOW_LEN; at += 16) STORE(u64x2, sum + at, LOAD(u64x2, sum + at) ^ LOAD(u64x2, window + at));
+  }
+
+  // Lanes are little-endian and these strings are not, so each byte is shifted by itself.
+  uint8_t result[WINDOW_LEN];
+  ROLLED for (int at = 0; at < W; at += 16) {
+    u64x2 total = LOAD(u64x2, sums[0] + at);
+    UNROLL for (int shift = 1; shift < 8; shift++) {
+      uint64_t low_bits = 0x0101010101010101 * ((1 << shift) - 1);
+      total ^= (LOAD(u64x2, sums[shift] + at) << shift & ~low_bits) ^ (LOAD(u64x2, sums[shift] + at + 1) >> (8 - shift) & low_bits);
+    }
+    STORE(u64x2, result + at, total);
+  }
+  __builtin_memcpy(h, result, W);
+  wipe(sums, sizeof sums);
+}
+
+uint32_t hash_init(UNUSED hash_state *s, UNUSED const hash_config *config, UNUSED uint8_t *prefix) {
+  return 0;
+}
+
+void hash_absorb(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position, uint8_t *in, uint32_t len) {
+  for (uint32_t at = 0; at < len; at += BLOCK_LEN) compress(s->h, in + at);
+}
+
+void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail, uint32_t len) {
+  hash_absorb(s, config, position, tail, pad_with_number(tail, len, BLOCK_LEN, 8, 8 * ((uint64_t)position + len)));
+}
+
+void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position, uint8_t *out, UNUSED uint32_t len) {
+  __builtin_memcpy(out, s->h, W);
+  whirlpool_block digest = whirlpool(out, W);
+  __builtin_memcpy(out, &digest, sizeof digest);
+}
