@@ -160,6 +160,16 @@ test('an abort from the start leaves no unheard error on a Node stream', async (
   expect(await runModule(source)).toBe('alive');
 });
 
+test('a Node stream that fails while it waits for its turn rejects', async () => {
+  const source = `
+    import { createReadStream } from 'node:fs';
+    for (let i = 0; i < 10; i++) h.hashStream(h.sha256, new Uint8Array(5e6));
+    await null;
+    for (const end = Date.now() + 10; Date.now() < end; );
+    console.log(await h.hashStream(h.sha256, createReadStream('missing')).catch((error) => error.code));`;
+  expect(await runModule(source)).toBe('ENOENT');
+});
+
 test('short calls in a row let the event loop turn', async () => {
   const signal = AbortSignal.timeout(5);
   const many = async () => {

@@ -31,6 +31,20 @@ interface HashKernel {
   wipe(start: number, length: number): void;
 }
 
+const EXPORTS: readonly (keyof HashKernel)[] = [
+  'memory',
+  '__heap_base',
+  'hash_init',
+  'hash_absorb',
+  'hash_finish',
+  'hash_squeeze',
+  'hash_join',
+  'hash_leaves',
+  'hash_prepare',
+  'hash_operate',
+  'wipe',
+];
+
 type Transfer = (
   state: number,
   config: number,
@@ -73,34 +87,11 @@ export class Session {
 
   constructor(call: string, module: WebAssembly.Module) {
     try {
-      const exports = new WebAssembly.Instance(module).exports as unknown as HashKernel;
+      const { exports } = new WebAssembly.Instance(module);
       // One shape for all kernels. V8 would look each name up anew in their differing exports.
-      const {
-        memory,
-        __heap_base,
-        hash_init,
-        hash_absorb,
-        hash_finish,
-        hash_squeeze,
-        hash_join,
-        hash_leaves,
-        hash_prepare,
-        hash_operate,
-        wipe,
-      } = exports;
-      this.kernel = {
-        memory,
-        __heap_base,
-        hash_init,
-        hash_absorb,
-        hash_finish,
-        hash_squeeze,
-        hash_join,
-        hash_leaves,
-        hash_prepare,
-        hash_operate,
-        wipe,
-      };
+      this.kernel = Object.fromEntries(
+        EXPORTS.map((name) => [name, exports[name]]),
+      ) as unknown as HashKernel;
     } catch (error) {
       throw outOfMemory(call, error);
     }

@@ -32,6 +32,23 @@ function fromStream(stream: ReadableStream<unknown>): Source {
   };
 }
 
+interface NodeStream {
+  on?(event: 'error', listener: () => void): void;
+  destroy?(): void;
+}
+
+function fromNodeStream(stream: NodeStream, chunks: Source): Source {
+  // The iterator reports errors, but listens only from its first read. Unheard, one ends the process.
+  stream.on?.('error', () => {});
+  return {
+    read: chunks.read,
+    cancel(reason) {
+      stream.destroy?.(); // The iterator would first wait for a pending read, which may never end.
+      return chunks.cancel(reason);
+    },
+  };
+}
+
 /** Text is encoded in pieces, so that a long string neither blocks nor is copied whole. */
 const TEXT_PIECE_LENGTH = 262_144;
 
@@ -77,22 +94,8 @@ export function openSource(call: string, source: unknown): Source {
   }
   if (has(source, 'getReader')) return fromStream(source as ReadableStream);
   if (has(source, Symbol.asyncIterator)) {
-    const iterable = source as AsyncIterable<unknown> & {
-      on?(event: 'error', listener: () => void): void;
-      destroy?(): void;
-    };
-    const { read, cancel } = fromIterator(iterable[Symbol.asyncIterator]());
-    return {
-      read,
-      cancel(reason) {
-        // A Node stream's iterator would first wait for a pending read, which may never end.
-        if (has(iterable, 'pipe')) {
-          iterable.on?.('error', () => {}); // Unheard, a late error would end the process.
-          iterable.destroy?.();
-        }
-        return cancel(reason);
-      },
-    };
+    const chunks = fromIterator((source as AsyncIterable<unknown>)[Symbol.asyncIterator]());
+    return has(source, 'pipe') ? fromNodeStream(source as NodeStream, chunks) : chunks;
   }
   if (has(source, Symbol.iterator))
     return fromIterator((source as Iterable<unknown>)[Symbol.iterator]());
