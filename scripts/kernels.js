@@ -35,8 +35,8 @@ export const KERNELS = {
   skein1024: { sources: ['skein/skein.c'], flags: ['-DWORDS=16'], builds: SCALAR_ONLY },
   sha256: { sources: ['sha2/sha256.c'] },
 
-  arirang256: { sources: ['arirang/arirang.c'], flags: wordBits(32), builds: SCALAR_ONLY },
-  arirang512: { sources: ['arirang/arirang.c'], flags: wordBits(64), builds: SCALAR_ONLY },
+  arirang256: { sources: ['arirang/arirang.c'], flags: wordBits(32) },
+  arirang512: { sources: ['arirang/arirang.c'], flags: wordBits(64) },
   rfsb509: { sources: ['rfsb/rfsb.c'] },
   blake32r1: { sources: ['blake/blake.c'], flags: [...wordBits(32), '-DROUNDS=10'] },
   blake64r1: { sources: ['blake/blake.c'], flags: [...wordBits(64), '-DROUNDS=14'] },

@@ -220,11 +220,11 @@ describe('a tree', () => {
       ['kt128', LARGE.subarray(0, 16 * MiB), {}],
       [
         'kt256',
-        LARGE.subarray(0, 12 * MiB + 1),
+        LARGE.subarray(0, 16 * MiB + 1),
         { customization: pattern(9000), outputLength: 200 },
       ],
-      ['m14', LARGE.subarray(0, 16 * MiB - 1), {}],
-      ['hopmac128', LARGE.subarray(0, 13 * MiB), { key: 'key' }],
+      ['m14', LARGE.subarray(0, 24 * MiB - 1), {}],
+      ['hopmac128', LARGE.subarray(0, 17 * MiB), { key: 'key' }],
     ];
     for (const [name, bytes, options] of cases) {
       const hash = EXPORTS[name];

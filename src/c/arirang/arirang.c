@@ -1,8 +1,8 @@
 // ARIRANG, of round 1 of the SHA-3 competition: 224 and 256 with WORD_BITS as 32, 384 and 512 with
 // 64. Words are big-endian. G is a table lookup, so addresses depend on the message.
 //
-// There is no SIMD build: one message offers two evaluations of G at a time, each waiting for the
-// last.
+// Vectors only swap the bytes: one message offers two evaluations of G at a time, each waiting for
+// the last.
 #include "../tables/arirang.h"
 #include "../hash.h"
 #include "../tables/roots.h"
@@ -50,22 +50,32 @@ struct hash_state {
   word h[8];
 };
 
+// Widened, because V8 does a load twice if it can fold it into an XOR.
+INLINE uint64_t fetch(const volatile word *address) {
+  uint64_t x = *address;
+  OPAQUE(x);
+  return x;
+}
+
 INLINE word g(word x) {
-  word sum = 0;
+  uint64_t sum = 0;
   UNROLL for (size_t j = 0; j < sizeof x; j++) {
     const word *shares = FOR_WORD(G_32, G_64) + 256 * j;
-    sum ^= shares[(uint8_t)(x >> 8 * j)];
+    sum ^= fetch(shares + (uint8_t)(x >> 8 * j));
   }
-  return sum;
+  OPAQUE(sum);
+  return (word)sum;
 }
 
 NOINLINE static void compress(volatile word h[8], const uint8_t *block, word counter_high, word counter_low) {
-  volatile word w[32]; // So that a word is loaded where it is used, instead of taking up a register.
-  UNROLL for (int i = 0; i < 16; i++) w[i] = swap_bytes(LOAD(word, block + i * sizeof(word)));
+  word schedule[32], *w = schedule;
+  UNROLL for (int i = 0; i < 16; i += 4) STORE(row, w + i, swap_bytes(LOAD(row, block + i * sizeof(word))));
+  KEEP_ORDER(w); // So that a word is loaded where it is used, instead of taking up a register.
   UNROLL for (int k = 0; k < 16; k++) {
-    word sum = K[k];
-    UNROLL for (int i = 0; i < 4; i++) sum ^= w[SOURCES[k][i]];
-    w[16 + k] = rotate_left(sum, SCHEDULE_ROTATIONS[k % 4]);
+    uint64_t sum = 0;
+    UNROLL for (int i = 0; i < 4; i++) sum ^= fetch(w + SOURCES[k][i]);
+    OPAQUE(sum);
+    w[16 + k] = rotate_left((word)sum ^ K[k], SCHEDULE_ROTATIONS[k % 4]);
   }
 
   word v[8];
@@ -77,7 +87,9 @@ NOINLINE static void compress(volatile word h[8], const uint8_t *block, word cou
     word next[8];
     UNROLL for (int half = 0; half < 2; half++) {
       const word *from = v + 4 * half;
-      word x = from[0] ^ w[STEP_WORDS[2 * step + half]], t = g(x);
+      uint64_t wide = from[0] ^ fetch(w + STEP_WORDS[2 * step + half]);
+      OPAQUE(wide);
+      word x = (word)wide, t = g(x);
       KEEP_ORDER(t);
       next[4 * half + 1] = x;
       next[4 * half + 2] = from[1] ^ t;
@@ -115,5 +127,5 @@ void hash_finish(hash_state *s, const hash_config *config, hash_position positio
 }
 
 void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position, uint8_t *out, UNUSED uint32_t len) {
-  ROLLED for (int i = 0; i < 8; i++) STORE(word, out + i * sizeof(word), swap_bytes(s->h[i]));
+  UNROLL for (int i = 0; i < 8; i += 4) STORE(row, out + i * sizeof(word), swap_bytes(LOAD(row, s->h + i)));
 }

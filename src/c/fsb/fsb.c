@@ -18,6 +18,8 @@ enum { W = 248, P = 1987, M = 5 };
 
 enum { R = 8 * W, BLOCK_LEN = W * M / 8, VECTORS = 32 << M, WINDOW_LEN = (W + 16) / 16 * 16 };
 
+enum { MAX_VECTORS = 12 }; // As many as x86 has registers for.
+
 struct hash_state {
   uint8_t h[W];
 };
@@ -26,8 +28,9 @@ struct hash_state {
 // and so a stretch of this. A window of the last one may reach into the spare row.
 static _Alignas(64) uint8_t unrolled[VECTORS + 1][2 * W];
 
-// Columns are added up by their bit offset, so that each sum is shifted once for a block, not once
-// for each column. Too large for the stack; every block leaves it zero.
+// A block's columns, sorted by their bit offset, so that each sum is shifted once and not each
+// column. Too large for the stack; `hash_absorb` leaves both zero.
+static uint32_t windows[8][W]; // Where each starts in `unrolled`, in bits.
 static _Alignas(64) uint8_t sums[8][WINDOW_LEN + 16];
 
 // The eight bits from this one on.
@@ -42,15 +45,35 @@ void hash_prepare(const uint8_t *pi) {
   }
 }
 
+// XORs `vectors` vectors from `at` on, of each window. The sums stay in registers.
+INLINE void add_windows(uint8_t *out, const uint32_t *first, const uint32_t *end, int at, int vectors) {
+  u64x2 sum[MAX_VECTORS] = {0};
+  ROLLED for (; first != end; first++) {
+    const uint8_t *window = (const uint8_t *)unrolled + *first / 8;
+    UNROLL for (int k = 0; k < vectors; k++) sum[k] = in_order(sum[k] ^ LOAD(u64x2, window + at + 16 * k));
+  }
+  UNROLL for (int k = 0; k < vectors; k++) STORE(u64x2, out + at + 16 * k, sum[k]);
+}
+
 NOINLINE static void compress(uint8_t h[W], const uint8_t *block) {
-  ROLLED for (uint32_t i = 0; i < W; i++) {
-    uint32_t x = (i << M | byte_at(block, i * M) >> (8 - M)) << 8 | h[i];
-    uint32_t offset = R - x % R;
-    const uint8_t *window = unrolled[x / R] + offset / 8;
-    uint8_t *sum = sums[offset % 8];
-    OPAQUE(window); // With an opaque base, the offsets from it fold into the loads and stores.
-    OPAQUE(sum);
-    UNROLL for (int at = 0; at < WINDOW_LEN; at += 16) STORE(u64x2, sum + at, LOAD(u64x2, sum + at) ^ LOAD(u64x2, window + at));
+  uint32_t *ends[8];
+  UNROLL for (int shift = 0; shift < 8; shift++) ends[shift] = windows[shift];
+
+  // Eight columns take M whole bytes of the block.
+  ROLLED for (uint32_t first = 0; first < W; first += 8, block += M) {
+    uint64_t message = __builtin_bswap64(LOAD(uint64_t, block));
+    uint64_t chain = LOAD(uint64_t, h + first);
+    UNROLL for (uint32_t k = 0; k < 8; k++) {
+      uint32_t bits = message >> (64 - M - M * k) & ((1 << M) - 1);
+      uint32_t x = ((first + k) << (M + 8)) + (bits << 8) + (uint8_t)(chain >> 8 * k);
+      uint32_t start = x / R * 3 * R + R - x; // Bit R - x % R of row x / R.
+      *ends[start % 8]++ = start;
+    }
+  }
+  ROLLED for (int shift = 0; shift < 8; shift++) {
+    UNROLL for (int at = 0; at < WINDOW_LEN; at += 16 * MAX_VECTORS) {
+      add_windows(sums[shift], windows[shift], ends[shift], at, min_u32(MAX_VECTORS, (WINDOW_LEN - at) / 16));
+    }
   }
 
   // Lanes are little-endian and these strings are not, so each byte is shifted by itself.
@@ -64,7 +87,6 @@ NOINLINE static void compress(uint8_t h[W], const uint8_t *block) {
     STORE(u64x2, result + at, total);
   }
   __builtin_memcpy(h, result, W);
-  wipe(sums, sizeof sums);
 }
 
 uint32_t hash_init(UNUSED hash_state *s, UNUSED const hash_config *config, UNUSED uint8_t *prefix) {
@@ -73,6 +95,8 @@ uint32_t hash_init(UNUSED hash_state *s, UNUSED const hash_config *config, UNUSE
 
 void hash_absorb(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position, uint8_t *in, uint32_t len) {
   for (uint32_t at = 0; at < len; at += BLOCK_LEN) compress(s->h, in + at);
+  wipe(windows, sizeof windows);
+  wipe(sums, sizeof sums);
 }
 
 void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail, uint32_t len) {

@@ -46,14 +46,15 @@ OVERLOADED void keccak_round(volatile KECCAK_LANE *to, volatile KECCAK_LANE *fro
 // forth between two copies: it does not fit in registers, and engines differ widely in how well
 // they spill.
 NOINLINE static void KECCAK_PERMUTE(KECCAK_LANE lanes[25], uint32_t rounds) {
-  volatile KECCAK_LANE *state = lanes, other[25];
-  OPAQUE(state);
+  volatile KECCAK_LANE copy[25], *state = lanes, *other = copy;
   KECCAK_LANE c[5] = {0};
   UNROLL for (int i = 0; i < 25; i++) {
     c[i % 5] ^= IS_FLIPPED(i) ? (state[i] = ~state[i]) : state[i];
     KEEP_ORDER(c[i % 5]);
   }
   ROLLED for (uint32_t round = 24 - rounds; round < 24; round += 2) {
+    KEEP_ORDER(state); // Or Clang would work out all fifty addresses before the loop, to be spilled.
+    KEEP_ORDER(other);
     keccak_round(other, state, c, ROUND_CONSTANTS[round]);
     keccak_round(state, other, c, ROUND_CONSTANTS[round + 1]);
   }

@@ -1,18 +1,24 @@
-import narrow from '../../../wasm/arirang256.scalar.wasm';
-import wide from '../../../wasm/arirang512.scalar.wasm';
+import scalar256 from '../../../wasm/arirang256.scalar.wasm';
+import simd256 from '../../../wasm/arirang256.simd.wasm';
+import scalar512 from '../../../wasm/arirang512.scalar.wasm';
+import simd512 from '../../../wasm/arirang512.simd.wasm';
 import { defineHash } from '../hashes/define.js';
 import type { Hash } from '../hashes/types.js';
+import type { Kernel } from '../wasm/compile.js';
 
-function arirang(name: string, outputLength: number, scalar: string): Hash {
+function arirang(name: string, outputLength: number, kernel: Kernel): Hash {
   const stateLength = outputLength <= 32 ? 32 : 64;
   return defineHash({
     name,
-    kernel: { scalar },
+    kernel,
     outputLength,
     blockLength: 2 * stateLength,
     stateLength,
   });
 }
+
+const narrow = { scalar: scalar256, simd: simd256 };
+const wide = { scalar: scalar512, simd: simd512 };
 
 /**
  * ARIRANG-224, dropped after round 1 of the SHA-3 competition. It has practical pseudo-collisions.

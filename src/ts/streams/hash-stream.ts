@@ -140,8 +140,11 @@ export async function hashStream<Options>(
   );
   const state = HashState.start(spec, toConfig(CALL, spec, given));
   try {
-    const sink = spec.isTree ? new TreeSink(CALL, state) : directSink(state);
-    await new Pump(openSource(CALL, source), sink, { signal, onProgress }).run();
+    const opened = openSource(CALL, source);
+    const sink = spec.isTree
+      ? new TreeSink(CALL, state, opened.isInMemory ?? false)
+      : directSink(state);
+    await new Pump(opened, sink, { signal, onProgress }).run();
     return state.digest();
   } finally {
     state.wipe();

@@ -12,6 +12,7 @@ type Read = { readonly done?: boolean; readonly value?: unknown };
 export interface Source {
   /** In bytes, if it is known beforehand. */
   readonly size?: number;
+  readonly isInMemory?: boolean;
   read(): Read | PromiseLike<Read>;
   /** Gives up a source that has not ended. */
   cancel(reason: unknown): unknown;
@@ -82,7 +83,7 @@ export function openSource(call: string, source: unknown): Source {
   if (typeof source === 'string') return fromIterator([source].values());
   if (ArrayBuffer.isView(source) || typeName(source).endsWith('ArrayBuffer')) {
     const bytes = viewOf(call, 'source', source);
-    return { ...fromIterator([bytes].values()), size: bytes.length };
+    return { ...fromIterator([bytes].values()), size: bytes.length, isInMemory: true };
   }
   if (has(source, 'stream') && has(source, 'slice')) {
     const blob = source as Blob;

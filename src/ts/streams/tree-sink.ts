@@ -13,8 +13,11 @@ const DIRECT_BYTES = 0x80_0000;
 /** A few milliseconds of work: long beside its two messages, and short for a password job to wait. */
 const BATCH_BYTES = 0x40_0000;
 
+/** Spends less on messages, where the input already takes far more memory than the batches. */
+const IN_MEMORY_BATCH_BYTES = 0x80_0000;
+
 /** At most 64 bytes for each leaf of 8 KiB. */
-const CHAINING_BYTES = 32_768;
+const CHAINING_BYTES = 65_536;
 
 /** The most that the calling thread hashes in one go. */
 const PIECE_BYTES = 0x4_0000;
@@ -36,6 +39,7 @@ interface SentBatch {
 export class TreeSink implements Sink {
   private readonly call: string;
   private readonly state: HashState;
+  private readonly batchBytes: number;
   private readonly stopper = new AbortController();
   private readonly sent: SentBatch[] = [];
   private readonly spareBuffers: ArrayBuffer[] = [];
@@ -47,21 +51,22 @@ export class TreeSink implements Sink {
   private waitsInARow = 0;
   private hasWaited = false;
 
-  constructor(call: string, state: HashState) {
+  constructor(call: string, state: HashState, isInMemory: boolean) {
+    this.batchBytes = isInMemory ? IN_MEMORY_BATCH_BYTES : BATCH_BYTES;
     this.call = call;
     this.state = state;
   }
 
   write(input: Uint8Array): number {
     if (this.direct > 0 || (!this.batch && this.sent.length === 0 && spareThreads() === 0)) {
-      this.direct ||= BATCH_BYTES;
+      this.direct ||= this.batchBytes;
       const piece = input.subarray(0, Math.min(this.direct, PIECE_BYTES));
       this.state.update(piece);
       this.direct -= piece.length;
       return piece.length;
     }
 
-    if (this.batch && this.filled === BATCH_BYTES) {
+    if (this.batch && this.filled === this.batchBytes) {
       this.joinResults();
       if (this.sent.length >= this.maxSent || spareThreads() === 0) return 0;
       this.send(this.batch);
@@ -69,7 +74,7 @@ export class TreeSink implements Sink {
     }
 
     this.batch ??= this.newBatch();
-    const piece = input.subarray(0, BATCH_BYTES - this.filled);
+    const piece = input.subarray(0, this.batchBytes - this.filled);
     this.batch.set(piece, this.filled);
     this.filled += piece.length;
     return piece.length;
@@ -117,15 +122,15 @@ export class TreeSink implements Sink {
 
   private newBatch(): Bytes {
     const buffer =
-      this.spareBuffers.pop() ?? allocate(this.call, BATCH_BYTES + CHAINING_BYTES).buffer;
-    return new Uint8Array(buffer, 0, BATCH_BYTES);
+      this.spareBuffers.pop() ?? allocate(this.call, this.batchBytes + CHAINING_BYTES).buffer;
+    return new Uint8Array(buffer, 0, this.batchBytes);
   }
 
   private joinResults(): void {
     for (let values = this.sent[0]?.values; values; values = this.sent[0]?.values) {
       this.sent.shift();
       this.spareBuffers.push(values.buffer);
-      this.state.join(values, BATCH_BYTES);
+      this.state.join(values, this.batchBytes);
     }
   }
 
