@@ -1,7 +1,7 @@
 // Keccak-p[1600] of FIPS 202 section 3. No branch or address depends on the state.
 //
 // The including file defines KECCAK_LANE, which is uint64_t or a vector of them for several states
-// at once, and KECCAK_PERMUTE, the name of the function. It may include this file once for each.
+// at once. It may include this file once for each.
 #include "../tables/keccak.h"
 #include "../vector.h"
 
@@ -10,7 +10,8 @@
 // six lanes are kept inverted, most of the NOTs cancel: the designers' lane complementing
 // transform.
 #define KECCAK_FLIPS (1 << 1 | 1 << 2 | 1 << 8 | 1 << 12 | 1 << 17 | 1 << 20)
-#define IS_FLIPPED(i) (sizeof(KECCAK_LANE) == 8 && KECCAK_FLIPS >> (i) & 1)
+// The parities `c` are in scope wherever this is asked, and have the type of a lane.
+#define IS_FLIPPED(i) (sizeof(c[0]) == 8 && KECCAK_FLIPS >> (i) & 1)
 #define IS_COLUMN_FLIPPED(x)                                                                       \
   (IS_FLIPPED(x) ^ IS_FLIPPED(x + 5) ^ IS_FLIPPED(x + 10) ^ IS_FLIPPED(x + 15) ^ IS_FLIPPED(x + 20))
 #endif
@@ -42,24 +43,17 @@ OVERLOADED void keccak_round(volatile KECCAK_LANE *to, volatile KECCAK_LANE *fro
   }
 }
 
-// The last `rounds` of the 24 rounds; an even number. The state stays in memory, going back and
-// forth between two copies: it does not fit in registers, and engines differ widely in how well
-// they spill.
-NOINLINE static void KECCAK_PERMUTE(KECCAK_LANE lanes[25], uint32_t rounds) {
-  volatile KECCAK_LANE copy[25], *state = lanes, *other = copy;
-  KECCAK_LANE c[5] = {0};
-  UNROLL for (int i = 0; i < 25; i++) {
-    c[i % 5] ^= IS_FLIPPED(i) ? (state[i] = ~state[i]) : state[i];
-    KEEP_ORDER(c[i % 5]);
-  }
+// The last `rounds` of the 24 rounds; an even number. `c` holds the parities of the state's columns.
+// The state stays in memory, going back and forth between two copies: it does not fit in registers,
+// and engines differ widely in how well they spill.
+OVERLOADED void keccak_rounds(volatile KECCAK_LANE *state, KECCAK_LANE c[5], uint32_t rounds) {
+  volatile KECCAK_LANE copy[25], *other = copy;
   ROLLED for (uint32_t round = 24 - rounds; round < 24; round += 2) {
     KEEP_ORDER(state); // Or Clang would work out all fifty addresses before the loop, to be spilled.
     KEEP_ORDER(other);
     keccak_round(other, state, c, ROUND_CONSTANTS[round]);
     keccak_round(state, other, c, ROUND_CONSTANTS[round + 1]);
   }
-  UNROLL for (int i = 0; i < 25; i++) if (IS_FLIPPED(i)) state[i] = ~state[i];
 }
 
 #undef KECCAK_LANE
-#undef KECCAK_PERMUTE

@@ -4,8 +4,17 @@
 #include "../hash.h"
 
 #define KECCAK_LANE uint64_t
-#define KECCAK_PERMUTE permute
 #include "permutation.h"
+
+NOINLINE static void permute(volatile uint64_t state[25], uint32_t rounds) {
+  uint64_t c[5] = {0};
+  UNROLL for (int i = 0; i < 25; i++) {
+    c[i % 5] ^= IS_FLIPPED(i) ? (state[i] = ~state[i]) : state[i];
+    KEEP_ORDER(c[i % 5]);
+  }
+  keccak_rounds(state, c, rounds);
+  UNROLL for (int i = 0; i < 25; i++) if (IS_FLIPPED(i)) state[i] = ~state[i];
+}
 
 // The constants of every kernel of this family begin with these.
 enum { RATE, ROUNDS, OWN_CONSTANT };

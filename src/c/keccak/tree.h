@@ -12,7 +12,7 @@ typedef struct {
   uint64_t position; // Bytes given to the leaves so far.
 } tree;
 
-enum { MAX_RATE = 168, MAX_CHAINING_LEN = 64 };
+enum { MIN_RATE = 136, MAX_RATE = 168, MAX_CHAINING_LEN = 64 };
 
 // As long as the capacity.
 INLINE uint32_t chaining_len(const sponge *s) { return 200 - s->rate; }
@@ -39,20 +39,17 @@ static void end_leaf(tree *t, uint8_t *out) {
 #ifdef __wasm_simd128__
 
 #define KECCAK_LANE u64x2
-#define KECCAK_PERMUTE permute_two
 #include "permutation.h"
 
-NOINLINE static void absorb_two(u64x2 lanes[25], const sponge *shape, const uint8_t *first,
+// Adds a block of each leaf, in the pass that also finds the parities, and permutes.
+NOINLINE static void absorb_two(volatile u64x2 state[25], const sponge *shape, const uint8_t *first,
                                 const uint8_t *second) {
-  uint32_t at = 0;
-  ROLLED for (; at + 16 <= shape->rate; at += 16) {
-    u64x2 x = LOAD(u64x2, first + at), y = LOAD(u64x2, second + at);
-    lanes[at / 8] ^= __builtin_shufflevector(x, y, 0, 2);
-    lanes[at / 8 + 1] ^= __builtin_shufflevector(x, y, 1, 3);
-  }
-  // Both rates are an odd number of lanes.
-  lanes[at / 8] ^= (u64x2){LOAD(uint64_t, first + at), LOAD(uint64_t, second + at)};
-  permute_two(lanes, shape->rounds);
+  u64x2 c[5] = {0};
+#define ADD_LANE(i)                                                                                \
+  (state[i] = state[i] ^ (u64x2){LOAD(uint64_t, first + 8 * (i)), LOAD(uint64_t, second + 8 * (i))})
+  if (shape->rate == MAX_RATE) UNROLL for (int i = MIN_RATE / 8; i < MAX_RATE / 8; i++) ADD_LANE(i);
+  UNROLL for (int i = 0; i < 25; i++) c[i % 5] = in_order(c[i % 5] ^ (i < MIN_RATE / 8 ? ADD_LANE(i) : state[i]));
+  keccak_rounds(state, c, shape->rounds);
 }
 
 // Writes the chaining values of two whole leaves.
