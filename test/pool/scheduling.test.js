@@ -175,10 +175,10 @@ describe('workers', () => {
   test('are started by warmUp, with a memory that the next call reuses', async () => {
     const { scan } = useProbes({ threads: 2 });
     await Promise.all([warmUp(SHARED), warmUp(SHARED)]);
-    const memories = async () => (await scan()).map(({ created }) => created);
-    expect(await memories()).toEqual([1, 0]);
+    const memories = async () => (await scan()).map(({ created }) => created).sort();
+    expect(await memories()).toEqual([0, 1]);
     await derive(SHARED);
-    expect(await memories()).toEqual([1, 0]);
+    expect(await memories()).toEqual([0, 1]);
   });
 });
 

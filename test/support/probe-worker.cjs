@@ -18,7 +18,8 @@ const watcher = watchWasm({
 parentPort.on('message', (message) => {
   if (message.task && message.task === faults.exitOnTask) process.exit(7);
   if (message.type === 'run') inputs.push(...message.inputs);
-  role = { run: 'owner', help: 'helper' }[message.type] ?? role;
+  // An owner counts from its first invitation, so that a fault always finds a helper on the job.
+  role = { invite: 'owner', help: 'helper' }[message.type] ?? role;
   message.replyTo?.postMessage({
     ...watcher.scan(),
     inputs: inputs.length,
