@@ -120,6 +120,23 @@ describe.each(BUILDS)('$build', ({ simd }) => {
 const [BLOCK, OUTPUT] = [pattern(112), new Uint8Array(64)];
 const CLAIM = { block: BLOCK, output: OUTPUT };
 
+test('a batch takes each claim as it is yielded, though the generator reuses its buffers', () => {
+  function* claims(count, falseOne) {
+    const claim = { block: new Uint8Array(112), output: new Uint8Array(64) };
+    for (let i = 0; i < count; i++) {
+      claim.block.fill(i);
+      claim.output.set(rfsb509Compress(claim.block));
+      if (i === falseOne) claim.output[0] ^= 1;
+      yield claim;
+    }
+  }
+  for (const count of [2, 255, 256, 257, 512]) {
+    expect(rfsb509VerifyBatch(claims(count))).toBe(true);
+    expect(rfsb509VerifyBatch(claims(count, 0))).toBe(false);
+    expect(rfsb509VerifyBatch(claims(count, count - 1))).toBe(false);
+  }
+});
+
 test.each(
   [
     [
@@ -147,7 +164,7 @@ test.each(
     [
       () => rfsb509Update(OUTPUT, 0, 'a', 'bc'),
       RangeError,
-      'newBytes must be exactly 1 bytes long, got 2',
+      'newBytes must be exactly 1 bytes long, got 2 or more',
     ],
     [
       () => rfsb509Update(OUTPUT, 0, pattern(113), pattern(113)),

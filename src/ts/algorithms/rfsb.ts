@@ -1,6 +1,6 @@
 import scalar from '../../../wasm/rfsb509.scalar.wasm';
 import simd from '../../../wasm/rfsb509.simd.wasm';
-import { allocate, type Bytes, type Input, viewOf, wipe } from '../common/bytes.js';
+import { allocate, type Bytes, type Input, type Range, wipe, withInput } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readInteger } from '../common/options.js';
 import { type Config, readConfig } from '../hashes/config.js';
@@ -41,9 +41,10 @@ const UPDATE = 1;
 const COUNT_CLAIMS = 2;
 const CHECK_BATCH = 3;
 
-/** A block, an output and a mask of 16 bytes. */
+/** A claim is a block, an output and a mask. */
 const CLAIM_BYTES = 192;
 const MASK_AT = 176;
+const MASK_BYTES = 16;
 const CLAIMS_AT_ONCE = 256;
 
 let defaults: Config | undefined;
@@ -67,14 +68,8 @@ function inKernel<Result>(
   }
 }
 
-function bytesOf(call: string, name: string, value: unknown, length?: number): Uint8Array {
-  const bytes =
-    typeof value === 'string' ? new TextEncoder().encode(value) : viewOf(call, name, value);
-  if (length === undefined || bytes.length === length) return bytes;
-  throw new RangeError(
-    `${call}: ${name} must be exactly ${length} bytes long, got ${bytes.length}`,
-  );
-}
+const BLOCK: Range = [BLOCK_BYTES, BLOCK_BYTES];
+const OUTPUT: Range = [OUTPUT_BYTES, OUTPUT_BYTES];
 
 /**
  * RFSB-509's compression function, from 112 bytes to 509 bits in 64 bytes. It is linear in the table
@@ -84,7 +79,7 @@ function bytesOf(call: string, name: string, value: unknown, length?: number): U
 export function rfsb509Compress(block: Input, options?: RfsbOptions): Bytes {
   const call = 'rfsb509Compress';
   return inKernel(call, options, (session) => {
-    session.write(bytesOf(call, 'block', block, BLOCK_BYTES));
+    withInput(call, 'block', block, BLOCK, (bytes) => session.write(bytes));
     session.operate(COMPRESS);
     return session.read(OUTPUT_BYTES);
   });
@@ -102,74 +97,79 @@ export function rfsb509Update(
   newBytes: Input,
 ): Bytes {
   const call = 'rfsb509Update';
-  const earlier = bytesOf(call, 'output', output, OUTPUT_BYTES);
-  if ((earlier[OUTPUT_BYTES - 1] ?? 0) > 0x1f) {
-    throw new RangeError(`${call}: output must have 509 bits, but one of its top three is set`);
-  }
-  const before = bytesOf(call, 'oldBytes', oldBytes);
-  if (before.length > BLOCK_BYTES) {
-    throw new RangeError(
-      `${call}: oldBytes must be at most ${BLOCK_BYTES} bytes long, got ${before.length}`,
-    );
-  }
-  const after = bytesOf(call, 'newBytes', newBytes, before.length);
-  readInteger(call, 'position', position, [0, BLOCK_BYTES - before.length]);
-
   return inKernel(call, undefined, (session) => {
-    session.write(earlier);
-    session.write(before);
-    session.write(after);
-    session.operate(UPDATE, position);
+    const write = (name: string, value: Input, lengths: Range) =>
+      withInput(call, name, value, lengths, (bytes) => session.write(bytes));
+    write('output', output, OUTPUT);
+    if ((session.pendingView[OUTPUT_BYTES - 1] ?? 0) > 0x1f) {
+      throw new RangeError(`${call}: output must have 509 bits, but one of its top three is set`);
+    }
+    const length = write('oldBytes', oldBytes, [0, BLOCK_BYTES]);
+    write('newBytes', newBytes, [length, length]);
+    session.operate(UPDATE, readInteger(call, 'position', position, [0, BLOCK_BYTES - length]));
     return session.read(OUTPUT_BYTES);
   });
 }
 
-/** Copies the claims, with room for their masks. No code of the caller's runs after this. */
-function packClaims(call: string, claims: Iterable<RfsbClaim>): Bytes {
+function packClaim(call: string, claim: RfsbClaim, chunk: Bytes, at: number): void {
+  if (typeof claim !== 'object' || claim === null) {
+    throw wrongType(call, 'a claim', 'an object', claim);
+  }
+  withInput(call, 'block', claim.block, BLOCK, (bytes) => chunk.set(bytes, at));
+  withInput(call, 'output', claim.output, OUTPUT, (bytes) => chunk.set(bytes, at + BLOCK_BYTES));
+}
+
+/** Copies each claim as it is yielded, since a generator may refill one buffer for the next. */
+function packClaims(call: string, claims: Iterable<RfsbClaim>, chunks: Bytes[]): void {
   if (typeof claims !== 'object' || typeof claims?.[Symbol.iterator] !== 'function') {
     throw wrongType(call, 'claims', 'an iterable of { block, output }', claims);
   }
-  const list = [...claims];
-  const packed = allocate(call, list.length * CLAIM_BYTES);
-  list.forEach((claim, i) => {
+  let count = 0;
+  for (const claim of claims) {
+    const place = count % CLAIMS_AT_ONCE;
+    if (place === 0) chunks.push(allocate(call, CLAIMS_AT_ONCE * CLAIM_BYTES));
     try {
-      if (typeof claim !== 'object' || claim === null)
-        throw wrongType(call, 'a claim', 'an object', claim);
-      packed.set(bytesOf(call, 'block', claim.block, BLOCK_BYTES), i * CLAIM_BYTES);
-      packed.set(
-        bytesOf(call, 'output', claim.output, OUTPUT_BYTES),
-        i * CLAIM_BYTES + BLOCK_BYTES,
-      );
+      packClaim(call, claim, chunks.at(-1) as Bytes, place * CLAIM_BYTES);
     } catch (error) {
       if (error instanceof Error && error.message.startsWith(call))
-        error.message += ` (claim ${i})`;
+        error.message += ` (claim ${count})`;
       throw error;
     }
-  });
-  return packed;
+    count++;
+  }
+  const last = chunks.pop();
+  if (last) chunks.push(last.subarray(0, (count % CLAIMS_AT_ONCE || CLAIMS_AT_ONCE) * CLAIM_BYTES));
+}
+
+function drawMasks(chunk: Bytes): void {
+  const masks = crypto.getRandomValues(new Uint8Array((chunk.length / CLAIM_BYTES) * MASK_BYTES));
+  for (let from = 0, to = MASK_AT; from < masks.length; to += MASK_AT) {
+    for (let i = 0; i < MASK_BYTES; i++) chunk[to++] = masks[from++] ?? 0;
+  }
+  wipe(masks);
 }
 
 /**
  * Whether every claim is true, by a randomised test that a batch with any false claim passes with
- * probability at most 2^-128. It does not say which claim is false, and pays only for many thousands.
- * Not constant-time; see {@link rfsb509Compress} for its standing.
+ * probability at most 2^-128. It does not say which claim is false. It beats `rfsb509Compress` on
+ * each claim from about 40,000 claims in Node, and not by 100,000 in Chromium. Not constant-time;
+ * see {@link rfsb509Compress} for its standing.
  */
 export function rfsb509VerifyBatch(claims: Iterable<RfsbClaim>): boolean {
   const call = 'rfsb509VerifyBatch';
-  const packed = packClaims(call, claims);
-  const masks = new Uint8Array(16 * CLAIMS_AT_ONCE);
-  for (let claim = 0; claim * CLAIM_BYTES < packed.length; claim++) {
-    const from = 16 * (claim % CLAIMS_AT_ONCE);
-    if (from === 0) crypto.getRandomValues(masks);
-    for (let i = 0; i < 16; i++) packed[claim * CLAIM_BYTES + MASK_AT + i] = masks[from + i] ?? 0;
+  const chunks: Bytes[] = [];
+  try {
+    packClaims(call, claims, chunks);
+    // No code of the caller's runs from here on, so no claim can depend on a mask.
+    return inKernel(call, undefined, (session) => {
+      for (const chunk of chunks) {
+        drawMasks(chunk);
+        session.write(chunk);
+        session.operate(COUNT_CLAIMS);
+      }
+      return session.operate(CHECK_BATCH) === 1;
+    });
+  } finally {
+    for (const chunk of chunks) wipe(new Uint8Array(chunk.buffer));
   }
-
-  return inKernel(call, undefined, (session) => {
-    for (let at = 0; at < packed.length; at += CLAIMS_AT_ONCE * CLAIM_BYTES) {
-      session.write(packed.subarray(at, at + CLAIMS_AT_ONCE * CLAIM_BYTES));
-      session.operate(COUNT_CLAIMS);
-    }
-    wipe(packed, masks);
-    return session.operate(CHECK_BATCH) === 1;
-  });
 }

@@ -55,7 +55,8 @@ export const blake64r1 = /* @__PURE__ */ blake('blake64r1', 64, {
 
 /**
  * Grøstl-0 of 2008, with 256 bits. It was replaced because its two permutations were too alike.
- * Its scalar build is not constant-time. Use `groestl256` or `sha3_256`.
+ * We know of no attack on the full function. Its scalar build is not constant-time.
+ * Use `groestl256` or `sha3_256`.
  */
 export const groestl256r1 = /* @__PURE__ */ groestl('groestl256r1', 32, {
   scalar: groestl256r1Scalar,
@@ -64,7 +65,8 @@ export const groestl256r1 = /* @__PURE__ */ groestl('groestl256r1', 32, {
 });
 /**
  * Grøstl-0 of 2008, with 512 bits. It was replaced because its two permutations were too alike.
- * Its scalar build is not constant-time. Use `groestl512` or `sha3_512`.
+ * We know of no attack on the full function. Its scalar build is not constant-time.
+ * Use `groestl512` or `sha3_512`.
  */
 export const groestl512r1 = /* @__PURE__ */ groestl('groestl512r1', 64, {
   scalar: groestl512r1Scalar,

@@ -60,18 +60,33 @@ export function withBytes<Result>(
   }
 }
 
-/** A private copy of an input whose length is within `range`. */
-export function copyInput(call: string, name: string, value: unknown, [min, max]: Range): Bytes {
-  const refuse = (rule: string, length: number | string) =>
-    new RangeError(`${call}: ${name} must be ${rule} bytes long, got ${length}`);
+function wrongLength(call: string, name: string, [min, max]: Range, got: number, more = '') {
+  const rule = min === max ? `exactly ${min}` : got < min ? `at least ${min}` : `at most ${max}`;
+  return new RangeError(`${call}: ${name} must be ${rule} bytes long, got ${got}${more}`);
+}
 
+/** `withBytes`, for an input whose length must be within `range`. */
+export function withInput<Result>(
+  call: string,
+  name: string,
+  value: unknown,
+  range: Range,
+  use: (bytes: Uint8Array) => Result,
+): Result {
   // Text has at least a byte for each code unit, so too much of it is refused without encoding.
-  if (typeof value === 'string' && value.length > max)
-    throw refuse(`${min === max ? 'exactly' : 'at most'} ${max}`, `${value.length} or more`);
+  if (typeof value === 'string' && value.length > range[1]) {
+    throw wrongLength(call, name, range, value.length, ' or more');
+  }
   return withBytes(call, name, value, (bytes) => {
-    if (min === max && bytes.length !== min) throw refuse(`exactly ${min}`, bytes.length);
-    if (bytes.length < min) throw refuse(`at least ${min}`, bytes.length);
-    if (bytes.length > max) throw refuse(`at most ${max}`, bytes.length);
+    const { length } = bytes;
+    if (length < range[0] || length > range[1]) throw wrongLength(call, name, range, length);
+    return use(bytes);
+  });
+}
+
+/** A private copy of an input whose length is within `range`. */
+export function copyInput(call: string, name: string, value: unknown, range: Range): Bytes {
+  return withInput(call, name, value, range, (bytes) => {
     const copy = allocate(call, bytes.length);
     copy.set(bytes);
     return copy;

@@ -200,9 +200,11 @@ export class Session {
     return output;
   }
 
-  /** Adds to the data of the next `operate`, which must fit in the window. */
-  write(data: Uint8Array): void {
-    this.filled += this.put(data, 0, this.filled);
+  /** Adds to the data of the next `operate`, which must fit in the window. Returns its length. */
+  write(data: Uint8Array): number {
+    const length = this.put(data, 0, this.filled);
+    this.filled += length;
+    return length;
   }
 
   operate(operation: number, argument = 0): number {
