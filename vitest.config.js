@@ -1,31 +1,27 @@
 import { defineConfig } from 'vitest/config';
 
+/** Suites that have a command of their own. Their files run one at a time. */
+const APART = ['slow', 'load'];
+
 // The tests import the built package by name, and Node loads it untransformed, as it would for a user.
-const common = { server: { deps: { external: [/\/dist\//] } } };
+const common = { server: { deps: { external: [/\/dist\//] } }, hookTimeout: 60_000 };
 
 export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
       {
-        test: {
-          ...common,
-          name: 'default',
-          include: ['test/**/*.test.js'],
-          exclude: ['test/slow/**'],
-          testTimeout: 60_000,
-          hookTimeout: 60_000,
-        },
+        name: 'default',
+        include: ['test/**/*.test.js'],
+        exclude: [...APART, 'consumers'].map((name) => `test/${name}/**`),
+        testTimeout: 60_000,
       },
-      {
-        test: {
-          ...common,
-          name: 'slow',
-          include: ['test/slow/*.test.js'],
-          testTimeout: 600_000,
-          fileParallelism: false,
-        },
-      },
-    ],
+      ...APART.map((name) => ({
+        name,
+        include: [`test/${name}/*.test.js`],
+        testTimeout: 600_000,
+        fileParallelism: false,
+      })),
+    ].map((project) => ({ test: { ...common, ...project } })),
   },
 });

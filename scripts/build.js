@@ -1,56 +1,90 @@
-// Builds dist/ from src/ts and wasm/: ESM and CommonJS for Node and for the web, the worker files,
+// Builds dist/ from src/ts and wasm/: the library for Node, the web and workerd, the worker files,
 // and the type declarations.
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
+import { packWasm } from './pack-wasm.js';
 import { root, run } from './run.js';
-
-const PLATFORMS = {
-  node: { platform: 'node', workerFormat: 'cjs', workerFile: 'node.cjs' },
-  // An IIFE runs as a classic worker and as a module worker.
-  web: { platform: 'browser', workerFormat: 'iife', workerFile: 'web.js' },
-};
 
 const inDist = (path) => join(root, 'dist', path);
 const writeJson = (path, value) => writeFileSync(inDist(path), `${JSON.stringify(value)}\n`);
 
-rmSync(inDist(''), { recursive: true, force: true });
+const embedWasm = {
+  name: 'embed wasm',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
+      contents: packWasm(readFileSync(path)),
+      loader: 'text',
+    })),
+};
 
-for (const [name, { platform, workerFormat, workerFile }] of Object.entries(PLATFORMS)) {
-  const common = {
-    absWorkingDir: root,
-    bundle: true,
-    platform,
-    target: 'es2022',
-    loader: { '.wasm': 'base64', '.bin': 'base64' },
-    // In place of tsconfig.json, whose path for #platform would win over this one.
-    tsconfigRaw: { compilerOptions: { strict: true } },
-    alias: { '#platform': `./src/ts/platform/${name}.ts` },
-  };
+const importWasm = {
+  name: 'import wasm',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\.wasm$/ }, ({ path, resolveDir }) => {
+      cpSync(join(resolveDir, path), inDist(`workerd/${basename(path)}`));
+      return { path: `./${basename(path)}`, external: true };
+    }),
+};
 
-  const worker = { ...common, entryPoints: ['src/ts/worker/main.ts'], format: workerFormat };
-  await build({ ...worker, outfile: inDist(`worker/${workerFile}`) });
-  const { outputFiles } = await build({ ...worker, minify: true, write: false });
+const optionsFor = (name) => ({
+  absWorkingDir: root,
+  bundle: true,
+  platform: name === 'node' ? 'node' : 'browser',
+  target: 'es2022',
+  loader: { '.bin': 'base64' },
+  plugins: [name === 'workerd' ? importWasm : embedWasm],
+  // In place of tsconfig.json, whose paths would win over these aliases.
+  tsconfigRaw: { compilerOptions: { strict: true } },
+  alias: {
+    '#platform': `./src/ts/platform/${name}.ts`,
+    '#wide-kernel': `./src/ts/argon2/wide-kernel${name === 'node' ? '' : '-on-demand'}.ts`,
+  },
+});
 
-  const define = { WORKER_SOURCE: JSON.stringify(outputFiles[0].text) };
-  // The entries share a chunk, and with it the pool, the settings and the class of errors.
-  const entryPoints = ['src/ts/index.ts', 'src/ts/research.ts'];
-  const library = {
-    ...common,
-    entryPoints,
-    define,
-    format: 'esm',
+/** Writes the worker's file, and returns its minified text. */
+async function buildWorker(name, format, file) {
+  const options = { ...optionsFor(name), entryPoints: ['src/ts/worker/main.ts'], format };
+  await build({ ...options, outfile: inDist(`worker/${file}`) });
+  return (await build({ ...options, minify: true, write: false })).outputFiles[0].text;
+}
+
+async function buildLibrary(name, workerSource) {
+  const options = {
+    ...optionsFor(name),
+    // The entries share a chunk, and with it the pool, the settings and the class of errors.
+    entryPoints: ['src/ts/index.ts', 'src/ts/research.ts'],
     splitting: true,
+    format: 'esm',
+    minifySyntax: true, // It inlines constants, which a later bundler no longer can.
+    define: { WORKER_SOURCE: JSON.stringify(workerSource) },
     outdir: inDist(name),
   };
-  await build(library);
+  await build(options);
+  if (name === 'workerd') return;
 
   // esbuild splits only ESM, so the CommonJS files are converted from that.
-  const split = await build({ ...library, outExtension: { '.js': '.cjs' }, write: false });
-  for (const { path, text } of split.outputFiles) {
-    writeFileSync(path, (await transform(text, { format: 'cjs', platform })).code);
+  const { outputFiles } = await build({
+    ...options,
+    outExtension: { '.js': '.cjs' },
+    write: false,
+  });
+  for (const { path, text } of outputFiles) {
+    const commonJs = {
+      format: 'cjs',
+      platform: options.platform,
+      supported: { 'dynamic-import': false },
+    };
+    writeFileSync(path, (await transform(text, commonJs)).code);
   }
 }
+
+rmSync(inDist(''), { recursive: true, force: true });
+
+await buildLibrary('node', await buildWorker('node', 'cjs', 'node.cjs'));
+// An IIFE runs as a classic worker and as a module worker.
+await buildLibrary('web', await buildWorker('web', 'iife', 'web.js'));
+await buildLibrary('workerd', '');
 
 // The package has no side effects, but `import 'hashlanes/worker'` is nothing else.
 writeJson('worker/package.json', { type: 'module', sideEffects: true });

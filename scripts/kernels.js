@@ -1,12 +1,7 @@
 // The modules in wasm/: what each is compiled from, and in which builds.
 
 // JavaScript lays out Argon2's memory, and gives each thread a stack of its own.
-const ARGON2_MEMORY = [
-  '--import-memory',
-  '--max-memory=4294967296',
-  '--export=__stack_pointer',
-  '-zstack-size=0',
-];
+const ARGON2_MEMORY = ['--import-memory', '--export=__stack_pointer', '-zstack-size=0'];
 // With the stack first, an overflow traps. Its size is STACK_BYTES of src/ts/hashes/session.ts.
 export const HASH_MEMORY = ['--stack-first', '-zstack-size=2048', '--export=__heap_base'];
 
@@ -14,13 +9,24 @@ const wordBits = (bits) => [`-DWORD_BITS=${bits}`];
 const WITH_RELAXED = ['relaxed', 'simd', 'scalar'];
 const SCALAR_ONLY = ['scalar'];
 
+// For kernels with a size budget. Their hot code is unrolled and vectorised by hand, and the rest
+// then has the same bytes in both twins, which gzip stores once.
+const SMALL = ['-Os', '-fno-vectorize', '-fno-slp-vectorize'];
+
+const ARGON2 = ['argon2/argon2.c', 'argon2/blake2b.c'];
+
 export const KERNELS = {
-  argon2: { sources: ['argon2/argon2.c', 'argon2/blake2b.c'], memory: ARGON2_MEMORY },
+  argon2: { sources: ARGON2, flags: SMALL, memory: [...ARGON2_MEMORY, `--max-memory=${2 ** 32}`] },
+  'argon2-wide': {
+    sources: ARGON2,
+    flags: [...SMALL, '-sMEMORY64', '-Wno-experimental'],
+    memory: [...ARGON2_MEMORY, '-mwasm64', `--max-memory=${2 ** 34}`],
+  },
   sha3: { sources: ['keccak/sha3.c'], builds: SCALAR_ONLY },
   cshake: { sources: ['keccak/cshake.c'], builds: SCALAR_ONLY },
   parallelhash: { sources: ['keccak/parallelhash.c'] },
-  'kangaroo-twelve': { sources: ['keccak/kangaroo_twelve.c'] },
-  blake2b: { sources: ['blake2/sequential.c'], flags: wordBits(64) },
+  'kangaroo-twelve': { sources: ['keccak/kangaroo_twelve.c'], flags: SMALL },
+  blake2b: { sources: ['blake2/sequential.c'], flags: [...wordBits(64), ...SMALL] },
   blake2s: { sources: ['blake2/sequential.c'], flags: wordBits(32) },
   blake2bp: { sources: ['blake2/parallel.c'], flags: wordBits(64) },
   blake2sp: { sources: ['blake2/parallel.c'], flags: wordBits(32) },

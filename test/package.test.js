@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { packWasm } from '../scripts/pack-wasm.js';
 import { root, runNode } from './support/node.js';
 
 const project = mkdtempSync(join(tmpdir(), 'hashlanes-user-'));
@@ -97,13 +98,16 @@ test('a bundle of a sync call carries no pool, and one of the worker is not shak
   expect(await bundle(`import 'hashlanes/worker'`)).toContain('postMessage');
 });
 
+function embeddedText(file) {
+  const bytes = readFileSync(join(root, 'wasm', file));
+  return file.endsWith('.bin') ? bytes.toString('base64') : JSON.stringify(packWasm(bytes));
+}
+
 test("only a bundle that imports FSB carries FSB's table, and none carries another's kernel", async () => {
   const kernels = readdirSync(join(root, 'wasm'));
   async function carriedBy(contents) {
     const text = await bundle(contents);
-    return kernels.filter((file) =>
-      text.includes(readFileSync(join(root, 'wasm', file), 'base64')),
-    );
+    return kernels.filter((file) => text.includes(embeddedText(file)));
   }
   expect(await carriedBy(`export { fsb256 } from 'hashlanes/research'`)).toEqual([
     'fsb-pi.bin',

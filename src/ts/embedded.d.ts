@@ -1,8 +1,8 @@
 // What the build embeds as text, because only that works in every bundler without configuration.
 
 declare module '*.wasm' {
-  const base64: string;
-  export default base64;
+  const build: import('./platform/types.js').Build;
+  export default build;
 }
 
 declare module '*.bin' {

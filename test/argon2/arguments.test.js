@@ -1,5 +1,5 @@
 import { runInNewContext } from 'node:vm';
-import { argon2id, argon2idSync, HashlanesError, presets } from 'hashlanes';
+import { argon2id, argon2idSync, presets } from 'hashlanes';
 import { describe, expect, test } from 'vitest';
 import { rejectionOf, SALT, TINY, thrownBy, useFreshPool } from '../support/setups.js';
 
@@ -131,11 +131,6 @@ test.each(
     [{ hashLength: 32 }, TypeError, 'unknown option hashLength; use outputLength'],
     [{ dkLen: 32 }, TypeError, 'unknown option dkLen; use outputLength'],
     [{ toString: 1 }, TypeError, 'unknown option toString; the options are memoryKiB, passes'],
-    [
-      { memoryKiB: 2 ** 22 },
-      HashlanesError,
-      '32-bit WebAssembly can address a memoryKiB of at most',
-    ],
   ].map(([changes, type, message]) => ({ changes, type, message })),
 )('refuses with: $message', async ({ changes, type, message }) => {
   const { password, salt, ...options } = { password: 'hunter2', salt: SALT, ...TINY, ...changes };

@@ -1,8 +1,14 @@
 import * as hashlanes from 'hashlanes';
 import { describe, expect, test } from 'vitest';
 import { runArgon2Vector } from '../support/bytes.js';
-import { EVERY_BUILD_AND_MODE, enter, useFreshPool, VARIANTS } from '../support/setups.js';
-import { describeWithVectors, loadVectors } from '../support/vectors.js';
+import {
+  EVERY_BUILD_AND_MODE,
+  enter,
+  HAS_WIDE_MEMORY,
+  useFreshPool,
+  VARIANTS,
+} from '../support/setups.js';
+import { describeIf, describeWithVectors, loadVectors } from '../support/vectors.js';
 
 useFreshPool();
 
@@ -15,16 +21,23 @@ describeWithVectors('the slow Argon2 vectors', () => {
   const fits = ({ memoryKiB }) => memoryKiB < 2 ** 22;
   const title = '$variant v=$version m=$memoryKiB t=$passes p=$parallelism';
 
-  describe.each(EVERY_BUILD_AND_MODE)('$build, $mode', (setup) => {
-    test.each(vectors.filter(fits))(title, async (vector) => {
+  function check(setup, cases) {
+    test.each(cases)(title, async (vector) => {
       await enter(setup);
       expect(await runArgon2Vector(hashlanes[vector.variant], vector)).toBe(vector.output);
     });
+  }
+
+  describe.each(EVERY_BUILD_AND_MODE)('$build, $mode', (setup) => {
+    check(setup, vectors.filter(fits));
   });
 
-  test.each(vectors.filter((vector) => !fits(vector)))(`${title} is refused`, async (vector) => {
-    await expect(runArgon2Vector(hashlanes[vector.variant], vector)).rejects.toMatchObject({
-      code: 'OUT_OF_MEMORY',
+  describeIf(HAS_WIDE_MEMORY, 'this Node has no 64-bit memory', 'Argon2 from 4 GiB on', () => {
+    describe.each(EVERY_BUILD_AND_MODE)('$build, $mode', (setup) => {
+      check(
+        setup,
+        vectors.filter((vector) => !fits(vector)),
+      );
     });
   });
 });

@@ -25,6 +25,8 @@ export const EVERY_BUILD_AND_MODE = BUILDS.flatMap((build) =>
   MODES.map((mode) => ({ ...build, ...mode })),
 );
 
+export const HAS_WIDE_MEMORY = Number.parseInt(process.versions.node, 10) >= 24;
+
 export const VARIANTS = ['argon2d', 'argon2i', 'argon2id'];
 
 export const SALT = 'sixteen byte slt';

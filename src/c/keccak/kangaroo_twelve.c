@@ -82,10 +82,9 @@ void hash_finish(hash_state *s, const hash_config *config, hash_position positio
 
 // `hash_absorb` in two halves, for strides after the first. This one needs no state, so any thread
 // can do it: it replaces the strides by their chaining values, and returns the length of those.
-EXPORT uint32_t hash_leaves(hash_state *unused_state, const hash_config *config, uint8_t *in,
-                            uint32_t len) {
+EXPORT uint32_t hash_leaves(uint8_t *in, uint32_t len, uint32_t rate, uint32_t rounds) {
   kangaroo k;
-  resume(&k, unused_state, config, 0);
+  resume(&k, &(hash_state){0}, &(hash_config){.constants = {rate, rounds}}, 0);
   uint32_t written = 0;
   for (uint32_t at = 0; at < len; at += 2 * CHUNK_LEN, written += 2 * chaining_len(&k.tree.root)) {
     hash_two_leaves(&k.tree, in + at, in + written);

@@ -11,13 +11,14 @@ import fsb512Scalar from '../../../wasm/fsb512.scalar.wasm';
 import fsb512Simd from '../../../wasm/fsb512.simd.wasm';
 import { defineHash } from '../hashes/define.js';
 import type { Hash } from '../hashes/types.js';
+import type { Build } from '../platform/types.js';
 
 function fsb(
   bits: number,
   stateLength: number,
   blockLength: number,
-  scalar: string,
-  simd: string,
+  scalar: Build,
+  simd: Build,
 ): Hash {
   return defineHash({
     name: `fsb${bits}`,

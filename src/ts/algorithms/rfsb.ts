@@ -5,6 +5,7 @@ import { wrongType } from '../common/errors.js';
 import { readInteger } from '../common/options.js';
 import { type Config, readConfig } from '../hashes/config.js';
 import { defineHash, specOf } from '../hashes/define.js';
+import { flagOption } from '../hashes/number-options.js';
 import { openSession, type Session } from '../hashes/session.js';
 
 export interface RfsbOptions {
@@ -26,7 +27,7 @@ export interface RfsbClaim {
 export const rfsb509 = /* @__PURE__ */ defineHash<RfsbOptions>({
   name: 'rfsb509',
   kernel: { scalar, simd },
-  options: [{ name: 'constantTime', isFlag: true }],
+  options: [/* @__PURE__ */ flagOption('constantTime')],
   outputLength: 32,
   blockLength: 48,
   stateLength: 64,

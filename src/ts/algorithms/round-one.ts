@@ -15,6 +15,7 @@ import skein1024r1Scalar from '../../../wasm/skein1024r1.scalar.wasm';
 import { defineHash } from '../hashes/define.js';
 import { ANY_OUTPUT_LENGTH } from '../hashes/spec.js';
 import type { Hash } from '../hashes/types.js';
+import type { Build } from '../platform/types.js';
 import { blake } from './blake.js';
 import { groestl } from './groestl.js';
 import type { SkeinOptions } from './skein.js';
@@ -22,7 +23,7 @@ import type { SkeinOptions } from './skein.js';
 function skein(
   name: string,
   blockLength: number,
-  scalar: string,
+  scalar: Build,
 ): Hash<Pick<SkeinOptions, 'outputLength' | 'key'>> {
   return defineHash({
     name,

@@ -1,6 +1,7 @@
 // The plain Keccak sponges. Their constants are the rate, the rounds and the suffix.
 import scalar from '../../../wasm/sha3.scalar.wasm';
 import { defineHash } from '../hashes/define.js';
+import { integerOption } from '../hashes/number-options.js';
 import { ANY_OUTPUT_LENGTH, type HashFacts } from '../hashes/spec.js';
 import type { Hash, LengthOptions, Xof } from '../hashes/types.js';
 
@@ -41,7 +42,7 @@ function shake(name: string, rate: number): Xof {
 function turboShake(name: string, rate: number): Xof<TurboShakeOptions> {
   return defineHash({
     ...sponge(name, rate, 12, 0, 200 - rate),
-    options: [{ name: 'domain', range: [0x01, 0x7f], fallback: 0x1f }],
+    options: [integerOption('domain', [0x01, 0x7f], 0x1f)],
     outputLengths: ANY_OUTPUT_LENGTH,
     isExtendable: true,
   });

@@ -3,8 +3,10 @@ import scalar512 from '../../../wasm/skein512.scalar.wasm';
 import scalar1024 from '../../../wasm/skein1024.scalar.wasm';
 import type { Input } from '../common/bytes.js';
 import { defineHash } from '../hashes/define.js';
-import { ANY_OUTPUT_LENGTH, type GroupOption } from '../hashes/spec.js';
+import { groupOption } from '../hashes/number-options.js';
+import { ANY_OUTPUT_LENGTH } from '../hashes/spec.js';
 import type { Hash, LengthOptions } from '../hashes/types.js';
+import type { Build } from '../platform/types.js';
 
 /** The shape of a Skein tree, which changes the result. */
 export interface SkeinTree {
@@ -25,15 +27,16 @@ export interface SkeinOptions extends LengthOptions {
   tree?: SkeinTree | undefined;
 }
 
-const TREE: GroupOption = {
-  name: 'tree',
-  members: { leaf: [1, 255], fanOut: [1, 255], maxHeight: [2, 255] },
-};
+const TREE = /* @__PURE__ */ groupOption('tree', {
+  leaf: [1, 255],
+  fanOut: [1, 255],
+  maxHeight: [2, 255],
+});
 
 /** Each level has at most half the blocks of the one below, and 2^53 bytes are at most 2^48 blocks. */
 const MAX_LEVELS = 50;
 
-function skein(name: string, blockLength: number, scalar: string): Hash<SkeinOptions> {
+function skein(name: string, blockLength: number, scalar: Build): Hash<SkeinOptions> {
   return defineHash({
     name,
     kernel: { scalar },

@@ -4,6 +4,7 @@ import parallelScalar from '../../../wasm/parallelhash.scalar.wasm';
 import parallelSimd from '../../../wasm/parallelhash.simd.wasm';
 import type { Input } from '../common/bytes.js';
 import { defineHash } from '../hashes/define.js';
+import { integerOption } from '../hashes/number-options.js';
 import { ANY_OUTPUT_LENGTH } from '../hashes/spec.js';
 import type { Hash, Xof } from '../hashes/types.js';
 import type { CustomizationOptions, MacOptions } from './options.js';
@@ -48,10 +49,7 @@ function parallelHash(name: string, rate: number): Hash<ParallelHashOptions> {
     ...common(name, rate),
     kernel: { scalar: parallelScalar, simd: parallelSimd },
     constants: [rate, 24],
-    options: [
-      { name: 'blockSize', range: [1, 0xffff_ffff], fallback: 8192 },
-      { name: 'customization' },
-    ],
+    options: [integerOption('blockSize', [1, 0xffff_ffff], 8192), { name: 'customization' }],
     stateLength: 400,
     stride: 16_384,
   });

@@ -1,9 +1,7 @@
 // Key derivation: the public Argon2 calls.
 import type { Bytes, Input } from '../common/bytes.js';
 import { readCallback, readInteger, readOptions } from '../common/options.js';
-import { submit } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
-import { runSync } from '../pool/sync.js';
 import type { Order, ProgressCallback } from '../pool/task.js';
 import { orderArgon2 } from './order.js';
 import {
@@ -14,6 +12,7 @@ import {
   readCosts,
   readVersion,
 } from './parameters.js';
+import { runArgon2, runArgon2Sync } from './run.js';
 
 /** The three costs are required, because a changed default would change your keys. */
 export interface Argon2SyncOptions extends Argon2Costs, Pick<JobOptions, 'onProgress'> {
@@ -64,14 +63,14 @@ async function derive(
 ): Promise<Bytes> {
   const given = readOptions(variant, options, [...NAMES, ...CONTROL_NAMES]);
   const controls = readControls(variant, given);
-  return submit(prepare(variant, variant, password, salt, given), controls);
+  return runArgon2(prepare(variant, variant, password, salt, given), controls);
 }
 
 function deriveSync(variant: Argon2Variant, password: Input, salt: Input, options: unknown): Bytes {
   const call = `${variant}Sync`;
   const given = readOptions(call, options, [...NAMES, 'onProgress']);
   const onProgress = readCallback<ProgressCallback>(call, 'onProgress', given.onProgress);
-  return runSync(prepare(call, variant, password, salt, given), onProgress);
+  return runArgon2Sync(prepare(call, variant, password, salt, given), onProgress);
 }
 
 /**

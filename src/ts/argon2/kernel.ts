@@ -46,8 +46,10 @@ const STACKS = 16_384;
 /** The deepest call takes under 3 KiB. */
 const STACK_BYTES = 8192;
 
-/** With this many stacks, 4,095 MiB of matrix still fit in a 32-bit memory. */
 export const MAX_SEATS = 64;
+
+/** The largest matrix that fits in a 32-bit memory, after that many stacks. */
+export const MAX_32_BIT_KIB = 4_193_776;
 
 /** Stacks grow downwards. */
 export function stackTop(seat: number): number {

@@ -1,11 +1,9 @@
 import scalar from '../../../wasm/argon2.scalar.wasm';
 import simd from '../../../wasm/argon2.simd.wasm';
 import { type Bytes, copyInput, wipe } from '../common/bytes.js';
-import { HashlanesError } from '../common/errors.js';
 import type { Order } from '../pool/task.js';
-import { MAX_MEMORY_BYTES } from '../wasm/arena.js';
 import { chooseBuild } from '../wasm/compile.js';
-import { BLOCK_BYTES, MAX_SEATS, matrixAddress } from './kernel.js';
+import { MAX_SEATS } from './kernel.js';
 import { type Argon2Parameters, INPUT_LENGTHS, SALT_LENGTHS } from './parameters.js';
 import { argon2Task, segmentBlocks } from './task.js';
 
@@ -35,12 +33,6 @@ export function orderArgon2(
     inputs.push(copyInput(call, 'salt', salt, SALT_LENGTHS));
     inputs.push(copyInput(call, 'secret', secret, INPUT_LENGTHS));
     inputs.push(copyInput(call, 'associatedData', associatedData, INPUT_LENGTHS));
-
-    const maxKiB = (MAX_MEMORY_BYTES - matrixAddress(MAX_SEATS)) / BLOCK_BYTES;
-    if (memoryKiB > maxKiB) {
-      const reason = `32-bit WebAssembly can address a memoryKiB of at most ${maxKiB}`;
-      throw new HashlanesError('OUT_OF_MEMORY', `${call}: ${reason}, got ${memoryKiB}`);
-    }
   } catch (error) {
     wipe(...inputs);
     throw error;

@@ -2,7 +2,7 @@
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
 import type { Schedule, Shape } from '../pool/schedule.js';
 import type { Host, Run, Steps, Task } from '../pool/task.js';
-import type { Machine } from '../wasm/arena.js';
+import { type Machine, toAddress } from '../wasm/arena.js';
 import {
   type Argon2Kernel,
   BLOCK_BYTES,
@@ -38,6 +38,10 @@ function* inSteps(
   }
 }
 
+function* withoutProgress(steps: Steps<void>): Steps<void> {
+  for (const _fraction of steps) yield;
+}
+
 /**
  * A round of the schedule is a slice; in one more, the threads share the wiping. Where lanes
  * outnumber threads, segments come in pieces, so that a faster core can do more of each slice.
@@ -52,16 +56,24 @@ function shapeOf(parameters: Argon2Parameters, seats: number): Shape {
 /** One thread's access to a job's matrix. */
 class Matrix {
   readonly kernel: Argon2Kernel;
+  /** The address of the kernel's state. */
+  readonly state: number;
   private readonly parameters: Argon2Parameters;
   private readonly segmentBlocks: number;
   private readonly seat: number;
 
   constructor(parameters: Argon2Parameters, machine: Machine, seat: number) {
     this.kernel = machine.exports as unknown as Argon2Kernel;
-    this.kernel.__stack_pointer.value = stackTop(seat);
+    this.kernel.__stack_pointer.value = this.address(stackTop(seat));
+    this.state = this.address(STATE);
     this.parameters = parameters;
     this.segmentBlocks = segmentBlocks(parameters);
     this.seat = seat;
+  }
+
+  /** An address as the kernel takes it. */
+  address(offset: number): number {
+    return toAddress(offset, typeof this.kernel.__stack_pointer.value === 'bigint');
   }
 
   /** Fills the matrix, and wipes all of it but the last blocks, from which the tag comes. */
@@ -82,7 +94,7 @@ class Matrix {
         );
       }
       return inSteps(start, end, BLOCKS_PER_STEP, (first, last) =>
-        this.kernel.argon2_fill(STATE, pass, round % SLICES, lane, first, last),
+        this.kernel.argon2_fill(this.state, pass, round % SLICES, lane, first, last),
       );
     });
   }
@@ -97,27 +109,8 @@ class Matrix {
 
   private wipe(lane: number, start: number, end: number): Steps<void> {
     return inSteps(start, end, WIPED_BLOCKS_PER_STEP, (first, last) =>
-      this.kernel.argon2_wipe_blocks(STATE, lane, first, last),
+      this.kernel.argon2_wipe_blocks(this.state, lane, first, last),
     );
-  }
-}
-
-function* absorb(kernel: Argon2Kernel, window: Uint8Array, input: Bytes): Steps<void> {
-  kernel.argon2_announce(STATE, input.length);
-  for (let at = 0; at < input.length; at += window.length) {
-    if (at > 0) yield;
-    const piece = input.subarray(at, at + window.length);
-    window.set(piece);
-    kernel.argon2_absorb(STATE, WINDOW, piece.length);
-  }
-}
-
-function* squeeze(kernel: Argon2Kernel, window: Uint8Array, tag: Bytes): Steps<void> {
-  for (let at = 0; at < tag.length; ) {
-    if (at > 0) yield;
-    const length = kernel.argon2_squeeze(STATE, WINDOW, window.length);
-    tag.set(window.subarray(0, length), at);
-    at += length;
   }
 }
 
@@ -134,21 +127,35 @@ function start(parameters: Argon2Parameters, inputs: readonly Bytes[], host: Hos
     const machine = host.open(address + memoryKiB * BLOCK_BYTES);
     const window = new Uint8Array(machine.memory.buffer, WINDOW, WINDOW_BYTES);
     matrix = new Matrix(parameters, machine, 0);
-    const { kernel } = matrix;
+    const { kernel, state } = matrix;
+    const [blocks, piece] = [matrix.address(address), matrix.address(WINDOW)];
 
     const type = VARIANTS.indexOf(variant);
-    kernel.argon2_init(STATE, address, lanes, outputLength, memoryKiB, passes, version, type);
-    for (const input of inputs) yield* absorb(kernel, window, input);
-    kernel.argon2_start(STATE);
+    kernel.argon2_init(state, blocks, lanes, outputLength, memoryKiB, passes, version, type);
+    for (const input of inputs) {
+      kernel.argon2_announce(state, input.length);
+      yield* withoutProgress(
+        inSteps(0, input.length, WINDOW_BYTES, (first, end) => {
+          window.set(input.subarray(first, end));
+          kernel.argon2_absorb(state, piece, end - first);
+        }),
+      );
+    }
+    kernel.argon2_start(state);
 
     schedule = host.schedule(shapeOf(parameters, host.seats));
     yield* matrix.work(schedule);
-    const gather = (first: number, end: number) => kernel.argon2_gather(STATE, first, end);
-    for (const _fractionOfLanes of inSteps(0, lanes, BLOCKS_PER_STEP, gather)) yield;
+    const gather = (first: number, end: number) => kernel.argon2_gather(state, first, end);
+    yield* withoutProgress(inSteps(0, lanes, BLOCKS_PER_STEP, gather));
     isMatrixWiped = true;
 
     unfinishedTag = tag;
-    yield* squeeze(kernel, window, tag);
+    for (let at = 0; at < tag.length; ) {
+      if (at > 0) yield;
+      const length = kernel.argon2_squeeze(state, piece, WINDOW_BYTES);
+      tag.set(window.subarray(0, length), at);
+      at += length;
+    }
     unfinishedTag = undefined;
     return tag;
   }
@@ -159,7 +166,7 @@ function start(parameters: Argon2Parameters, inputs: readonly Bytes[], host: Hos
       const started = yield* schedule.close();
       if (!isMatrixWiped) yield* matrix.wipeStarted(started, schedule.plan);
     }
-    matrix?.kernel.wipe(STATE, address - STATE);
+    matrix?.kernel.wipe(matrix.state, matrix.address(address - STATE));
   }
 
   return { work: work(), cleanUp: cleanUp() };

@@ -1,8 +1,9 @@
 import { readOptions } from '../common/options.js';
-import { submit, workersStarted } from '../pool/api.js';
+import { workersStarted } from '../pool/api.js';
 import { orderArgon2 } from './order.js';
 import { type Argon2Costs, COST_NAMES, type OptionalCosts, readCosts } from './parameters.js';
 import { presets } from './presets.js';
+import { runArgon2 } from './run.js';
 
 /** Enough blocks for an engine to finish optimising the kernel. */
 const WARM_UP_BLOCKS = 16_384;
@@ -14,7 +15,7 @@ export async function rehearse(
   signal?: AbortSignal,
 ): Promise<void> {
   const parameters = { ...costs, variant: 'argon2id', version: 19, outputLength: 32 } as const;
-  await submit(orderArgon2(call, parameters, { password: '', salt: new Uint8Array(16) }), {
+  await runArgon2(orderArgon2(call, parameters, { password: '', salt: new Uint8Array(16) }), {
     signal,
   });
 }

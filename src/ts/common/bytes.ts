@@ -1,4 +1,5 @@
 import { outOfMemory, typeName, wrongType } from './errors.js';
+import { encodeText } from './text.js';
 
 /** Text, taken as UTF-8 and never trimmed or normalised; or a buffer or any view of one. */
 export type Input = string | ArrayBufferLike | ArrayBufferView;
@@ -41,8 +42,6 @@ export function viewOf(call: string, name: string, value: unknown): Uint8Array {
   }
 }
 
-let encoder: InstanceType<typeof TextEncoder> | undefined;
-
 /** Lends an input's bytes to `use`. Those of a string are wiped afterwards. */
 export function withBytes<Result>(
   call: string,
@@ -51,8 +50,7 @@ export function withBytes<Result>(
   use: (bytes: Uint8Array) => Result,
 ): Result {
   if (typeof value !== 'string') return use(viewOf(call, name, value));
-  encoder ??= new TextEncoder();
-  const encoded = encoder.encode(value);
+  const encoded = encodeText(value);
   try {
     return use(encoded);
   } finally {

@@ -1,13 +1,6 @@
 import { copyInput, wipe } from '../common/bytes.js';
-import { readBoolean, readInteger, readOptions } from '../common/options.js';
-import {
-  type BytesOption,
-  type GroupOption,
-  type HashSpec,
-  MAX_LENGTH,
-  type Option,
-  type Values,
-} from './spec.js';
+import { readInteger, readOptions } from '../common/options.js';
+import { type BytesOption, type HashSpec, MAX_LENGTH, type Option, type Values } from './spec.js';
 
 /** A hash's options once they are checked. Byte strings are private copies. */
 export interface Config {
@@ -26,33 +19,8 @@ export function configOf({ stateLength }: HashSpec, outputLength: number, values
   };
 }
 
-function readGroup(call: string, { name, members }: GroupOption, value: unknown): number {
-  const given = readOptions(call, value, Object.keys(members), name);
-  return Object.entries(members).reduce(
-    (packed, [member, range], i) =>
-      packed + readInteger(call, `${name}.${member}`, given[member], range) * 256 ** i,
-    0,
-  );
-}
-
-/** Whether `readGroup` could have given this number, or the group was left out. */
-export function isGroupValue({ members }: GroupOption, packed: number): boolean {
-  const ranges = Object.values(members);
-  const byteAt = (i: number) => (packed >>> (8 * i)) & 255;
-  return (
-    packed === 0 ||
-    (packed < 256 ** ranges.length &&
-      ranges.every(([min, max], i) => byteAt(i) >= min && byteAt(i) <= max))
-  );
-}
-
 function readOption(call: string, option: Option, value: unknown): Values[number] {
-  if ('range' in option)
-    return value === undefined
-      ? option.fallback
-      : readInteger(call, option.name, value, option.range);
-  if ('isFlag' in option) return +(readBoolean(call, option.name, value) ?? false);
-  if ('members' in option) return value === undefined ? 0 : readGroup(call, option, value);
+  if ('read' in option) return option.read(call, value);
   if (value === undefined && !option.isRequired) return EMPTY;
   return copyInput(call, option.name, value, option.lengths ?? [0, MAX_LENGTH]);
 }

@@ -1,6 +1,6 @@
 // A hash's state as fields of an envelope. docs/saved-state.md specifies them.
 import type { Bytes, Range } from '../common/bytes.js';
-import { type Config, configOf, isGroupValue } from './config.js';
+import { type Config, configOf } from './config.js';
 import { invalidState, seal, toField, toNumber, unseal } from './envelope.js';
 import { type HashSpec, MAX_LENGTH, pendingLimitOf } from './spec.js';
 
@@ -58,15 +58,12 @@ export function readSnapshot(spec: HashSpec, saved: unknown): Snapshot {
     isSqueezing ? [0, 0] : [leastPending, pendingLimitOf(spec) - 1],
   );
   const values = options.map((option) => {
-    if ('range' in option) return nextNumber(option.name, option.range);
-    if ('isFlag' in option) return nextNumber(option.name, [0, 1]);
-    if (!('members' in option))
-      return nextBytes(
-        option.name,
-        option.atEnd && !isSqueezing ? (option.lengths ?? [0, MAX_LENGTH]) : [0, 0],
-      );
-    const packed = toNumber(fields.shift());
-    if (isGroupValue(option, packed)) return packed;
+    if (!('read' in option)) {
+      const isKept = option.atEnd && !isSqueezing;
+      return nextBytes(option.name, isKept ? (option.lengths ?? [0, MAX_LENGTH]) : [0, 0]);
+    }
+    const number = toNumber(fields.shift());
+    if (option.isPossible(number)) return number;
     throw refuse(option.name);
   });
 

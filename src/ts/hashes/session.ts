@@ -5,12 +5,13 @@
 import { fromLatin1 } from '../common/base64.js';
 import { allocate, type Bytes } from '../common/bytes.js';
 import { outOfMemory } from '../common/errors.js';
+import type { Build } from '../platform/types.js';
 import { PAGE_BYTES } from '../wasm/arena.js';
 import { chooseBuild, compile } from '../wasm/compile.js';
 import type { Config } from './config.js';
 import type { HashSpec } from './spec.js';
 
-/** The exports of src/c/hash.h, and the two of a tree. Most kernels lack the optional ones. */
+/** The exports of src/c/hash.h, and a tree's `hash_join`. Most kernels lack the optional ones. */
 interface HashKernel {
   readonly memory: WebAssembly.Memory;
   readonly __heap_base: WebAssembly.Global;
@@ -19,7 +20,6 @@ interface HashKernel {
   hash_finish: Transfer;
   hash_squeeze: Transfer;
   hash_join: Transfer;
-  hash_leaves(state: number, config: number, input: number, length: number): number;
   hash_prepare(table: number): void;
   hash_operate(
     config: number,
@@ -39,7 +39,6 @@ const EXPORTS: readonly (keyof HashKernel)[] = [
   'hash_finish',
   'hash_squeeze',
   'hash_join',
-  'hash_leaves',
   'hash_prepare',
   'hash_operate',
   'wipe',
@@ -52,9 +51,6 @@ type Transfer = (
   bytes: number,
   length: number,
 ) => void;
-
-/** The facts that a session needs. Unlike a whole spec, they are cheap to post to a worker. */
-export type Layout = Pick<HashSpec, 'name' | 'constants' | 'stride' | 'holdBack'>;
 
 const STACK_BYTES = 2048;
 const CONFIG_BYTES = 64;
@@ -77,7 +73,7 @@ export class Session {
   private readonly state: number;
   private bytes: Uint8Array;
   private words: Uint32Array;
-  private layout!: Layout;
+  private spec!: HashSpec;
   private stateLength = 0;
   private window = 0;
   /** The input that waits in the window. */
@@ -113,13 +109,13 @@ export class Session {
   }
 
   /** Starts a use, with a state of zeros. Byte strings are left out unless `withBytes`. */
-  open(layout: Layout, { outputLength, stateLength, values }: Config, withBytes: boolean): this {
+  open(spec: HashSpec, { outputLength, stateLength, values }: Config, withBytes: boolean): this {
     let next = this.state + stateLength;
     let end = next;
     if (withBytes) for (const value of values) if (typeof value !== 'number') end += value.length;
-    this.reserve(layout.name, aligned(end) + WINDOW_BYTES + PADDING_ROOM);
+    this.reserve(spec.name, aligned(end) + WINDOW_BYTES + PADDING_ROOM);
 
-    this.layout = layout;
+    this.spec = spec;
     this.stateLength = stateLength;
     this.window = aligned(end);
     this.position = this.filled = this.used = 0;
@@ -127,7 +123,7 @@ export class Session {
     const { words } = this;
     let word = this.config / 4;
     words[word] = outputLength;
-    for (const constant of layout.constants) words[++word] = constant;
+    for (const constant of spec.constants) words[++word] = constant;
     word = this.config / 4 + FIRST_OPTION_WORD;
     for (const value of values) {
       if (typeof value === 'number') {
@@ -169,7 +165,7 @@ export class Session {
   }
 
   feed(input: Uint8Array): void {
-    const { stride, holdBack } = this.layout;
+    const { stride, holdBack } = this.spec;
     for (let at = 0; at < input.length; ) {
       const taken = this.put(input, at, this.filled);
       at += taken;
@@ -192,7 +188,7 @@ export class Session {
 
   squeeze(length: number): Bytes {
     if (length <= WINDOW_BYTES) return this.bytes.slice(this.window, this.squeezeToWindow(length));
-    const output = allocate(this.layout.name, length);
+    const output = allocate(this.spec.name, length);
     for (let at = 0; at < length; at += WINDOW_BYTES) {
       const end = this.squeezeToWindow(Math.min(length - at, WINDOW_BYTES));
       output.set(this.bytes.subarray(this.window, end), at);
@@ -218,23 +214,7 @@ export class Session {
     return this.bytes.slice(this.window, this.window + length);
   }
 
-  /** Writes the chaining values of whole strides of a tree to `output`, and returns their length. */
-  hashLeaves(strides: Uint8Array, output: Uint8Array): number {
-    let written = 0;
-    for (let at = 0; at < strides.length; at += WINDOW_BYTES) {
-      const length = this.kernel.hash_leaves(
-        this.state,
-        this.config,
-        this.window,
-        this.put(strides, at, 0),
-      );
-      output.set(this.bytes.subarray(this.window, this.window + length), written);
-      written += length;
-    }
-    return written;
-  }
-
-  /** Absorbs what `hashLeaves` made of the next `inputLength` bytes. It must fit in the window. */
+  /** Absorbs what `hash_leaves` made of the next `inputLength` bytes. It must fit in the window. */
   join(chainingValues: Uint8Array, inputLength: number): void {
     const length = this.put(chainingValues, 0, 0);
     this.kernel.hash_join(this.state, this.config, this.position, this.window, length);
@@ -272,7 +252,7 @@ export class Session {
   }
 }
 
-const sessions = /* @__PURE__ */ new Map<string, Session>();
+const sessions = /* @__PURE__ */ new Map<Build, Session>();
 
 /** The session of a hash's kernel, opened. The caller closes it, and runs no one else's code until then. */
 export function openSession(spec: HashSpec, config: Config, withBytes: boolean): Session {

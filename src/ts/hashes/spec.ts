@@ -14,23 +14,13 @@ export interface BytesOption {
 
 export interface NumberOption {
   readonly name: string;
-  readonly range: Range;
-  readonly fallback: number;
+  /** Checks what the caller gave, or left out. */
+  read(call: string, value: unknown): number;
+  /** Whether `read` could have given this whole number. */
+  isPossible(number: number): boolean;
 }
 
-/** An object of up to four small numbers, all required. The kernel gets a byte for each, or 0. */
-export interface GroupOption {
-  readonly name: string;
-  readonly members: Readonly<Record<string, Range>>;
-}
-
-/** A boolean that is false by default. The kernel gets 0 or 1. */
-export interface FlagOption {
-  readonly name: string;
-  readonly isFlag: true;
-}
-
-export type Option = BytesOption | NumberOption | GroupOption | FlagOption;
+export type Option = BytesOption | NumberOption;
 
 /** The checked options of a hash, one for each `Option`. */
 export type Values = readonly (number | Uint8Array)[];

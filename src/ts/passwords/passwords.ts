@@ -1,9 +1,9 @@
 import { orderArgon2 } from '../argon2/order.js';
 import { COST_NAMES, type OptionalCosts, readCosts } from '../argon2/parameters.js';
 import { presets } from '../argon2/presets.js';
+import { runArgon2 } from '../argon2/run.js';
 import { type Input, type Range, timingSafeEqual, wipe } from '../common/bytes.js';
 import { readOptions } from '../common/options.js';
-import { submit } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import { enforceLimits, type PasswordLimits, readLimits } from './limits.js';
 import { formatPasswordHash, parseStored } from './phc.js';
@@ -47,7 +47,7 @@ export async function hashPassword(
     inputs,
     PASSWORD_LENGTHS,
   );
-  return formatPasswordHash({ ...fields, salt, hash: await submit(order, controls) });
+  return formatPasswordHash({ ...fields, salt, hash: await runArgon2(order, controls) });
 }
 
 /**
@@ -74,7 +74,7 @@ export async function verifyPassword(
     inputs,
     PASSWORD_LENGTHS,
   );
-  const computed = await submit(order, controls);
+  const computed = await runArgon2(order, controls);
   const matches = timingSafeEqual(computed, hash);
   wipe(computed);
   return matches;

@@ -18,6 +18,7 @@ import { fromLatin1, toBase64 } from '../common/base64.js';
 import { type Bytes, copyInput, type Input, viewOf } from '../common/bytes.js';
 import { HashlanesError, wrongType } from '../common/errors.js';
 import { readOptions } from '../common/options.js';
+import { decodeText } from '../common/text.js';
 import { explainForeign, unwrap } from './stored-forms.js';
 
 /** The fields of a stored Argon2 hash. */
@@ -91,9 +92,7 @@ export function parseStored(call: string, stored: unknown): PasswordHash {
 
   const given = typeof stored === 'string' ? stored : viewOf(call, 'the stored hash', stored);
   if (given.length > MAX_STORED_LENGTH) refuse(`it is longer than ${MAX_STORED_LENGTH} characters`);
-  const text = unwrap(
-    typeof given === 'string' ? given : new TextDecoder().decode(new Uint8Array(given)),
-  );
+  const text = unwrap(typeof given === 'string' ? given : decodeText(given));
 
   const variant =
     VARIANTS.find((name) => text.startsWith(`$${name}$`)) ?? refuse(explainForeign(text));

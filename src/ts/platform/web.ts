@@ -1,5 +1,6 @@
 import type { Hardware, Port, WorkerLike } from './types.js';
 
+export { toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
 export { connectWebWorker as connect, listenToWebPort as listen } from './web-worker.js';
 
 let workerUrl: string | undefined;

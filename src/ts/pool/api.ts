@@ -1,6 +1,7 @@
 // The one pool of this thread, made on first use, and the public calls that steer it.
+import { whyWasmIsUnavailable } from '#platform';
 import { type Bytes, wipe } from '../common/bytes.js';
-import { allowSimd, compile, usesSimd, whyWasmIsUnavailable } from '../wasm/compile.js';
+import { allowSimd, compile, usesSimd } from '../wasm/compile.js';
 import type { JobOptions } from './controls.js';
 import { Job } from './job.js';
 import { Pool } from './pool.js';

@@ -12,7 +12,7 @@ export async function runInline(job: Job): Promise<Bytes | undefined> {
   try {
     const execution = new Execution(
       order,
-      { plain: compile(order.call, order.build, 'plain') },
+      { plain: compile(order.call, order.build, 'plain'), isWide: order.isWide },
       arena,
     );
     job.stop = () => execution.stop();

@@ -150,14 +150,14 @@ export class Pool {
     team.begin(this.modulesFor(job), this.seatsFor(job));
   }
 
-  private modulesFor({ order: { call, build, task } }: Job): Modules {
+  private modulesFor({ order: { call, build, task, isWide } }: Job): Modules {
     const plain = compile(call, build, 'plain');
-    if (!task.help || !this.roster.canShare) return { plain };
+    if (!task.help || !this.roster.canShare) return { plain, isWide };
     try {
-      return { plain, shared: compile(call, build, 'shared') };
+      return { plain, shared: compile(call, build, 'shared'), isWide };
     } catch {
       this.roster.noteSharingRefused(); // An engine may have SharedArrayBuffer and no wasm threads.
-      return { plain };
+      return { plain, isWide };
     }
   }
 

@@ -1,6 +1,7 @@
 // What the pool knows about the work it runs. The same task runs in a worker, in time slices on the
 // calling thread, or in one go.
 import type { Bytes } from '../common/bytes.js';
+import type { Build } from '../platform/types.js';
 import type { Machine } from '../wasm/arena.js';
 import type { Schedule, Shape } from './schedule.js';
 
@@ -40,8 +41,9 @@ export interface Task<Parameters = unknown> {
 export interface Order<Parameters = unknown> {
   readonly call: string;
   readonly task: Task<Parameters>;
-  /** The kernel build, in base64. */
-  readonly build: string;
+  readonly build: Build;
+  /** The build takes a 64-bit memory. */
+  readonly isWide?: boolean;
   readonly parameters: Parameters;
   readonly inputs: readonly Bytes[];
   readonly memoryKiB: number;

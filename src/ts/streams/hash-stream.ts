@@ -1,6 +1,7 @@
 import { now } from '#platform';
 import { type Bytes, viewOf, wipe } from '../common/bytes.js';
 import { readCallback, readOptions, readSignal } from '../common/options.js';
+import { encodeText } from '../common/text.js';
 import { optionNames, toConfig } from '../hashes/config.js';
 import { specOf } from '../hashes/define.js';
 import { HashState } from '../hashes/state.js';
@@ -73,7 +74,7 @@ class Pump {
 
   private async writeText(text: string): Promise<void> {
     for (const piece of textPieces(text)) {
-      const encoded = new TextEncoder().encode(piece);
+      const encoded = encodeText(piece);
       await this.write(encoded).finally(() => wipe(encoded));
     }
   }

@@ -1,17 +1,37 @@
-// Hashing a batch of a tree's leaves, as a task of the pool.
+// Hashing a batch of a tree's leaves, as a task of the pool. Every worker carries this, so it does
+// without the generic hash layer.
 import type { Bytes } from '../common/bytes.js';
-import { type Layout, Session } from '../hashes/session.js';
-import type { Steps, Task } from '../pool/task.js';
+import { outOfMemory } from '../common/errors.js';
+import type { Host, Steps, Task } from '../pool/task.js';
+import { PAGE_BYTES } from '../wasm/arena.js';
 
 export interface LeavesParameters {
-  readonly layout: Layout;
-  /** Tells the builds of the kernel apart. Each message brings the module as a new object. */
-  readonly isSimd: boolean;
+  /** Tells kernels and their builds apart. Each message brings the module as a new object. */
+  readonly key: string;
+  readonly constants: readonly number[];
 }
 
-const sessions = /* @__PURE__ */ new Map<string, Session>();
+interface TreeKernel {
+  readonly memory: WebAssembly.Memory;
+  hash_leaves(input: number, length: number, ...constants: number[]): number;
+  wipe(start: number, length: number): void;
+}
 
-function* noSteps(): Steps<void> {}
+/** The stack comes first in the memory. */
+const STACK_BYTES = 2048;
+
+const kernels = /* @__PURE__ */ new Map<string, TreeKernel>();
+
+/** The kernel, with a page of memory for input after its first. */
+function newKernel({ call, module }: Host): TreeKernel {
+  try {
+    const kernel = new WebAssembly.Instance(module).exports as unknown as TreeKernel;
+    kernel.memory.grow(1);
+    return kernel;
+  } catch (error) {
+    throw outOfMemory(call, error);
+  }
+}
 
 /**
  * The input is the start of a buffer, and the chaining values go into the rest of it. So the buffer
@@ -19,21 +39,29 @@ function* noSteps(): Steps<void> {}
  */
 export const leavesTask: Task<LeavesParameters> = {
   name: 'leaves',
-  start({ layout, isSimd }, inputs, host) {
+  start({ key, constants }, inputs, host) {
     // biome-ignore lint/correctness/useYield: a batch is short enough to be one step.
     function* work(): Steps<Bytes> {
+      const kernel = kernels.get(key) ?? newKernel(host);
+      kernels.set(key, kernel);
+      const window = new Uint8Array(kernel.memory.buffer, PAGE_BYTES);
       const strides = inputs[0] as Bytes;
       const output = new Uint8Array(strides.buffer, strides.length);
-      const key = `${layout.name} ${isSimd}`;
-      const session = sessions.get(key) ?? new Session(host.call, host.module);
-      sessions.set(key, session);
-      session.open(layout, { outputLength: 0, stateLength: 0, values: [] }, false);
-      try {
-        return output.subarray(0, session.hashLeaves(strides, output));
-      } finally {
-        session.close();
+      let written = 0;
+      for (let at = 0; at < strides.length; at += PAGE_BYTES) {
+        window.set(strides.subarray(at, at + PAGE_BYTES));
+        const length = kernel.hash_leaves(PAGE_BYTES, PAGE_BYTES, ...constants);
+        output.set(window.subarray(0, length), written);
+        written += length;
       }
+      return output.subarray(0, written);
     }
-    return { work: work(), cleanUp: noSteps() };
+
+    // biome-ignore lint/correctness/useYield: so is wiping a page.
+    function* cleanUp(): Steps<void> {
+      kernels.get(key)?.wipe(0, STACK_BYTES);
+      kernels.get(key)?.wipe(PAGE_BYTES, PAGE_BYTES);
+    }
+    return { work: work(), cleanUp: cleanUp() };
   },
 };

@@ -135,15 +135,12 @@ export class TreeSink implements Sink {
   }
 
   private send(batch: Bytes): void {
-    const { kernel, name, constants, stride, holdBack } = this.state.spec;
+    const { kernel, name, constants } = this.state.spec;
     const order: Order<LeavesParameters> = {
       call: this.call,
       task: leavesTask,
       build: chooseBuild(kernel),
-      parameters: {
-        layout: { name, constants, stride, holdBack },
-        isSimd: usesSimd(),
-      },
+      parameters: { key: `${name} ${usesSimd()}`, constants },
       inputs: [batch],
       memoryKiB: 0,
       width: 1,

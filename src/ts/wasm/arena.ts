@@ -2,14 +2,15 @@ import { outOfMemory } from '../common/errors.js';
 
 export const PAGE_BYTES = 65_536;
 const MAX_PAGES = 65_536;
-
-/** All that a 32-bit memory can address. */
-export const MAX_MEMORY_BYTES = 0x1_0000_0000;
+/** 16 GiB: the most that engines give a 64-bit memory. */
+const MAX_WIDE_PAGES = 262_144;
 
 /** A kernel, compiled for a plain memory and, where threads can share one, for that too. */
 export interface Modules {
   readonly plain: WebAssembly.Module;
   readonly shared?: WebAssembly.Module | undefined;
+  /** Whether they take a 64-bit memory. */
+  readonly isWide?: boolean | undefined;
 }
 
 /** A kernel bound to a memory. */
@@ -17,6 +18,11 @@ export interface Machine {
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
   readonly exports: WebAssembly.Exports;
+}
+
+/** A 64-bit memory counts in BigInts, which TypeScript's WebAssembly types do not know. */
+export function toAddress(count: number, isWide: boolean | undefined): number {
+  return (isWide ? BigInt(count) : count) as number;
 }
 
 export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): Machine {
@@ -29,6 +35,7 @@ export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memo
  */
 export class Arena {
   private memory: WebAssembly.Memory | undefined;
+  private isWide: boolean | undefined;
   /** Whether other threads can work in the memory that was opened last. */
   isShared = false;
   /** Whether that memory is plain although a shared one was wanted. */
@@ -47,10 +54,10 @@ export class Arena {
 
   private reuse(pages: number, modules: Modules): WebAssembly.Memory | undefined {
     const isRightKind = modules.shared ? this.isShared || this.isSharingRefused : !this.isShared;
-    if (!this.memory || !isRightKind) return undefined;
+    if (!this.memory || !isRightKind || this.isWide !== modules.isWide) return undefined;
     try {
       const missing = pages - this.memory.buffer.byteLength / PAGE_BYTES;
-      if (missing > 0) this.memory.grow(missing);
+      if (missing > 0) this.memory.grow(toAddress(missing, this.isWide));
       return this.memory;
     } catch {
       return undefined;
@@ -58,20 +65,25 @@ export class Arena {
   }
 
   private create(initial: number, modules: Modules): WebAssembly.Memory {
-    // A shared memory reserves its maximum at once, which iOS refuses when it is large.
-    const attempts = [true, false]
-      .filter((shared) => !shared || modules.shared)
-      .flatMap((shared) => [MAX_PAGES, initial].map((maximum) => ({ initial, maximum, shared })));
-
+    const { isWide } = modules;
     let refusal: unknown;
-    for (const attempt of attempts) {
-      try {
-        this.memory = new WebAssembly.Memory(attempt);
-        this.isShared = attempt.shared;
-        this.isSharingRefused = modules.shared !== undefined && !attempt.shared;
-        return this.memory;
-      } catch (error) {
-        refusal = error;
+    for (const shared of modules.shared ? [true, false] : [false]) {
+      // A shared memory reserves its maximum at once, which iOS refuses when it is large.
+      for (const maximum of [isWide ? MAX_WIDE_PAGES : MAX_PAGES, initial]) {
+        try {
+          this.memory = new WebAssembly.Memory({
+            initial: toAddress(initial, isWide),
+            maximum: toAddress(maximum, isWide),
+            shared,
+            ...(isWide && { address: 'i64' }),
+          });
+          this.isWide = isWide;
+          this.isShared = shared;
+          this.isSharingRefused = modules.shared !== undefined && !shared;
+          return this.memory;
+        } catch (error) {
+          refusal = error;
+        }
       }
     }
     throw refusal;

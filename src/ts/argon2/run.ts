@@ -1,0 +1,64 @@
+// Runs an order, in a 64-bit memory if it needs one.
+import { loadWideKernel, wideKernel } from '#wide-kernel';
+import { fromLatin1 } from '../common/base64.js';
+import { type Bytes, wipe } from '../common/bytes.js';
+import { HashlanesError, messageOf } from '../common/errors.js';
+import { watchAbort } from '../pool/abort.js';
+import { submit } from '../pool/api.js';
+import type { JobOptions } from '../pool/controls.js';
+import { runSync } from '../pool/sync.js';
+import type { Order, ProgressCallback } from '../pool/task.js';
+import { chooseBuild, type Kernel } from '../wasm/compile.js';
+import { MAX_32_BIT_KIB } from './kernel.js';
+
+/** A module with a 64-bit memory. */
+const WIDE_PROBE = '\0asm\x01\0\0\0\x05\x03\x01\x04\0';
+
+function refuse({ call, memoryKiB }: Order, why: string): never {
+  const need = `a memoryKiB of ${memoryKiB} needs 64-bit WebAssembly`;
+  throw new HashlanesError('OUT_OF_MEMORY', `${call}: ${need}, which ${why}`);
+}
+
+/** Throws if the order needs a 64-bit memory and the engine has none. */
+function needsWideMemory(order: Order): boolean {
+  if (order.memoryKiB <= MAX_32_BIT_KIB) return false;
+  // Without any WebAssembly, compiling will say so.
+  if (globalThis.WebAssembly?.validate(fromLatin1(WIDE_PROBE)) === false)
+    refuse(order, 'this engine lacks');
+  return true;
+}
+
+function widen(order: Order, kernel: Kernel | undefined): Order {
+  if (!kernel) refuse(order, 'only an async call can load');
+  return { ...order, build: chooseBuild(kernel), isWide: true };
+}
+
+function download(order: Order, signal: AbortSignal | undefined): Promise<Kernel | undefined> {
+  return new Promise((resolve, reject) => {
+    const unwatch = signal && watchAbort(signal, () => reject(signal.reason));
+    loadWideKernel()
+      .catch((error) => refuse(order, `did not load (${messageOf(error)})`))
+      .then(resolve, reject)
+      .finally(unwatch);
+  });
+}
+
+/** On the pool. */
+export async function runArgon2(order: Order, controls: JobOptions): Promise<Bytes> {
+  try {
+    if (controls.signal?.aborted || !needsWideMemory(order)) return submit(order, controls);
+    return submit(widen(order, wideKernel ?? (await download(order, controls.signal))), controls);
+  } catch (error) {
+    wipe(...order.inputs);
+    throw error;
+  }
+}
+
+/** On the calling thread. */
+export function runArgon2Sync(order: Order, onProgress: ProgressCallback | undefined): Bytes {
+  try {
+    return runSync(needsWideMemory(order) ? widen(order, wideKernel) : order, onProgress);
+  } finally {
+    wipe(...order.inputs);
+  }
+}

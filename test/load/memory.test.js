@@ -1,0 +1,74 @@
+// What a server's memory does under load. Each test has a process to itself, with two threads.
+import { describe, expect, test } from 'vitest';
+import { runModule } from '../support/node.js';
+
+/** Runs the body of an async function, and gives what it returns. Sizes are in MiB. */
+async function measure(body) {
+  const source = `
+    import { setTimeout as sleep } from 'node:timers/promises';
+    const resident = () => process.memoryUsage.rss() / 2 ** 20;
+    const peak = () => process.resourceUsage().maxRSS / 1024;
+    h.configure({ threads: 2 });
+    const start = resident();
+    console.log(JSON.stringify(await (async () => { ${body} })()));`;
+  return JSON.parse(await runModule(source, [], { timeout: 280_000 }));
+}
+
+test.each([200, 2000])('%i logins at once stay under 200 MiB', async (count) => {
+  const { accepted, peak } = await measure(`
+    const stored = await h.hashPassword('even', h.presets.owasp);
+    const logins = Array.from({ length: ${count} }, (_, i) => h.verifyPassword(stored, i % 2 ? 'odd' : 'even'));
+    return { accepted: await Promise.all(logins), peak: peak() };`);
+  expect(accepted).toEqual(Array.from({ length: count }, (_, i) => i % 2 === 0));
+  expect(peak).toBeLessThan(200);
+});
+
+test('the budget, and not the number of threads, bounds the memory', async () => {
+  const added = await measure(`
+    h.configure({ threads: 4, memoryBudgetKiB: 2 ** 18 });
+    const costs = { memoryKiB: 2 ** 17, passes: 1, parallelism: 1 };
+    await Promise.all(Array.from({ length: 16 }, () => h.hashPassword('pw', costs)));
+    return peak() - start;`);
+  expect(added).toBeGreaterThan(256);
+  expect(added).toBeLessThan(256 + 80);
+});
+
+describe.each([
+  ['shutdown()', 'await h.shutdown()'],
+  ['idleTimeoutMs', 'h.configure({ idleTimeoutMs: 100 })'],
+])('after %s', (_, release) => {
+  test.each([1, 4])('the memory of 256 MiB jobs with %i lanes comes back', async (lanes) => {
+    const { during, after } = await measure(`
+      const hash = () => h.hashPassword('pw', { memoryKiB: 2 ** 18, passes: 1, parallelism: ${lanes} });
+      await hash();
+      await Promise.all([hash(), hash(), hash()]);
+      await hash();
+      const during = resident() - start;
+      ${release};
+      for (let i = 0; i < 100 && resident() - start >= 60; i++) await sleep(100);
+      return { during, after: resident() - start };`);
+    expect(during).toBeGreaterThan(512);
+    expect(after).toBeLessThan(60);
+  });
+});
+
+test('twenty thousand small mixed jobs show no growth', async () => {
+  const samples = await measure(`
+    const { signal: lasting } = new AbortController();
+    function job(i) {
+      const costs = { memoryKiB: i % 50 === 0 ? 4096 : 64 + (i % 7) * 64, passes: 1, parallelism: 1 + (i % 4) };
+      const controller = new AbortController();
+      const options = { ...costs, signal: i % 2 ? lasting : controller.signal, onProgress: i % 3 ? undefined : () => {} };
+      const result = i % 5 ? [h.argon2id, h.argon2i, h.argon2d][i % 3]('pw', 'saltsalt', options) : h.hashPassword('pw', options);
+      if (i % 22 === 0) controller.abort('gone');
+      return result.catch((error) => { if (error !== 'gone') throw error; });
+    }
+    const samples = [];
+    for (let i = 0; i < 40_000; ) {
+      await Promise.all(Array.from({ length: 1 + (i % 9) }, () => job(i++)));
+      if (i >= 2000 * (samples.length + 1)) samples.push(resident());
+    }
+    return samples;`);
+  // The first twenty thousand let the heaps reach their working size.
+  expect(Math.max(...samples.slice(15)) - Math.max(...samples.slice(5, 10))).toBeLessThan(20);
+});
