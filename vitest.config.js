@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 /** Suites that have a command of their own. Their files run one at a time. */
-const APART = ['slow', 'load'];
+const APART = ['slow', 'load', 'consumers'];
 
 // The tests import the built package by name, and Node loads it untransformed, as it would for a user.
 const common = { server: { deps: { external: [/\/dist\//] } }, hookTimeout: 60_000 };
@@ -13,7 +13,7 @@ export default defineConfig({
       {
         name: 'default',
         include: ['test/**/*.test.js'],
-        exclude: [...APART, 'consumers'].map((name) => `test/${name}/**`),
+        exclude: APART.map((name) => `test/${name}/**`),
         testTimeout: 60_000,
       },
       ...APART.map((name) => ({
@@ -21,6 +21,7 @@ export default defineConfig({
         include: [`test/${name}/*.test.js`],
         testTimeout: 600_000,
         fileParallelism: false,
+        globalSetup: name === 'consumers' ? 'test/consumers/install.js' : [],
       })),
     ].map((project) => ({ test: { ...common, ...project } })),
   },

@@ -12,7 +12,7 @@ import {
   ISOLATION_HEADERS,
   launchChromium,
   serve,
-} from '../test/support/chromium.js';
+} from '../test/support/browsers.js';
 import { wasmFiles } from './suites/argon2.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));

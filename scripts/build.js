@@ -86,9 +86,11 @@ await buildLibrary('node', await buildWorker('node', 'cjs', 'node.cjs'));
 await buildLibrary('web', await buildWorker('web', 'iife', 'web.js'));
 await buildLibrary('workerd', '');
 
-// The package has no side effects, but `import 'hashlanes/worker'` is nothing else.
+// The package has no side effects, but `import 'hashlanes/worker'` is nothing else. Vite does not
+// read this, and takes the worker by `new URL('hashlanes/worker', import.meta.url)` instead.
 writeJson('worker/package.json', { type: 'module', sideEffects: true });
-writeFileSync(inDist('worker/worker.d.ts'), 'export {};\n');
+for (const file of ['web.d.ts', 'node.d.cts'])
+  writeFileSync(inDist(`worker/${file}`), 'export {};\n');
 
 // The same declarations twice, because TypeScript takes their module format from their folder.
 const tsc = join(root, 'node_modules/typescript/bin/tsc');

@@ -2,13 +2,14 @@ import { AsyncResource } from 'node:async_hooks';
 import { availableParallelism, totalmem } from 'node:os';
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import {
+  MessageChannel,
   type MessagePort,
   parentPort as nodeParentPort,
   type Transferable,
   Worker,
 } from 'node:worker_threads';
 import { messageOf } from '../common/errors.js';
-import type { Connection, Hardware, Port, WorkerEvents, WorkerLike } from './types.js';
+import type { Channel, Connection, Hardware, Port, WorkerEvents, WorkerLike } from './types.js';
 import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
 export { toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
@@ -45,6 +46,10 @@ export const listen: typeof listenToWebPort = (port, onMessage, onUnreadable) =>
   // Node has addEventListener too, but its first MessageEvent loads the whole of `fetch`: 100 ms.
   (port as MessagePort).on('message', onMessage).on('messageerror', onUnreadable);
 };
+
+export function newChannel(): Channel {
+  return new MessageChannel() as unknown as Channel; // Under jsdom there is no such global.
+}
 
 export function parentPort(): Port {
   return (nodeParentPort ?? globalThis) as unknown as Port;

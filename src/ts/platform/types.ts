@@ -8,6 +8,8 @@ export interface Port {
   postMessage(message: unknown, transfer?: readonly object[]): void;
 }
 
+export type Channel = Readonly<Record<'port1' | 'port2', MessagePort>>;
+
 /** A Web Worker, or a `Worker` of `node:worker_threads`. */
 export interface WorkerLike {
   postMessage(message: unknown): void;

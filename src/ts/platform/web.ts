@@ -1,4 +1,4 @@
-import type { Hardware, Port, WorkerLike } from './types.js';
+import type { Channel, Hardware, Port, WorkerLike } from './types.js';
 
 export { toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
 export { connectWebWorker as connect, listenToWebPort as listen } from './web-worker.js';
@@ -10,6 +10,10 @@ export function startWorker(source: string): WorkerLike {
   // Kept for later workers. Revoking it while one is still loading would fail that worker.
   workerUrl ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
   return new Worker(workerUrl, { name: 'hashlanes' });
+}
+
+export function newChannel(): Channel {
+  return new MessageChannel();
 }
 
 /** Inside a worker: the way to the thread that started it. */

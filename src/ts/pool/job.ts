@@ -80,7 +80,8 @@ export class Job {
     if (output) this.report(1);
     this.unwatch?.();
     if (output && !this.failure) {
-      this.resolve(output);
+      // In a sandbox such as Jest's, a worker's array is no instance of this realm's Uint8Array.
+      this.resolve(new Uint8Array(output.buffer, output.byteOffset, output.length));
     } else {
       wipe(output && new Uint8Array(output.buffer));
       this.reject(this.failure?.reason);

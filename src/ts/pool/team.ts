@@ -1,3 +1,4 @@
+import { newChannel } from '#platform';
 import { HashlanesError } from '../common/errors.js';
 import type { Modules } from '../wasm/arena.js';
 import type { Job } from './job.js';
@@ -52,7 +53,7 @@ export class Team {
     this.helpers.set(helper, seat);
     this.owner.guests.add(helper);
 
-    const { port1, port2 } = new MessageChannel();
+    const { port1, port2 } = newChannel();
     this.owner.send({ type: 'invite', port: port1 }, [port1]);
     helper.send({ type: 'help', port: port2, seat }, [port2]);
   }

@@ -103,5 +103,6 @@ export function borrowArena(): Arena {
 }
 
 export function returnArena(arena: Arena): void {
-  spare = new WeakRef(arena);
+  // workerd has none at earlier compatibility dates.
+  if (typeof WeakRef !== 'undefined') spare = new WeakRef(arena);
 }

@@ -1,4 +1,4 @@
-// Chromium and a loopback server, for the browser tests and the benchmark.
+// Browsers and a loopback server, for the browser tests and the benchmark.
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
@@ -9,14 +9,22 @@ export const ISOLATION_HEADERS = {
   'Cross-Origin-Embedder-Policy': 'require-corp',
 };
 
-const TYPES = { '.js': 'text/javascript', '.wasm': 'application/wasm' };
+const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
 
-/** The browser named by CHROMIUM, or else one on PATH. */
-export function findChromium() {
-  if (process.env.CHROMIUM) return process.env.CHROMIUM;
-  const names = ['chromium', 'chromium-browser', 'google-chrome'];
+function findOnPath(names) {
   const folders = (process.env.PATH ?? '').split(delimiter);
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export const findChromium = () =>
+  process.env.CHROMIUM || findOnPath(['chromium', 'chromium-browser', 'google-chrome']);
+
+export const findFirefox = () => process.env.FIREFOX || findOnPath(['firefox-esr', 'firefox']);
+
+/** By Puppeteer, since Playwright drives only a Firefox of its own. Their pages are much alike. */
+export async function launchFirefox() {
+  const { launch } = await import('puppeteer-core');
+  return launch({ browser: 'firefox', executablePath: findFirefox(), protocolTimeout: 1_800_000 });
 }
 
 export async function launchChromium() {
@@ -26,8 +34,10 @@ export async function launchChromium() {
 
 /** Serves an empty page at / and the files of a folder, all with the given headers. */
 export async function serve(folder, headers = {}) {
+  const requested = [];
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, 'http://localhost');
+    requested.push(pathname);
     try {
       const isPage = pathname === '/';
       const body = isPage ? '<!doctype html><body>' : await readFile(join(folder, pathname));
@@ -40,6 +50,7 @@ export async function serve(folder, headers = {}) {
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   return {
     url: `http://127.0.0.1:${server.address().port}/`,
+    requested,
     close() {
       server.closeAllConnections();
       return new Promise((resolve) => server.close(resolve));

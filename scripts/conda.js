@@ -1,0 +1,42 @@
+// Installs pinned programs from conda-forge into the user's cache.
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { outputOf, run } from './run.js';
+
+const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'hashlanes');
+
+/** The `bin` folder of an environment with these packages, each given as "name=version". */
+export function condaBin(name, packages) {
+  const prefix = join(cache, name);
+  const stamp = join(prefix, 'complete');
+  if (!existsSync(stamp)) {
+    const installer = ['micromamba', 'mamba', 'conda'].find((tool) =>
+      outputOf(tool, ['--version']),
+    );
+    if (!installer)
+      throw new Error(`Install micromamba, so that this can fetch ${packages.join(', ')}.`);
+    console.log(`Installing ${packages.join(', ')} into ${prefix}`);
+    rmSync(prefix, { recursive: true, force: true });
+    const channel = ['--override-channels', '--channel', 'conda-forge'];
+    run(installer, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...packages]);
+    writeFileSync(stamp, '');
+  }
+  return join(prefix, 'bin');
+}
+
+const RUNTIMES = {
+  'Node 20': ['node', 'nodejs=20.20'],
+  'Node 24': ['node', 'nodejs=24.16'],
+  'Node 26': ['node', 'nodejs=26.10'],
+  Deno: ['deno', 'deno=2.8.0'],
+  Bun: ['bun', 'bun=1.3.11'],
+};
+
+export const RUNTIME_NAMES = Object.keys(RUNTIMES);
+
+/** The path of a JavaScript runtime, which is installed on first use. */
+export function runtime(name) {
+  const [program, pinned] = RUNTIMES[name];
+  return join(condaBin(pinned.replace('=', '-'), [pinned]), program);
+}

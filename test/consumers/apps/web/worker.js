@@ -1,0 +1,4 @@
+import * as hashlanes from '../../node_modules/hashlanes/dist/web/index.js';
+import { check } from '../check.js';
+
+postMessage(await check(hashlanes));

@@ -1,0 +1,137 @@
+// The package through each bundler, with no plugin or setting, on an isolated page in Chromium.
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build as esbuild } from 'esbuild';
+import * as vite from 'vite';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import webpack from 'webpack';
+import { ISOLATION_HEADERS, launchChromium, serve } from '../support/browsers.js';
+import { here, passing, run, scratch, startServer, tool, visit } from './support.js';
+
+const app = here('apps/bundled');
+
+let browser;
+beforeAll(async () => {
+  browser = await launchChromium();
+});
+afterAll(() => browser?.close());
+
+async function expectThreads(context, url) {
+  const { page, result } = await visit(context, browser, url);
+  expect(result).toMatchObject(passing('threads'));
+  await expect.poll(() => page.workers().length).toBe(2);
+  return page;
+}
+
+function expectNoNodeImport(folder) {
+  const scripts = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith('.js'));
+  const texts = scripts.map((file) => readFileSync(join(folder, file), 'utf8'));
+  expect(texts.some((text) => text.includes('argon2_fill'))).toBe(true);
+  expect(scripts.filter((_, i) => /["'`]node:|worker_threads/.test(texts[i]))).toEqual([]);
+}
+
+const BUNDLERS = {
+  Vite: (outDir) =>
+    vite.build({ root: app, configFile: false, logLevel: 'error', build: { outDir } }),
+  async webpack(path) {
+    const stats = await new Promise((resolve, reject) =>
+      webpack(
+        { mode: 'production', entry: join(app, 'main.js'), output: { path } },
+        (error, stats) => (error ? reject(error) : resolve(stats)),
+      ),
+    );
+    expect(stats.toJson()).toMatchObject({ errors: [], warnings: [] });
+  },
+  esbuild: (outdir) =>
+    esbuild({
+      entryPoints: [join(app, '*.js')],
+      outdir,
+      bundle: true,
+      format: 'esm',
+      splitting: true,
+      minify: true,
+      keepNames: true,
+    }),
+  'esbuild, in one file': (outdir) =>
+    esbuild({
+      entryPoints: [join(app, '*.js')],
+      outdir,
+      bundle: true,
+      format: 'esm',
+      minify: true,
+      keepNames: true,
+    }),
+};
+
+async function publish(context, bundler, headers) {
+  const folder = scratch(context);
+  cpSync(join(app, 'index.html'), join(folder, 'index.html'));
+  await BUNDLERS[bundler](folder);
+  const server = await serve(folder, { ...ISOLATION_HEADERS, ...headers });
+  context.onTestFinished(server.close);
+  return { folder, server };
+}
+
+test.for(Object.keys(BUNDLERS))('%s', async (bundler, context) => {
+  const { folder, server } = await publish(context, bundler);
+  expectNoNodeImport(folder);
+  await expectThreads(context, `${server.url}index.html`);
+});
+
+test.for([
+  ['Vite', 'entry'],
+  ['webpack', 'entry'],
+  ['webpack', 'import'],
+  ['esbuild', 'import'],
+])('%s, under a strict CSP, with hashlanes/worker as an %s', async ([bundler, how], context) => {
+  const policy = { 'Content-Security-Policy': "default-src 'self' 'wasm-unsafe-eval'" };
+  const { server } = await publish(context, bundler, policy);
+  await expectThreads(context, `${server.url}index.html?${how}`);
+});
+
+test('Vite, in development', async (context) => {
+  const server = await vite.createServer({
+    root: app,
+    configFile: false,
+    logLevel: 'error',
+    cacheDir: scratch(context),
+    server: { host: '127.0.0.1', headers: ISOLATION_HEADERS },
+  });
+  context.onTestFinished(() => server.close());
+  await server.listen();
+  await expectThreads(context, server.resolvedUrls.local[0]);
+});
+
+test('a page downloads the 64-bit kernel only once it asks for 4 GiB', async (context) => {
+  const { server } = await publish(context, 'Vite');
+  const page = await expectThreads(context, `${server.url}index.html`);
+  const downloads = () => server.requested.filter((path) => path.includes('wide-kernel'));
+  expect(downloads()).toEqual([]);
+
+  // From Argon2's reference implementation.
+  const tag = 'ffdccd409572b2879e53f7f2fdf13fa84917cb632c5123a38ad55d2e73eff79d';
+  const costs = '{ memoryKiB: 2 ** 22, passes: 1, parallelism: 8 }';
+  expect(
+    await page.evaluate(
+      `argon2dInHex('correct horse battery staple', 'sixteen byte slt', ${costs})`,
+    ),
+  ).toBe(tag);
+  expect(downloads()).toHaveLength(1);
+});
+
+test.for(['--turbopack', '--webpack'])(
+  'Next.js %s, in a client and in a route',
+  async (flag, context) => {
+    const folder = here('apps/next');
+    await run(tool('next'), ['build', flag], folder);
+    expectNoNodeImport(join(folder, '.next/static'));
+    const url = await startServer(
+      context,
+      tool('next'),
+      (port) => ['start', '-H', '127.0.0.1', '-p', port],
+      folder,
+    );
+    await expectThreads(context, url);
+    expect(await (await fetch(`${url}check`)).json()).toMatchObject(passing('threads'));
+  },
+);
