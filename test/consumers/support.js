@@ -28,6 +28,7 @@ const env = {
   NO_COLOR: '1',
   DO_NOT_TRACK: '1',
   DENO_NO_UPDATE_CHECK: '1',
+  DENO_DIR: here('node_modules/hashlanes/.deno'), // Its cache would outlive a reinstall.
   NEXT_TELEMETRY_DISABLED: '1',
   WRANGLER_SEND_METRICS: 'false',
   WRANGLER_SEND_ERROR_REPORTS: 'false',
