@@ -1,10 +1,14 @@
 import { defineConfig } from 'vitest/config';
 
 /** Suites that have a command of their own. Their files run one at a time. */
-const APART = ['slow', 'load', 'consumers'];
+const APART = ['slow', 'load', 'consumers', 'native'];
 
 // The tests import the built package by name, and Node loads it untransformed, as it would for a user.
-const common = { server: { deps: { external: [/\/dist\//] } }, hookTimeout: 60_000 };
+const common = {
+  server: { deps: { external: [/\/dist\//] } },
+  hookTimeout: 60_000,
+  maxConcurrency: 2,
+};
 
 export default defineConfig({
   test: {
@@ -15,6 +19,7 @@ export default defineConfig({
         include: ['test/**/*.test.js'],
         exclude: APART.map((name) => `test/${name}/**`),
         testTimeout: 60_000,
+        setupFiles: 'test/support/save-coverage.js',
       },
       ...APART.map((name) => ({
         name,

@@ -6,6 +6,8 @@ import { build, transform } from 'esbuild';
 import { packWasm } from './pack-wasm.js';
 import { root, run } from './run.js';
 
+const isForCoverage = process.argv.includes('--for-coverage');
+
 const inDist = (path) => join(root, 'dist', path);
 const writeJson = (path, value) => writeFileSync(inDist(path), `${JSON.stringify(value)}\n`);
 
@@ -32,6 +34,7 @@ const optionsFor = (name) => ({
   bundle: true,
   platform: name === 'node' ? 'node' : 'browser',
   target: 'es2022',
+  sourcemap: isForCoverage && name === 'node',
   loader: { '.bin': 'base64' },
   plugins: [name === 'workerd' ? importWasm : embedWasm],
   // In place of tsconfig.json, whose paths would win over these aliases.
@@ -46,7 +49,8 @@ const optionsFor = (name) => ({
 async function buildWorker(name, format, file) {
   const options = { ...optionsFor(name), entryPoints: ['src/ts/worker/main.ts'], format };
   await build({ ...options, outfile: inDist(`worker/${file}`) });
-  return (await build({ ...options, minify: true, write: false })).outputFiles[0].text;
+  return (await build({ ...options, minify: true, sourcemap: false, write: false })).outputFiles[0]
+    .text;
 }
 
 async function buildLibrary(name, workerSource) {
@@ -56,7 +60,7 @@ async function buildLibrary(name, workerSource) {
     entryPoints: ['src/ts/index.ts', 'src/ts/research.ts'],
     splitting: true,
     format: 'esm',
-    minifySyntax: true, // It inlines constants, which a later bundler no longer can.
+    minifySyntax: !isForCoverage, // It inlines constants, which a later bundler no longer can.
     define: { WORKER_SOURCE: JSON.stringify(workerSource) },
     outdir: inDist(name),
   };
@@ -66,6 +70,7 @@ async function buildLibrary(name, workerSource) {
   // esbuild splits only ESM, so the CommonJS files are converted from that.
   const { outputFiles } = await build({
     ...options,
+    sourcemap: false,
     outExtension: { '.js': '.cjs' },
     write: false,
   });

@@ -1,12 +1,13 @@
-// Runs clang-format over src/c. With --check it changes nothing, and fails on any difference.
+// Runs clang-format over all C. With --check it changes nothing, and fails on any difference.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './run.js';
 import { clangFormat } from './toolchain.js';
 
-const folder = join(root, 'src/c');
-const files = readdirSync(folder, { recursive: true })
-  .filter((file) => /\.[ch]$/.test(file))
-  .map((file) => join(folder, file));
+const files = ['src/c', 'test/native/c'].flatMap((folder) =>
+  readdirSync(join(root, folder), { recursive: true })
+    .filter((file) => /\.[ch]$/.test(file))
+    .map((file) => join(folder, file)),
+);
 
 clangFormat([...(process.argv.includes('--check') ? ['--dry-run', '--Werror'] : ['-i']), ...files]);

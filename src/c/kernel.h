@@ -16,13 +16,20 @@
 #define UNROLL _Pragma("clang loop unroll(full)")
 #define ROLLED _Pragma("nounroll")
 
+// Tests also compile the kernels natively, where not every value fits in a register.
+#ifdef __wasm__
+#define IN_PLACE "+r"
+#else
+#define IN_PLACE "+m"
+#endif
+
 // Hides a value from the optimiser, at no cost in instructions. Clang cannot know what the engine
 // will make of its output, and some of its rewrites are losses there.
-#define OPAQUE(x) __asm__("" : "+r"(x))
+#define OPAQUE(x) __asm__("" : IN_PLACE(x))
 
 // Computes a value at this point. Clang would put it off until its use, which undoes the
 // interleaving of independent steps and leaves more values live than there are registers.
-#define KEEP_ORDER(x) __asm__ volatile("" : "+r"(x))
+#define KEEP_ORDER(x) __asm__ volatile("" : IN_PLACE(x))
 
 // Uses no stack, so it can wipe the stack too.
 EXPORT void wipe(void *start, size_t len);

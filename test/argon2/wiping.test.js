@@ -1,5 +1,15 @@
 // After a job, every memory must be as it was when new: nothing but the kernel's constants.
-import { argon2id, argon2idSync, configure, hashPassword, verifyPassword } from 'hashlanes';
+import { createHash } from 'node:crypto';
+import { Worker } from 'node:worker_threads';
+import {
+  argon2id,
+  argon2idSync,
+  configure,
+  hashPassword,
+  hashStream,
+  kt128,
+  verifyPassword,
+} from 'hashlanes';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { pattern } from '../support/bytes.js';
 import { probes } from '../support/probes.js';
@@ -63,6 +73,62 @@ describe.each(EVERY_BUILD_AND_MODE)('$build, $mode', (setup) => {
     expect(inputsSeen, 'four for each job').toBe(setup.mode === 'inline' ? 0 : 12);
   });
 });
+
+describe('the scan finds what a removed wipe leaves behind', () => {
+  const [password, secret] = [
+    'a password to look for',
+    'a pepper to look for, which is the longer',
+  ];
+  const le32 = (...numbers) => Buffer.from(Uint32Array.of(...numbers).buffer);
+  const sized = (text) => [le32(text.length), Buffer.from(text)];
+  const blake2b = (...parts) => createHash('blake2b512').update(Buffer.concat(parts)).digest();
+
+  // RFC 9106 section 3.2. With one pass, the first block of the matrix is never overwritten.
+  const costs = { memoryKiB: 16_384, passes: 1, parallelism: 4 };
+  const initialHash = blake2b(
+    le32(4, 32, 16_384, 1, 19, 2),
+    ...[password, SALT, secret, ''].flatMap(sized),
+  );
+  const matrix = blake2b(le32(1024), initialHash, le32(0, 0)).subarray(0, 32);
+
+  test.each([
+    [undefined, []],
+    ['argon2_wipe_blocks', ['matrix']],
+    ['wipe', ['secret', 'initialHash', 'key']],
+  ])('without %s: %j', async (disabled, expected) => {
+    const { createWorker, scan } = probes({ disabled });
+    configure({ createWorker });
+    const key = await argon2id(password, SALT, { ...costs, secret });
+    const reports = await scan({ password, secret, initialHash, matrix, key });
+    const found = reports.flatMap((report) => report.found);
+    expect(found).toEqual(expect.arrayContaining(expected));
+    expect(found.length > 0).toBe(expected.length > 0);
+    expect(reports.some(({ leftovers }) => leftovers > 0)).toBe(expected.length > 0);
+  });
+});
+
+test("a worker wipes its memory when the job fails by its helper's death", async () => {
+  // The owner is kept from being terminated, so that it can be asked.
+  const { createWorker, scan, workers } = probes({ role: 'helper', midJob: 'exit' });
+  configure({ createWorker: () => Object.assign(createWorker(), { terminate: async () => {} }) });
+  onTestFinished(() =>
+    Promise.all(workers.map((worker) => Worker.prototype.terminate.call(worker))),
+  );
+  expect(await startEndless(secrets).outcome).toMatchObject({ code: 'WORKER_FAILED' });
+  expect((await scan())[0]).toMatchObject({ created: 1, leftovers: 0, unwipedInputs: 0 });
+});
+
+test.each([undefined, 'wipe'])(
+  'the workers of hashStream wipe their memories: without %s',
+  async (disabled) => {
+    const { createWorker, scan } = probes({ disabled });
+    configure({ createWorker });
+    await hashStream(kt128, pattern(25 * 2 ** 20));
+    const reports = await scan();
+    expect(reports.some(({ inputs }) => inputs > 0)).toBe(true);
+    expect(reports.some(({ leftovers }) => leftovers > 0)).toBe(disabled !== undefined);
+  },
+);
 
 test('a sync call wipes its memory after success and after an error', () => {
   argon2idSync('password', SALT, { ...SHARED, ...secrets });

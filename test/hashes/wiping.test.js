@@ -10,6 +10,7 @@ import { EVERY_HASH_IN_EVERY_BUILD } from '../support/hashes.js';
 
 const { Instance } = WebAssembly;
 const fresh = new Map();
+let isWipeRemoved = false;
 WebAssembly.Instance = new Proxy(Instance, {
   construct(_, args) {
     const { exports } = new Instance(...args);
@@ -21,7 +22,8 @@ WebAssembly.Instance = new Proxy(Instance, {
       new Uint8Array(exports.memory.buffer).fill(0, table);
       remember();
     }
-    return { exports: { ...exports, hash_prepare } };
+    const wipe = (...range) => isWipeRemoved || exports.wipe(...range);
+    return { exports: { ...exports, hash_prepare, wipe } };
   },
 });
 afterAll(() => {
@@ -61,6 +63,27 @@ test.each([true, false])("RFSB's other operations, SIMD %s", (simd) => {
   expect(dirtyMemories(), 'after an update').toBe(0);
   rfsb509VerifyBatch(Array(300).fill({ block, output: wrong }));
   expect(dirtyMemories(), 'after a batch').toBe(0);
+});
+
+test('without the wipe, the scan finds a key', () => {
+  const key = 'a key to look for';
+  const holdsKey = () => [...fresh.keys()].some(({ buffer }) => Buffer.from(buffer).includes(key));
+  isWipeRemoved = true;
+  hopmac128('message', { key });
+  isWipeRemoved = false;
+  expect([dirtyMemories(), holdsKey()]).toEqual([1, true]);
+  hopmac128('message', { key });
+  expect([dirtyMemories(), holdsKey()]).toEqual([0, false]);
+});
+
+test('a call that fails with its key already in the kernel wipes that too', () => {
+  const refuse = (target, args) => new target(args[0] === 100_000 ? -1 : args[0]);
+  vi.stubGlobal('ArrayBuffer', new Proxy(ArrayBuffer, { construct: refuse }));
+  onTestFinished(vi.unstubAllGlobals);
+  expect(() => hopmac128('message', { key: 'a key', outputLength: 100_000 })).toThrow(
+    'the engine refused',
+  );
+  expect(dirtyMemories()).toBe(0);
 });
 
 /** Returns a function that counts the buffers made since, other than `kept`, that are not all zeros. */

@@ -6,6 +6,7 @@ let role;
 const inputs = [];
 
 const watcher = watchWasm({
+  disabled: faults.disabled,
   beforeFill(fills) {
     if (role !== faults.role || fills < 3) return;
     if (faults.midJob === 'exit') process.exit(7);
@@ -21,10 +22,13 @@ parentPort.on('message', (message) => {
   // An owner counts from its first invitation, so that a fault always finds a helper on the job.
   role = { invite: 'owner', help: 'helper' }[message.type] ?? role;
   message.replyTo?.postMessage({
-    ...watcher.scan(),
+    ...watcher.scan(message.needles),
     inputs: inputs.length,
     unwipedInputs: inputs.filter((input) => input.length > 0 && input.some(Boolean)).length,
   });
 });
+
+// A worker that is terminated saves no coverage by itself.
+if (process.env.NODE_V8_COVERAGE) setInterval(require('node:v8').takeCoverage, 50);
 
 require('hashlanes/worker');

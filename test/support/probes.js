@@ -15,11 +15,11 @@ export function probes(faults = {}) {
       workers.push(worker);
       return worker;
     },
-    scan: () =>
+    scan: (needles) =>
       Promise.all(
         alive().map(async (worker) => {
           const { port1, port2 } = new MessageChannel();
-          worker.postMessage({ replyTo: port2 }, [port2]);
+          worker.postMessage({ replyTo: port2, needles }, [port2]);
           const [report] = await once(port1, 'message');
           port1.close();
           return report;

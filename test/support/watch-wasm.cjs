@@ -1,12 +1,24 @@
 // Watches every WebAssembly memory and kernel call of this thread, and injects faults.
 
-/** The kernel's constants end below this address. */
+/** The Argon2 kernel's constants end below this address. */
 const CONSTANTS_END = 4096;
 
-const countNonZero = (bytes) => bytes.reduce((count, byte) => count + (byte !== 0), 0);
+const ZEROS = Buffer.alloc(65_536);
 
-/** `beforeFill` gets the number of fills so far; `refuse` gets the descriptor of a new memory. */
-exports.watchWasm = function watchWasm({ beforeFill, refuse } = {}) {
+function countNonZero(bytes) {
+  let count = 0;
+  for (let at = 0; at < bytes.length; at += ZEROS.length) {
+    const page = bytes.subarray(at, at + ZEROS.length);
+    if (!ZEROS.equals(page)) count += page.filter(Boolean).length;
+  }
+  return count;
+}
+
+/**
+ * `beforeFill` gets the number of fills so far; `refuse` gets the descriptor of a new memory.
+ * The kernel's export named by `disabled` does nothing.
+ */
+exports.watchWasm = function watchWasm({ beforeFill, refuse, disabled } = {}) {
   const { Instance, Memory } = WebAssembly;
   const constants = new Map();
   let fills = 0;
@@ -23,30 +35,36 @@ exports.watchWasm = function watchWasm({ beforeFill, refuse } = {}) {
   WebAssembly.Instance = new Proxy(Instance, {
     construct(_, [module, imports]) {
       const { exports } = new Instance(module, imports);
-      const memory = imports?.env?.memory;
-      if (!exports.argon2_fill) return { exports };
+      const memory = imports?.env?.memory ?? exports.memory;
       if (!constants.has(memory)) {
-        constants.set(memory, new Uint8Array(memory.buffer).slice(0, CONSTANTS_END));
+        const end = exports.argon2_fill ? CONSTANTS_END : exports.__heap_base.value;
+        constants.set(memory, new Uint8Array(memory.buffer).slice(0, end));
       }
       const fill = (...args) => {
         beforeFill?.(fills);
         fills++;
         exports.argon2_fill(...args);
       };
-      return { exports: { ...exports, argon2_fill: fill } };
+      return { exports: { ...exports, argon2_fill: fill, [disabled]: () => {} } };
     },
   });
 
   return {
-    /** `leftovers` counts the bytes, in the whole of every memory, that a fresh one would not have. */
-    scan() {
+    /**
+     * `leftovers` counts the bytes, in the whole of every memory, that a fresh one would not have.
+     * `found` names those of the `needles` that some memory holds.
+     */
+    scan(needles = {}) {
       let leftovers = 0;
       for (const [memory, fresh] of constants) {
         const bytes = new Uint8Array(memory.buffer);
         leftovers += countNonZero(fresh.map((byte, i) => byte ^ bytes[i]));
-        leftovers += countNonZero(bytes.subarray(CONSTANTS_END));
+        leftovers += countNonZero(bytes.subarray(fresh.length));
       }
-      return { leftovers, fills, created };
+      const holds = (needle) =>
+        [...constants.keys()].some(({ buffer }) => Buffer.from(buffer).includes(needle));
+      const found = Object.keys(needles).filter((name) => holds(needles[name]));
+      return { leftovers, found, fills, created };
     },
     restore: () => Object.assign(WebAssembly, { Instance, Memory }),
   };

@@ -61,7 +61,8 @@ NOINLINE static void compress(uint8_t h[W], const uint8_t *block) {
 
   // Eight columns take M whole bytes of the block.
   ROLLED for (uint32_t first = 0; first < W; first += 8, block += M) {
-    uint64_t message = __builtin_bswap64(LOAD(uint64_t, block));
+    // In two loads that overlap, since one of eight bytes would reach past the last block.
+    uint64_t message = __builtin_bswap64(LOAD(uint32_t, block) | (uint64_t)LOAD(uint32_t, block + M - 4) << 8 * (M - 4));
     uint64_t chain = LOAD(uint64_t, h + first);
     UNROLL for (uint32_t k = 0; k < 8; k++) {
       uint32_t bits = message >> (64 - M - M * k) & ((1 << M) - 1);

@@ -100,8 +100,9 @@ void hash_squeeze(hash_state *s, UNUSED const hash_config *config, hash_position
                   uint8_t *out, uint32_t len) {
   uint64_t counter = (uint64_t)position / BLOCK_LEN;
   for (uint32_t at = 0; at < len; at += BLOCK_LEN, counter++) {
-    __builtin_memcpy(out + at, s->g, BLOCK_LEN);
-    ubi((uint64_t *)(out + at), TYPE_OUTPUT,
-        (hash_option){(const uint8_t *)&counter, sizeof counter});
+    uint64_t chain[WORDS];
+    __builtin_memcpy(chain, s->g, BLOCK_LEN);
+    ubi(chain, TYPE_OUTPUT, (hash_option){(const uint8_t *)&counter, sizeof counter});
+    __builtin_memcpy(out + at, chain, BLOCK_LEN);
   }
 }

@@ -7,6 +7,7 @@ import { defineHash } from '../hashes/define.js';
 import type { Hash } from '../hashes/types.js';
 import type { Kernel } from '../wasm/compile.js';
 
+/** Options of BLAKE, the SHA-3 finalist. */
 export interface BlakeOptions {
   /** Exactly 16 bytes for BLAKE-224 and 256, and 32 for the others. It is public, not a key. Default: zeros. */
   salt?: Input | undefined;

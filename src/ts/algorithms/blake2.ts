@@ -11,11 +11,13 @@ import { defineHash } from '../hashes/define.js';
 import type { Hash, LengthOptions } from '../hashes/types.js';
 import type { Kernel } from '../wasm/compile.js';
 
+/** Options of `blake2bp` and `blake2sp`. */
 export interface Blake2ParallelOptions extends LengthOptions {
   /** Makes the hash a MAC. At most 64 bytes for BLAKE2b and BLAKE2bp, and 32 for the others. */
   key?: Input | undefined;
 }
 
+/** Options of `blake2b` and `blake2s`. */
 export interface Blake2Options extends Blake2ParallelOptions {
   /** At most 16 bytes for BLAKE2b and 8 for BLAKE2s. A shorter one is padded with zeros. */
   salt?: Input | undefined;

@@ -8,6 +8,7 @@ import { defineHash, specOf } from '../hashes/define.js';
 import { flagOption } from '../hashes/number-options.js';
 import { openSession, type Session } from '../hashes/session.js';
 
+/** Options of `rfsb509` and `rfsb509Compress`. */
 export interface RfsbOptions {
   /** Reads the whole table for each byte, so that no address depends on the input. Same result, far slower. */
   constantTime?: boolean | undefined;

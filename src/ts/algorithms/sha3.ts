@@ -5,6 +5,7 @@ import { integerOption } from '../hashes/number-options.js';
 import { ANY_OUTPUT_LENGTH, type HashFacts } from '../hashes/spec.js';
 import type { Hash, LengthOptions, Xof } from '../hashes/types.js';
 
+/** Options of `turboshake128` and `turboshake256`. */
 export interface TurboShakeOptions extends LengthOptions {
   /** The domain separation byte, from 0x01 to 0x7f. Default: 0x1f. */
   domain?: number | undefined;

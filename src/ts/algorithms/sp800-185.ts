@@ -9,11 +9,13 @@ import { ANY_OUTPUT_LENGTH } from '../hashes/spec.js';
 import type { Hash, Xof } from '../hashes/types.js';
 import type { CustomizationOptions, MacOptions } from './options.js';
 
+/** Options of `cshake128` and `cshake256`. */
 export interface CshakeOptions extends CustomizationOptions {
   /** Reserved for functions that NIST defines. Default: empty. */
   functionName?: Input | undefined;
 }
 
+/** Options of `parallelhash128` and `parallelhash256`. */
 export interface ParallelHashOptions extends CustomizationOptions {
   /** The length of a leaf in bytes, which changes the result. The standard has no default; ours is 8,192. */
   blockSize?: number | undefined;

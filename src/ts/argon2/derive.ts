@@ -26,6 +26,7 @@ export interface Argon2SyncOptions extends Argon2Costs, Pick<JobOptions, 'onProg
   version?: Argon2Version | undefined;
 }
 
+/** Options of `argon2id`, `argon2i` and `argon2d`. The three costs are required. */
 export interface Argon2Options extends Argon2SyncOptions, JobOptions {}
 
 const NAMES = [

@@ -2,6 +2,7 @@ import type { Range } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readInteger } from '../common/options.js';
 
+/** Choose `argon2id`, unless existing data calls for another. */
 export type Argon2Variant = 'argon2d' | 'argon2i' | 'argon2id';
 
 /** 19 is the version of RFC 9106. 16 is for reading data from before 2016. */

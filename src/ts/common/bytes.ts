@@ -26,8 +26,14 @@ export function wipe(...arrays: readonly (Uint8Array | undefined)[]): void {
 
 /** The bytes under a buffer or a view, from any realm. Not a copy. */
 export function viewOf(call: string, name: string, value: unknown): Uint8Array {
-  // Asking a short array for its buffer is slow in V8, and most input needs no new view.
-  if (value instanceof Uint8Array && ArrayBuffer.isView(value) && value.length > 0) return value;
+  // Asking a short array for its buffer is slow in V8. A subclass gets a new view all the same, since
+  // its `subarray` would call a constructor that may take other arguments.
+  if (
+    ArrayBuffer.isView(value) &&
+    value.constructor === Uint8Array &&
+    (value as Uint8Array).length > 0
+  )
+    return value as Uint8Array;
   try {
     // DataView takes real buffers only, whereas Uint8Array would also take a number or an array.
     const view = ArrayBuffer.isView(value) ? value : new DataView(value as ArrayBufferLike);

@@ -14,8 +14,8 @@ const HEADER_BYTES = 4;
 /** The CRC of zlib, without a table: state may be secret, and an index would show in the cache. */
 function crc32(bytes: Uint8Array): number {
   let crc = -1;
-  for (const byte of bytes) {
-    crc ^= byte;
+  for (let at = 0; at < bytes.length; at++) {
+    crc ^= bytes[at] as number;
     for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (0xedb8_8320 & -(crc & 1));
   }
   return ~crc >>> 0;
@@ -46,13 +46,22 @@ export function seal(name: string, content: readonly Uint8Array[]): Bytes {
 }
 
 /** Views of the `count` fields after the name. */
-export function unseal(name: string, saved: unknown, count: number): Uint8Array[] {
+export function unseal(
+  name: string,
+  saved: unknown,
+  count: number,
+  maxLength: number,
+): Uint8Array[] {
   if (typeof saved === 'string')
     throw invalidState(name, 'this is text; decode it to the bytes that save() gave');
   const bytes = viewOf(`${name}.restore`, 'the state', saved);
   const view = dataView(bytes);
   const end = bytes.length - 4;
-  if (end < HEADER_BYTES || toLatin1(bytes.subarray(0, MAGIC.length)) !== MAGIC) {
+  if (
+    end < HEADER_BYTES ||
+    end > maxLength ||
+    toLatin1(bytes.subarray(0, MAGIC.length)) !== MAGIC
+  ) {
     throw invalidState(name, 'this is not saved state');
   }
   if (bytes[MAGIC.length] !== VERSION) {

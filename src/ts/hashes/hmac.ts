@@ -4,6 +4,7 @@ import { readConfig, wipeConfig } from './config.js';
 import { hashOnce, specOf } from './define.js';
 import { invalidState, seal, unseal } from './envelope.js';
 import { CheckedHasher, type Engine } from './hasher.js';
+import { maxSavedLength } from './saved-state.js';
 import type { HashSpec } from './spec.js';
 import { HashState } from './state.js';
 import type { Hash, Hasher, OptionsArgument } from './types.js';
@@ -34,6 +35,11 @@ class HmacState implements Engine {
     this.outer.update(innerDigest);
     wipe(innerDigest);
     return this.outer.digest();
+  }
+
+  wipe(): void {
+    this.inner.wipe();
+    this.outer.wipe();
   }
 
   clone(): this {
@@ -98,11 +104,14 @@ export interface Hmac {
 
 function defineHmac(): Hmac {
   function hmac(hash: unknown, key: Input, message: Input, options?: unknown): Bytes {
-    return withBytes('hmac', 'message', message, (bytes) => {
-      const state = start('hmac', hash, key, options);
-      state.update(bytes);
+    // The message last, since a getter among the options could detach or shrink it.
+    const state = start('hmac', hash, key, options);
+    try {
+      withBytes('hmac', 'message', message, (bytes) => state.update(bytes));
       return state.digest();
-    });
+    } finally {
+      state.wipe();
+    }
   }
 
   function create(hash: unknown, key: Input, options?: unknown): Hasher {
@@ -111,7 +120,7 @@ function defineHmac(): Hmac {
 
   function restore(hash: unknown, saved: unknown): Hasher {
     const spec = specOf('hmac.restore', hash);
-    const [inner, outer] = unseal(nameOf(spec), saved, 2).map((half) =>
+    const [inner, outer] = unseal(nameOf(spec), saved, 2, 2 * maxSavedLength(spec)).map((half) =>
       HashState.restore(spec, half),
     );
     if (inner && outer && !inner.isSqueezing && !outer.isSqueezing)

@@ -18,6 +18,11 @@ export interface Snapshot {
 
 const FIXED_FIELDS = 5;
 
+/** Generous: all else in a state takes under 64 KiB. */
+export function maxSavedLength({ options }: HashSpec): number {
+  return 65_536 + MAX_LENGTH * options.filter((option) => 'atEnd' in option).length;
+}
+
 export function writeSnapshot(spec: HashSpec, snapshot: Snapshot): Bytes {
   const { config, isSqueezing, position, chain, pending } = snapshot;
   const fields = [config.outputLength, +isSqueezing, position, chain, pending, ...config.values];
@@ -30,7 +35,7 @@ export function writeSnapshot(spec: HashSpec, snapshot: Snapshot): Bytes {
 /** Checks every field: the checksum shows accidents, but anyone can compute one. */
 export function readSnapshot(spec: HashSpec, saved: unknown): Snapshot {
   const { name, options } = spec;
-  const fields = unseal(name, saved, FIXED_FIELDS + options.length);
+  const fields = unseal(name, saved, FIXED_FIELDS + options.length, maxSavedLength(spec));
   const refuse = (what: string) => invalidState(name, `the state has an impossible ${what}`);
 
   function nextNumber(what: string, [min, max]: Range): number {

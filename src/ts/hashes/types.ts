@@ -50,6 +50,7 @@ export interface Hash<Options = NoOptions, Instance extends Hasher = Hasher> {
 /** An extendable-output function: a shorter output is a prefix of a longer one. */
 export type Xof<Options = LengthOptions> = Hash<Options, XofHasher>;
 
+/** Options of a hash whose output can have several lengths. */
 export interface LengthOptions {
   /** In bytes. Default: the hash's own `outputLength`. */
   outputLength?: number | undefined;

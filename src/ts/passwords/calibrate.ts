@@ -5,6 +5,7 @@ import { rehearse } from '../argon2/warm-up.js';
 import { readInteger, readOptions, readSignal } from '../common/options.js';
 import { DEFAULT_LIMITS } from './limits.js';
 
+/** What `calibrate` aims for. */
 export interface CalibrateOptions {
   /** How long one hash should take, in milliseconds. */
   targetMs: number;

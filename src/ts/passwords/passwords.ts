@@ -8,6 +8,7 @@ import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.j
 import { enforceLimits, type PasswordLimits, readLimits } from './limits.js';
 import { formatPasswordHash, parseStored } from './phc.js';
 
+/** Options of `verifyPassword`. The costs come from the stored hash. */
 export interface VerifyPasswordOptions extends JobOptions {
   /** A pepper: a key that is hashed in but not stored. Verifying needs the same one. */
   secret?: Input | undefined;
@@ -15,6 +16,7 @@ export interface VerifyPasswordOptions extends JobOptions {
   limits?: PasswordLimits | undefined;
 }
 
+/** Options of `hashPassword`. Costs that are left out are those of `presets.rfc9106LowMemory`. */
 export interface HashPasswordOptions extends VerifyPasswordOptions, OptionalCosts {}
 
 const PASSWORD_LENGTHS: Range = [0, 1_048_576];

@@ -1,0 +1,92 @@
+// Jobs for the native drivers, from the library's own facts about each hash.
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'esbuild';
+import { decode, decodeOptions } from '../support/bytes.js';
+import { HASHES } from '../support/hashes.js';
+import { root } from '../support/node.js';
+import { VARIANTS } from '../support/setups.js';
+
+/** The source, with each kernel's name in place of its code. */
+const { outputFiles } = await build({
+  stdin: {
+    contents: ['index', 'research', 'hashes/define', 'hashes/config']
+      .map((file) => `export * from './${file}.ts';`)
+      .join(''),
+    resolveDir: join(root, 'src/ts'),
+  },
+  absWorkingDir: root,
+  bundle: true,
+  format: 'esm',
+  write: false,
+  plugins: [
+    {
+      name: 'names',
+      setup: ({ onLoad }) =>
+        onLoad({ filter: /\.(wasm|bin)$/ }, ({ path }) => ({
+          contents: basename(path),
+          loader: 'text',
+        })),
+    },
+  ],
+});
+const source = await import(
+  `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`
+);
+
+/** The rows of the table of hashes that a kernel serves, each with its `spec`. */
+export const hashesOf = (kernel) =>
+  HASHES.map((row) => ({ ...row, spec: source.specOf('', source[row.name]) })).filter(
+    ({ spec }) => spec.kernel.scalar === `${kernel}.scalar.wasm`,
+  );
+
+/** Numbers and byte strings as c/harness.h reads them. */
+export function encode(fields) {
+  const number = (value) => Buffer.from(Uint32Array.of(value).buffer);
+  return Buffer.concat(
+    fields
+      .flat(Infinity)
+      .flatMap((field) =>
+        field instanceof Uint8Array ? [number(field.length), field] : number(field),
+      ),
+  );
+}
+
+export const tableOf = ({ kernel }) =>
+  kernel.table ? readFileSync(join(root, 'wasm', kernel.table)) : new Uint8Array();
+
+export function hashJob(spec, message, options) {
+  const { outputLength, stateLength, values } = source.readConfig('', spec, options);
+  return [
+    [outputLength, [0, 1, 2].map((i) => spec.constants[i] ?? 0)],
+    [stateLength, spec.stride, spec.holdBack, +spec.isExtendable],
+    [
+      values.length,
+      values.map((value, i) => [+(typeof value === 'number'), +!!spec.options[i].atEnd, value]),
+    ],
+    message,
+  ];
+}
+
+/** The input of hash_driver.c. A case with an `operation` goes to `hash_operate`. */
+export function hashInput(cases, alignments) {
+  const jobs = cases.map(({ spec, message, options, operation, argument = 0 }) => [
+    [alignments, +(operation !== undefined), operation ?? 0, argument],
+    hashJob(spec, message, options),
+  ]);
+  return encode([tableOf(cases[0].spec), jobs.length, jobs]);
+}
+
+/** The input of argon2_driver.c, from vectors. */
+export function argon2Input(vectors, alignments) {
+  const jobs = vectors.map(({ variant, input, options }) => {
+    const given = decodeOptions(options);
+    const none = new Uint8Array();
+    return [
+      [alignments, given.parallelism, given.outputLength ?? 32, given.memoryKiB, given.passes],
+      [given.version ?? 19, VARIANTS.indexOf(variant)],
+      [decode(input), given.salt, given.secret ?? none, given.associatedData ?? none],
+    ];
+  });
+  return encode([jobs.length, jobs]);
+}
