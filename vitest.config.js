@@ -17,7 +17,7 @@ export default defineConfig({
       {
         name: 'default',
         include: ['test/**/*.test.js'],
-        exclude: APART.map((name) => `test/${name}/**`),
+        exclude: [...APART, 'fuzz'].map((name) => `test/${name}/**`),
         testTimeout: 60_000,
         setupFiles: 'test/support/save-coverage.js',
       },

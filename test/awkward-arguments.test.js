@@ -2,6 +2,7 @@
 // The outcome is the right result or a clear error, and a hasher left open is none the worse.
 import { createHash } from 'node:crypto';
 import { runInNewContext } from 'node:vm';
+import { cshake128 } from '@noble/hashes/sha3-addons.js';
 import * as h from 'hashlanes';
 import { rfsb509Compress, rfsb509Update, rfsb509VerifyBatch } from 'hashlanes/research';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -182,4 +183,31 @@ test('saved state that is longer than any can be is refused before its checksum 
   state.set(h.sha256.create().save());
   expect(() => h.sha256.restore(state)).toThrow('this is not saved state');
   expect(() => h.hmac.restore(h.sha256, state)).toThrow('this is not saved state');
+});
+
+test('a stored hash that is not UTF-8 is malformed', () => {
+  expect(thrownBy(() => h.parsePasswordHash(STORED.with(40, 0xff))).code).toBe('MALFORMED_HASH');
+});
+
+test('a hash whose memory the engine refuses says so, and works once it relents', () => {
+  const refuse = () => {
+    throw new RangeError('refused by the test');
+  };
+  const customization = pattern(3_000_000);
+  for (const [owner, method] of [
+    [WebAssembly, 'Instance'],
+    [WebAssembly.Memory.prototype, 'grow'],
+  ]) {
+    const original = owner[method];
+    owner[method] = new Proxy(original, { apply: refuse, construct: refuse });
+    const error = thrownBy(() => h.cshake128('', { customization }));
+    owner[method] = original;
+    expect(error).toMatchObject({
+      code: 'OUT_OF_MEMORY',
+      message: expect.stringContaining('by the test'),
+    });
+  }
+  expect(h.cshake128('', { customization })).toEqual(
+    cshake128(new Uint8Array(), { personalization: customization, dkLen: 32 }),
+  );
 });

@@ -125,6 +125,16 @@ describeIf(findChromium(), 'Chromium is not on PATH or named by CHROMIUM', 'in C
     expect(await call('runtimeInfo')).toMatchObject({ mode: 'threads' });
   });
 
+  test('without the 64-bit kernel, a job of 4 GiB says what is missing', async () => {
+    const { page, call } = await open({});
+    await page.route(/wide-kernel/, (route) => route.abort());
+    expect(await call('failuresAt4GiB')).toEqual([
+      expect.stringMatching(/^OUT_OF_MEMORY .*only an async call can load/),
+      'undefined aborted',
+      expect.stringMatching(/^OUT_OF_MEMORY .*did not load/),
+    ]);
+  });
+
   test('a policy that forbids WebAssembly gets an error that names the cure', async () => {
     const { call } = await open(policy("default-src 'self'"));
     expect(await call('failureOfHashing')).toEqual({

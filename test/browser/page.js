@@ -67,3 +67,16 @@ export async function hashChosenFile(name) {
   const digest = hex(await hashlanes.hashStream(hashlanes[name], file, { onProgress }));
   return { digest, reports };
 }
+
+/** Why a job of 4 GiB fails: in the sync call, when it is aborted while loading, and after that. */
+export async function failuresAt4GiB() {
+  const costs = { memoryKiB: 2 ** 22, passes: 1, parallelism: 1 };
+  const controller = new AbortController();
+  const calls = [
+    (async () => hashlanes.argon2idSync('', 'saltsalt', costs))(),
+    hashlanes.argon2id('', 'saltsalt', { ...costs, signal: controller.signal }),
+    hashlanes.argon2id('', 'saltsalt', costs),
+  ];
+  controller.abort(new Error('aborted'));
+  return (await Promise.allSettled(calls)).map(({ reason }) => `${reason.code} ${reason.message}`);
+}

@@ -4,6 +4,7 @@ import {
   blake2b,
   blake2bp,
   blake2s,
+  hmac,
   kt128,
   parallelhash128,
   sha256,
@@ -112,4 +113,11 @@ test('the tallest Skein tree stays inside its state', () => {
   // The last block below 2^53 completes a node on each of 48 levels, and begins one on the next.
   const isUsed = (level) => chains.subarray(32 * level, 32 * level + 32).some(Boolean);
   expect([chains.length / 32, isUsed(49), isUsed(50)]).toEqual([51, true, false]);
+});
+
+test("HMAC's state is refused if a half of it is squeezing", () => {
+  const [absorbing, squeezing] = [shake128.create(), shake128.create()];
+  squeezing.squeeze(1);
+  const state = forge([Buffer.from('hmac(shake128)'), absorbing.save(), squeezing.save()]);
+  expect(() => hmac.restore(shake128, state)).toThrow('impossible phase');
 });
