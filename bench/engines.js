@@ -1,4 +1,4 @@
-// An engine runs a function of measure.js in a fresh process or page.
+// An engine runs a function of measurements/ in a fresh process or page.
 import { execFile } from 'node:child_process';
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,33 +7,36 @@ import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
+import { runtime } from '../scripts/conda.js';
 import {
   findChromium,
+  findFirefox,
   ISOLATION_HEADERS,
   launchChromium,
+  launchFirefox,
   serve,
 } from '../test/support/browsers.js';
-import { wasmFiles } from './suites/argon2.js';
+import { wasmFiles } from './contenders/argon2.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const outputOf = async (...command) => (await promisify(execFile)(...command)).stdout;
 
-async function node() {
+async function startRuntime(name) {
+  const program = runtime(name);
   return {
-    hasFiles: true,
-    title: `Node ${process.versions.node}`,
-    async run(measurement, options) {
-      const args = [here('child.js'), measurement, JSON.stringify(options)];
-      return JSON.parse((await promisify(execFile)(process.execPath, args)).stdout);
-    },
+    version: (await outputOf(program, ['--version'])).trim().replace('v', ''),
+    run: async (measurement, options = {}) =>
+      JSON.parse(await outputOf(program, [here('child.js'), measurement, JSON.stringify(options)])),
     close() {},
   };
 }
 
-async function chromium() {
-  if (!findChromium()) return undefined;
+async function startBrowser(name, find, launch) {
+  if (!find())
+    throw new Error(`${name} is not on PATH. Install it, or leave it out with --engine.`);
   const site = mkdtempSync(join(tmpdir(), 'hashlanes-bench-'));
   await build({
-    entryPoints: [here('measure.js')],
+    entryPoints: [here('measurements/index.js')],
     outdir: site,
     bundle: true,
     splitting: true,
@@ -43,20 +46,21 @@ async function chromium() {
   });
   for (const file of wasmFiles) cpSync(here(`node_modules/${file}`), join(site, file));
   const server = await serve(site, ISOLATION_HEADERS);
-  const browser = await launchChromium();
+  const browser = await launch();
 
   return {
-    title: `Chromium ${browser.version()}, isolated page`,
-    async run(measurement, options) {
-      const page = await browser.newPage(); // In a context, and so a process, of its own.
+    version: /[\d.]+/.exec(await browser.version())[0],
+    async run(measurement, options = {}) {
+      // A context, and so a process, of its own.
+      const context = await (browser.newContext?.() ?? browser.createBrowserContext());
+      const page = await context.newPage();
       await page.goto(server.url);
       await setTimeout(500); // The browser is still busy with the new context.
       const result = await page.evaluate(
-        async ([name, given]) => (await import('/measure.js'))[name](given),
-        [measurement, options],
+        `import('/index.js').then((all) => all.${measurement}(${JSON.stringify(options)})).then(JSON.stringify)`,
       );
-      await page.close();
-      return result;
+      await context.close();
+      return JSON.parse(result);
     },
     async close() {
       await Promise.all([browser.close(), server.close()]);
@@ -65,4 +69,10 @@ async function chromium() {
   };
 }
 
-export const engines = { node, chromium };
+export const ENGINES = {
+  'Node 24': startRuntime,
+  Chromium: (name) => startBrowser(name, findChromium, launchChromium),
+  Firefox: (name) => startBrowser(name, findFirefox, launchFirefox),
+  Bun: startRuntime,
+  'Node 20': startRuntime,
+};

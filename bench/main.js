@@ -1,45 +1,82 @@
-// npm run bench -- [--engine node|chromium] [--only <reports>] [--peer <part of a name>] [--rounds 11]
-import { availableParallelism, cpus } from 'node:os';
+// npm run bench -- [--only <reports>] [--engine <engines>] [--peer <part of a name>] [--rounds 11]
+// prints the chosen reports. `npm run bench:report` writes all of them into docs/performance.md.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, totalmem } from 'node:os';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { engines } from './engines.js';
+import { root } from '../scripts/run.js';
+import { ENGINES } from './engines.js';
 import { argon2Reports } from './reports/argon2.js';
+import { barChart } from './reports/charts.js';
 import { hashReports } from './reports/hashes.js';
+import { limitReports } from './reports/limits.js';
+import { surveyReports } from './reports/survey.js';
 
-const reports = { ...argon2Reports, ...hashReports };
+const REPORTS = { ...argon2Reports, ...hashReports, ...surveyReports, ...limitReports };
 
 const { values: flags } = parseArgs({
   options: {
-    engine: { type: 'string', default: Object.keys(engines).join() },
-    only: { type: 'string', default: Object.keys(reports).join() },
+    engine: { type: 'string', default: Object.keys(ENGINES).join() },
+    only: { type: 'string', default: Object.keys(REPORTS).join() },
     peer: { type: 'string', default: '' },
     rounds: { type: 'string', default: '11' },
+    write: { type: 'boolean' },
   },
 });
-const settings = { peer: flags.peer, rounds: Number(flags.rounds) };
 
-/** The entries that a comma-separated flag names. */
+/** The names in a comma-separated flag. */
 function choose(flag, choices) {
-  return flags[flag].split(',').map((name) => {
-    if (!Object.hasOwn(choices, name))
-      throw new Error(`--${flag} takes ${Object.keys(choices).join(', ')}`);
-    return [name, choices[name]];
-  });
+  const names = flags[flag].split(',');
+  if (names.every((name) => Object.hasOwn(choices, name))) return names;
+  throw new Error(`--${flag} takes ${Object.keys(choices).join(', ')}`);
 }
-const chosenReports = choose('only', reports);
+const [engines, reports] = [choose('engine', ENGINES), choose('only', REPORTS)];
+const versions = {};
 
-console.log(
-  `${cpus()[0].model}, ${availableParallelism()} cores. Medians of ${settings.rounds} rounds.`,
-);
-console.log("A ratio is the peer's time divided by ours.");
-for (const [name, start] of choose('engine', engines)) {
-  const engine = await start();
-  if (!engine) {
-    console.log(`\nSkipped ${name}: it is not on PATH.`);
-    continue;
+/** Gives what `use` gives in each of these engines, or of all. Only one runs at a time. */
+async function inEach(names = engines, use) {
+  const results = [];
+  for (const name of names.filter((wanted) => engines.includes(wanted))) {
+    const engine = await ENGINES[name](name);
+    versions[name] = `${name.split(' ')[0]} ${engine.version}`;
+    results.push(await use(engine.run, name).finally(engine.close));
   }
-  try {
-    for (const [, report] of chosenReports) await report(engine, settings);
-  } finally {
-    await engine.close();
-  }
+  return results;
+}
+
+async function chart(name, bars, options) {
+  if (!flags.write) return undefined;
+  mkdirSync(join(root, 'docs/charts'), { recursive: true });
+  writeFileSync(join(root, `docs/charts/${name}.svg`), await barChart(bars, options));
+  return `![${options.title}](charts/${name}.svg)`;
+}
+
+const sections = [];
+for (const name of reports) {
+  const paragraphs = await REPORTS[name]({
+    inEach,
+    chart,
+    peer: flags.peer,
+    rounds: Number(flags.rounds),
+  });
+  sections.push(paragraphs.filter(Boolean).join('\n\n'));
+  console.log(`${sections.at(-1)}\n`);
+}
+
+if (flags.write) {
+  const read = (file) => readFileSync(join(root, 'bench', file), 'utf8');
+  const peers = Object.entries(JSON.parse(read('package.json')).devDependencies).filter(([name]) =>
+    /argon2|hash-wasm|noble|sodium/.test(name),
+  );
+  const fields = {
+    rounds: flags.rounds,
+    machine: `${availableParallelism()} cores of an ${cpus()[0].model}, with ${Math.round(totalmem() / 2 ** 30)} GiB`,
+    engines: Object.values(versions).join(', '),
+    peers: peers.map(([name, version]) => `${name} ${version.replace(/.*@/, '')}`).join(', '),
+    sections: sections.join('\n\n'),
+  };
+  writeFileSync(
+    join(root, 'docs/performance.md'),
+    read('performance.template.md').replace(/\{(\w+)\}/g, (_, field) => fields[field]),
+  );
 }

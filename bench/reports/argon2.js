@@ -1,68 +1,207 @@
-import * as argon2 from '../suites/argon2.js';
-import { median, printTable } from './table.js';
+// Each report measures, and gives its section of docs/performance.md as paragraphs.
+import { cases, contenders } from '../contenders/argon2.js';
+import { expectSameOutput, median, ratioOf, rounded, table, times } from './figures.js';
+
+const DEFAULT_CASE = '64 MiB, t=3, p=4';
+const OWASP_CASE = '19 MiB, t=2, p=1';
+const NATIVE = Object.keys(contenders).filter((name) => name.includes('native'));
 
 const namesFor = (peer) =>
-  Object.keys(argon2.contenders).filter((name) => name === 'hashlanes' || name.includes(peer));
+  Object.keys(contenders).filter((name) => name === 'hashlanes' || name.includes(peer));
 
-/** A column for each case: the median in ms, and for a peer its time divided by ours. */
-function printTimes(title, resultsByCase) {
-  for (const [caseName, results] of Object.entries(resultsByCase)) {
-    for (const [name, { output }] of Object.entries(results)) {
-      if (output !== results.hashlanes.output) throw new Error(`${name} disagrees on ${caseName}`);
-    }
-  }
-  const cell = (results, name) => {
+/** A column for each measurement: the median in ms, and for a peer its ratio. */
+function timesTable(corner, columns) {
+  for (const [title, results] of Object.entries(columns))
+    expectSameOutput(Object.values(results), title);
+  function cell(results, name) {
     if (!results[name]) return '';
-    const ms = median(results[name].times);
-    const ratio = (ms / median(results.hashlanes.times)).toFixed(2);
-    return name === 'hashlanes' ? ms.toFixed(1) : `${ms.toFixed(1)} (${ratio}×)`;
-  };
-  const rows = Object.keys(argon2.contenders)
-    .map((name) => [name, ...Object.values(resultsByCase).map((results) => cell(results, name))])
-    .filter(([, ...cells]) => cells.some(Boolean));
-  printTable(title, ['Argon2id, ms', ...Object.keys(resultsByCase)], rows);
+    const ms = rounded(median(results[name].times));
+    return name === 'hashlanes'
+      ? ms
+      : `${ms} (${times(ratioOf(results.hashlanes, results[name]))})`;
+  }
+  const rows = Object.keys(contenders).map((name) => [
+    name,
+    ...Object.values(columns).map((results) => cell(results, name)),
+  ]);
+  return table(
+    [corner, ...Object.keys(columns)],
+    rows.filter(([, ...cells]) => cells.some(Boolean)),
+  );
 }
 
 export const argon2Reports = {
-  async warm(engine, { rounds, peer }) {
-    const resultsByCase = {};
-    for (const caseName of Object.keys(argon2.cases)) {
-      resultsByCase[caseName] = await engine.run('warm', {
-        caseName,
-        names: namesFor(peer),
-        rounds,
-      });
-    }
-    printTimes(`${engine.title}: warm`, resultsByCase);
-  },
-
-  async first(engine, { rounds, peer }) {
-    const caseName = '64 MiB, t=3, p=4';
-    const results = {};
-    for (let round = 0; round < rounds; round++) {
-      for (const name of namesFor(peer)) {
-        if (round > 0 && !results[name]) continue;
-        const result = await engine.run('first', { caseName, name });
-        if (!result) continue;
-        results[name] ??= { output: result.output, times: [], addedMiB: [] };
-        results[name].times.push(result.ms);
-        results[name].addedMiB.push(result.addedMiB);
+  async warm({ inEach, rounds, peer, chart }) {
+    const bars = [];
+    const tables = await inEach(undefined, async (run, engine) => {
+      const columns = {};
+      for (const caseName of Object.keys(cases))
+        columns[caseName] = await run('warm', { caseName, names: namesFor(peer), rounds });
+      for (const [name, result] of Object.entries(columns[DEFAULT_CASE])) {
+        if (engine !== 'Node 20') bars.push({ panel: engine, name, value: median(result.times) });
       }
-    }
-    printTimes(`${engine.title}: import and first call`, { [caseName]: results });
-
-    const peak = Math.max(...results.hashlanes.addedMiB);
-    if (peak)
-      console.log(`\nThat call added at most ${peak.toFixed(0)} MiB to hashlanes' process.`);
+      return timesTable(`${engine}, ms`, columns);
+    });
+    return [
+      '## Argon2id, warm',
+      await chart('argon2', bars, {
+        title: `Argon2id, ${DEFAULT_CASE}, on two cores: shorter is faster`,
+        unit: 'ms',
+        order: 'ascending',
+      }),
+      'The scalar row is our own build without SIMD. libsodium has no lanes, and the other WebAssembly peers compute them in turn.',
+      ...tables,
+    ];
   },
 
-  async responsiveness(engine, { rounds }) {
+  async first({ inEach, rounds, peer }) {
+    const [columns, warmed] = [{}, []];
+    await inEach(['Node 24', 'Chromium', 'Firefox', 'Bun'], async (run, engine) => {
+      const results = {};
+      const pairs = [];
+      for (let round = 0; round < rounds; round++) {
+        for (const name of namesFor(peer).filter((name) => !/scalar|sodium/.test(name))) {
+          const result =
+            (round === 0 || results[name]) &&
+            (await run('first', { caseName: DEFAULT_CASE, name }));
+          if (!result) continue;
+          results[name] ??= { output: result.output, times: [], addedMiB: [] };
+          results[name].times.push(result.ms);
+          results[name].addedMiB.push(result.addedMiB);
+        }
+        const [next, ...later] = await run('afterWarmUp', { caseName: DEFAULT_CASE });
+        pairs.push([next, median(later)]);
+      }
+      columns[engine] = results;
+      const addedMiB = Math.max(...results.hashlanes.addedMiB);
+      warmed.push([
+        engine,
+        ...[0, 1].map((i) => rounded(median(pairs.map((pair) => pair[i])))),
+        times(median(pairs.map(([next, later]) => next / later))),
+        addedMiB ? rounded(addedMiB) : '',
+      ]);
+    });
+    return [
+      '## Argon2id, the first call',
+      `At ${DEFAULT_CASE}, in a fresh process or page, timed from before the import. Ours includes starting two workers.`,
+      timesTable('ms', columns),
+      table(
+        [
+          'hashlanes in',
+          'call after `warmUp()`, ms',
+          'later calls, ms',
+          'ratio',
+          'most MiB that a first call adds',
+        ],
+        warmed,
+      ),
+    ];
+  },
+
+  async logins({ inEach, rounds }) {
+    const [names, count] = [['hashlanes', ...NATIVE], 40];
+    const sections = await inEach(['Node 24'], async (run) => {
+      const results = await run('saturated', { caseName: OWASP_CASE, names, count, rounds });
+      expectSameOutput(Object.values(results), 'logins');
+      const rows = [];
+      for (const name of names) {
+        const rate = rounded((1000 * count) / median(results[name].times));
+        const ratio =
+          name === 'hashlanes' ? '' : ` (${times(ratioOf(results.hashlanes, results[name]))})`;
+        for (const size of name === 'hashlanes' ? [200, 2000] : [200]) {
+          const { stallMs, readMs, peakMiB } = await run('burst', {
+            name,
+            caseName: OWASP_CASE,
+            count: size,
+          });
+          rows.push([
+            name,
+            size === 200 ? rate + ratio : '',
+            size,
+            ...[stallMs, readMs, peakMiB].map(rounded),
+          ]);
+        }
+      }
+      return table(
+        [
+          'library',
+          'logins a second',
+          'burst',
+          'longest stall, ms',
+          'slowest file read, ms',
+          'peak RSS, MiB',
+        ],
+        rows,
+      );
+    });
+    return [
+      '## Logins',
+      `Node 24, at OWASP's costs (${OWASP_CASE}). The rate is of ${count} calls at once. A burst is that many calls at once in a fresh process, which meanwhile runs a timer and reads a small file.`,
+      ...sections,
+    ];
+  },
+
+  async overhead({ inEach, rounds }) {
+    const repeats = 200;
+    const rows = await inEach(undefined, async (run, engine) => {
+      const { pool, sync } = await run('overhead', { repeats, rounds: 3 * rounds });
+      expectSameOutput([pool, sync], 'the least job');
+      const added = median(pool.times.map((ms, round) => ms - sync.times[round]));
+      return [
+        engine,
+        ...[median(pool.times), median(sync.times), added].map((ms) => (ms / repeats).toFixed(3)),
+      ];
+    });
+    return [
+      '## What the pool adds',
+      'Argon2id with 8 KiB and one pass, one call after the other.',
+      table(['ms a call', '`argon2id`', '`argon2idSync`', 'added'], rows),
+    ];
+  },
+
+  async responsiveness({ inEach, rounds }) {
     const rows = [];
-    for (const threads of [2, 1, 0]) {
-      const { mode, abortMs, stallMs } = await engine.run('responsiveness', { threads, rounds });
-      rows.push([mode, abortMs.toFixed(1), stallMs.toFixed(1)]);
-    }
-    const header = ['mode', 'abort to rejection, ms', 'wait for a zero timer, ms'];
-    printTable(`${engine.title}: the worst of all rounds, 64 MiB, p=4`, header, rows);
+    await inEach(['Node 24', 'Chromium'], async (run, engine) => {
+      for (const threads of [2, 1, 0]) {
+        const { mode, abortMs, stallMs } = await run('responsiveness', { threads, rounds });
+        rows.push([engine, mode, rounded(abortMs), rounded(stallMs)]);
+      }
+    });
+    return [
+      '## Responsiveness',
+      'The worst of all rounds, during jobs of 64 MiB with 4 lanes.',
+      table(['engine', 'mode', 'abort to rejection, ms', 'wait for a zero timer, ms'], rows),
+    ];
+  },
+
+  async bandwidth({ inEach }) {
+    const [memoryKiB, lanes] = [2 ** 20, [1, 2, 4, 8]];
+    const variants = [
+      ['argon2d', 1],
+      ['argon2i', 3],
+    ];
+    const rows = variants.flatMap(([variant, passes]) =>
+      lanes.map((parallelism) => ({ name: variant + parallelism, variant, passes, parallelism })),
+    );
+    const sections = await inEach(['Node 24'], async (run) => {
+      const results = await run('bandwidth', { memoryKiB, rows, rounds: 3 });
+      const rate = (name, passes) =>
+        ((passes * memoryKiB * 1024) / median(results[name].times) / 1e6).toFixed(2);
+      return [
+        table(
+          ['GB/s', ...lanes.map((count) => `p=${count}`)],
+          variants.map(([variant, passes]) => [
+            `${variant}, t=${passes}`,
+            ...lanes.map((count) => rate(variant + count, passes)),
+          ]),
+        ),
+        `One thread copies as much memory at ${rate('copy', 1)} GB/s.`,
+      ];
+    });
+    return [
+      '## Argon2 at 1 GiB',
+      'Node 24, medians of 3 rounds. The rate is memory times passes; each block that is written also reads one or two others.',
+      ...sections.flat(),
+    ];
   },
 };

@@ -2,9 +2,8 @@
 import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { gzipSync } from 'node:zlib';
-import { build } from 'esbuild';
 import { expect, inject, test } from 'vitest';
+import { BUNDLES, bundleSize } from '../../scripts/sizes.js';
 import { root } from '../support/node.js';
 import { here, passing, run, scratch, tool } from './support.js';
 
@@ -16,29 +15,12 @@ test('Are the Types Wrong finds nothing', async () => {
   expect(await run(tool('attw'), [inject('tarball')])).toContain('No problems found');
 });
 
-test.each([
-  ['hashPassword, verifyPassword', 20_600],
-  ['argon2idSync', 10_300],
-  ['kt128', 10_600],
-  ['blake2b', 8700],
-])('a browser bundle of %s takes at most %i bytes, gzipped', async (names, limit) => {
-  const { outputFiles } = await build({
-    stdin: { contents: `export { ${names} } from 'hashlanes'`, resolveDir: here('.') },
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    splitting: true,
-    outdir: 'unused',
-    write: false,
-  });
-  const loaded = outputFiles.filter(({ path }) => !path.includes('wide-kernel'));
-  const size = loaded.reduce(
-    (sum, { contents }) => sum + gzipSync(contents, { level: 9 }).length,
-    0,
-  );
-  console.log(`${names}: ${size} bytes`);
-  expect(size).toBeLessThanOrEqual(limit);
-});
+test.each(Object.entries(BUNDLES))(
+  'a browser bundle of %s takes at most %i bytes',
+  async (names, limit) => {
+    expect(await bundleSize(names, here('.'))).toBeLessThanOrEqual(limit);
+  },
+);
 
 test('it installs from a git URL with no C toolchain', async (context) => {
   // A PATH with nothing but what npm and git need, and no cache in which to find Emscripten.

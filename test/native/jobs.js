@@ -1,42 +1,15 @@
 // Jobs for the native drivers, from the library's own facts about each hash.
 import { readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { build } from 'esbuild';
+import { join } from 'node:path';
+import { readConfig, SPECS } from '../../scripts/specs.js';
 import { decode, decodeOptions } from '../support/bytes.js';
 import { HASHES } from '../support/hashes.js';
 import { root } from '../support/node.js';
 import { VARIANTS } from '../support/setups.js';
 
-/** The source, with each kernel's name in place of its code. */
-const { outputFiles } = await build({
-  stdin: {
-    contents: ['index', 'research', 'hashes/define', 'hashes/config']
-      .map((file) => `export * from './${file}.ts';`)
-      .join(''),
-    resolveDir: join(root, 'src/ts'),
-  },
-  absWorkingDir: root,
-  bundle: true,
-  format: 'esm',
-  write: false,
-  plugins: [
-    {
-      name: 'names',
-      setup: ({ onLoad }) =>
-        onLoad({ filter: /\.(wasm|bin)$/ }, ({ path }) => ({
-          contents: basename(path),
-          loader: 'text',
-        })),
-    },
-  ],
-});
-const source = await import(
-  `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`
-);
-
 /** The rows of the table of hashes that a kernel serves, each with its `spec`. */
 export const hashesOf = (kernel) =>
-  HASHES.map((row) => ({ ...row, spec: source.specOf('', source[row.name]) })).filter(
+  HASHES.map((row) => ({ ...row, spec: SPECS[row.name] })).filter(
     ({ spec }) => spec.kernel.scalar === `${kernel}.scalar.wasm`,
   );
 
@@ -56,7 +29,7 @@ export const tableOf = ({ kernel }) =>
   kernel.table ? readFileSync(join(root, 'wasm', kernel.table)) : new Uint8Array();
 
 export function hashJob(spec, message, options) {
-  const { outputLength, stateLength, values } = source.readConfig('', spec, options);
+  const { outputLength, stateLength, values } = readConfig('', spec, options);
   return [
     [outputLength, [0, 1, 2].map((i) => spec.constants[i] ?? 0)],
     [stateLength, spec.stride, spec.holdBack, +spec.isExtendable],

@@ -29,12 +29,18 @@ const referenceNames = ({ memoryKiB, passes, parallelism }) => ({
   parallelism,
 });
 
+async function ours(costs, simd) {
+  const { argon2id, configure } = await import('hashlanes');
+  return () => {
+    configure({ simd });
+    return argon2id(password, salt, costs);
+  };
+}
+
 /** Each takes a case and resolves to the call to time, or to nothing if it cannot run the case. */
 export const contenders = {
-  async hashlanes(costs) {
-    const { argon2id } = await import('hashlanes');
-    return () => argon2id(password, salt, costs);
-  },
+  hashlanes: (costs) => ours(costs, true),
+  'hashlanes, scalar': (costs) => ours(costs, false),
 
   async '@phi-ag/argon2'(costs) {
     const argon2 = inNode

@@ -1,8 +1,11 @@
 // Each hash through each library's public call. hash-wasm gets its best case: a hasher kept open.
 
-const ours = (name) => async () => (await import('hashlanes'))[name];
-
-const research = (name) => async () => (await import('hashlanes/research'))[name];
+/** By the name of its export. The MACs get a key. */
+export const ours = (name) => async () => {
+  const hash = (await import('hashlanes'))[name] ?? (await import('hashlanes/research'))[name];
+  const key = new Uint8Array(32);
+  return name.includes('mac') ? (message) => hash(message, { key }) : hash;
+};
 
 const hashWasm =
   (create, ...args) =>
@@ -33,6 +36,8 @@ export const contenders = {
   'BLAKE2s: hash-wasm': hashWasm('createBLAKE2s'),
   'BLAKE2sp: hashlanes': ours('blake2sp'),
   'SHA-256: hashlanes': ours('sha256'),
+  'SHA-256: node:crypto': native('sha256'),
+  'BLAKE3: hash-wasm': hashWasm('createBLAKE3'),
   'SHA-256: hash-wasm': hashWasm('createSHA256'),
   'LSH-256: hashlanes': ours('lsh256'),
   'LSH-512: hashlanes': ours('lsh512'),
@@ -41,9 +46,9 @@ export const contenders = {
   'Skein-1024: hashlanes': ours('skein1024'),
   'Grøstl-256: hashlanes': ours('groestl256'),
   'Grøstl-512: hashlanes': ours('groestl512'),
-  'RFSB-509: hashlanes': research('rfsb509'),
-  'ARIRANG-256: hashlanes': research('arirang256'),
-  'FSB-256: hashlanes': research('fsb256'),
+  'RFSB-509: hashlanes': ours('rfsb509'),
+  'ARIRANG-256: hashlanes': ours('arirang256'),
+  'FSB-256: hashlanes': ours('fsb256'),
   'BLAKE-256: hashlanes': ours('blake256'),
   'BLAKE-256: @noble/hashes': async () => (await import('@noble/hashes/blake1.js')).blake256,
   'BLAKE-512: hashlanes': ours('blake512'),

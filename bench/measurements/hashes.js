@@ -1,0 +1,74 @@
+import * as hashes from '../contenders/hashes.js';
+import { addedMiB, loadAll, noise, repeated, takeTurns, watchStalls } from './timing.js';
+
+export async function throughput({ names, length, repeats, rounds, turnMs = 10 }) {
+  const message = noise(length);
+  const loaders = Object.fromEntries(
+    names.map((name) => [name, hashes.contenders[name] ?? hashes.ours(name)]),
+  );
+  const calls = await loadAll(loaders, names);
+  for (const [name, hash] of Object.entries(calls)) {
+    calls[name] = repeated(repeats, () => hash(message));
+  }
+  return takeTurns(calls, rounds, turnMs);
+}
+
+export async function streamInMemory({ length, rounds }) {
+  const { hashStream, kt128 } = await import('hashlanes');
+  const message = noise(length);
+  return takeTurns(
+    { single: () => kt128(message), stream: () => hashStream(kt128, message) },
+    rounds,
+    0,
+  );
+}
+
+/** Node only: the memory that hashing a file adds, and the longest that the event loop stood still. */
+export async function streamFile({ path, hashName }) {
+  const residentBefore = process.memoryUsage.rss();
+  const { createReadStream } = await import('node:fs');
+  const hashlanes = await import('hashlanes');
+  const [start, stopWatching] = [performance.now(), watchStalls()];
+  const file = createReadStream(path);
+  if (hashlanes[hashName]) await hashlanes.hashStream(hashlanes[hashName], file);
+  else await file.forEach(() => {});
+  return {
+    ms: performance.now() - start,
+    stallMs: stopWatching(),
+    addedMiB: addedMiB(residentBefore),
+  };
+}
+
+/** RFSB's operations, each beside what it stands in for. */
+export async function rfsb({ batchSizes, repeats, rounds }) {
+  const { rfsb509, rfsb509Compress, rfsb509Update, rfsb509VerifyBatch } = await import(
+    'hashlanes/research'
+  );
+  const blocks = noise(112 * Math.max(...batchSizes));
+  const claims = Array.from({ length: blocks.length / 112 }, (_, i) => {
+    const block = blocks.subarray(112 * i, 112 * i + 112);
+    return { block, output: rfsb509Compress(block) };
+  });
+  const [{ block, output }] = claims;
+  const [before, after] = [block.slice(50, 51), Uint8Array.of(~block[50])];
+  const changed = block.with(50, after[0]);
+  const message = noise(48_000);
+
+  const calls = {
+    update: repeated(repeats, () => rfsb509Update(output, 50, before, after)),
+    recompute: repeated(repeats, () => rfsb509Compress(changed)),
+    table: () => rfsb509(message),
+    constantTime: () => rfsb509(message, { constantTime: true }),
+  };
+  const holds = (claim) => {
+    const computed = rfsb509Compress(claim.block);
+    for (let i = 0; i < 64; i++) if (computed[i] !== claim.output[i]) return false;
+    return true;
+  };
+  for (const size of batchSizes) {
+    const batch = claims.slice(0, size);
+    calls[`batch ${size}`] = () => [+rfsb509VerifyBatch(batch)];
+    calls[`each ${size}`] = () => [+batch.every(holds)];
+  }
+  return takeTurns(calls, rounds, 10);
+}

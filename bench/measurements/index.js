@@ -1,0 +1,4 @@
+// Each of these runs in a fresh process or page, and gives JSON.
+export * from './argon2.js';
+export * from './hashes.js';
+export * from './limits.js';

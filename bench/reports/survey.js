@@ -1,0 +1,91 @@
+// Every hash at every length, and how compact each is.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../../scripts/run.js';
+import { BUNDLES, bundleSize } from '../../scripts/sizes.js';
+import { SPECS } from '../../scripts/specs.js';
+import { median, megabytesPerSecond, rounded, table } from './figures.js';
+
+const LENGTHS = [8, 64, 576, 1536, 4096, 2 ** 20];
+const FOR_SCALE = ['BLAKE3: hash-wasm', 'SHA-256: node:crypto'];
+const OF_2008 = ['arirang256', 'blake32r1', 'groestl256r1', 'skein256r1'];
+
+const bytesOf = (file) => (file ? rounded(statSync(join(root, 'wasm', file)).size) : '');
+
+export const surveyReports = {
+  async survey({ inEach, rounds, chart }) {
+    const names = [...Object.keys(SPECS), ...FOR_SCALE];
+    const [speeds] = await inEach(['Node 24'], async (run) => {
+      const byName = Object.fromEntries(names.map((name) => [name, []]));
+      for (const length of LENGTHS) {
+        const repeats = Math.ceil(100_000 / (length + 400));
+        const results = await run('throughput', { names, length, repeats, rounds, turnMs: 3 });
+        for (const name of names)
+          byName[name].push(megabytesPerSecond(length * repeats, median(results[name].times)));
+      }
+      return byName;
+    });
+    if (!speeds) return [];
+
+    // One for each kernel: the best known, where there is a choice.
+    const isChosen = ({ name }) =>
+      /^(kt128|sha3_256|cshake128|parallelhash128)$|^(blake|groestl|arirang)(256|512)$/.test(name);
+    const byKernel = Object.values(SPECS).toSorted((a, b) => isChosen(a) - isChosen(b));
+    const chosen = [
+      ...new Map(byKernel.map((spec) => [spec.kernel.scalar, spec.name])).values(),
+    ].sort();
+    function compactness(name) {
+      const { kernel, stateLength, stride, holdBack } = SPECS[name];
+      const state = typeof stateLength === 'number' ? stateLength : stateLength([]);
+      return [
+        `\`${name}\``,
+        bytesOf(kernel.simd),
+        bytesOf(kernel.scalar),
+        state,
+        rounded(stride + holdBack - 1),
+        rounded(speeds[name].at(-1)),
+      ];
+    }
+    const header = ['hash', 'SIMD module', 'scalar module', 'state', 'most pending input', 'MB/s'];
+    const bars = [...chosen, ...FOR_SCALE].map((name) => ({
+      panel: 'Node 24',
+      name,
+      value: speeds[name].at(-1),
+    }));
+    return [
+      '## Every hash',
+      await chart('hashes', bars, {
+        title: 'One thread, 1 MiB: longer is faster',
+        unit: 'MB/s',
+        order: 'descending',
+        columns: 1,
+      }),
+      'Node 24, in MB/s by the length of the message in bytes. All take turns in one process, so a short message costs more here than where a program uses one hash. The last two rows are not ours.',
+      table(
+        ['hash', ...LENGTHS.map((length) => length.toLocaleString('en'))],
+        names.map((name) => [SPECS[name] ? `\`${name}\`` : name, ...speeds[name].map(rounded)]),
+      ),
+      '## Compactness',
+      `In bytes, uncompressed, with a row for each kernel. Where there is no SIMD module, it would be no faster. FSB also has a table of ${bytesOf('fsb-pi.bin')} bytes.`,
+      table(header, chosen.filter((name) => !OF_2008.includes(name)).map(compactness)),
+      'Four candidates for SHA-3, as submitted in 2008:',
+      table(header, OF_2008.map(compactness)),
+    ];
+  },
+
+  async bundles() {
+    const rows = [];
+    for (const names of Object.keys(BUNDLES)) {
+      rows.push([
+        `\`${names}\``,
+        rounded(await bundleSize(names, root)),
+        rounded(await bundleSize(names, root, { splitting: false })),
+      ]);
+    }
+    return [
+      '## Bundles',
+      'Bytes for a browser, minified by esbuild and gzipped, with the kernels and the worker. Code splitting keeps the 64-bit Argon2 kernel out until it is needed.',
+      table(['imported', 'with code splitting', 'in one file'], rows),
+    ];
+  },
+};

@@ -1,0 +1,26 @@
+// What an import adds to a page.
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+
+/** The most bytes that CI allows each: what it takes today, and a little room. */
+export const BUNDLES = {
+  'hashPassword, verifyPassword': 21_000,
+  argon2idSync: 10_500,
+  kt128: 10_700,
+  blake2b: 8800,
+};
+
+/** The gzipped bytes that a page loads at once, for `hashlanes` as `resolveDir` sees it. */
+export async function bundleSize(names, resolveDir, { splitting = true } = {}) {
+  const { outputFiles } = await build({
+    stdin: { contents: `export { ${names} } from 'hashlanes'`, resolveDir },
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    splitting,
+    outdir: 'unused',
+    write: false,
+  });
+  const loaded = outputFiles.filter(({ path }) => !path.includes('wide-kernel'));
+  return loaded.reduce((sum, { contents }) => sum + gzipSync(contents, { level: 9 }).length, 0);
+}
