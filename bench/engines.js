@@ -16,7 +16,7 @@ import {
   launchFirefox,
   serve,
 } from '../test/support/browsers.js';
-import { wasmFiles } from './contenders/argon2.js';
+import { OUR_CALLS, wasmFiles } from './contenders/argon2.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const outputOf = async (...command) => (await promisify(execFile)(...command)).stdout;
@@ -35,15 +35,18 @@ async function startBrowser(name, find, launch) {
   if (!find())
     throw new Error(`${name} is not on PATH. Install it, or leave it out with --engine.`);
   const site = mkdtempSync(join(tmpdir(), 'hashlanes-bench-'));
-  await build({
-    entryPoints: [here('measurements/index.js')],
-    outdir: site,
-    bundle: true,
-    splitting: true,
-    minify: true,
-    format: 'esm',
-    external: ['node:*', 'argon2', 'argon2-for-node-20', '@node-rs/argon2', '@phi-ag/argon2/node'],
-  });
+  const bundling = { outdir: site, bundle: true, splitting: true, minify: true, format: 'esm' };
+  const external = [
+    'node:*',
+    'argon2',
+    'argon2-for-node-20',
+    '@node-rs/argon2',
+    '@phi-ag/argon2/node',
+    '/ours.js',
+  ];
+  await build({ ...bundling, entryPoints: [here('measurements/index.js')], external });
+  const stdin = { contents: `export { ${OUR_CALLS} } from 'hashlanes'`, resolveDir: here('.') };
+  await build({ ...bundling, stdin, entryNames: 'ours' });
   for (const file of wasmFiles) cpSync(here(`node_modules/${file}`), join(site, file));
   const server = await serve(site, ISOLATION_HEADERS);
   const browser = await launch();

@@ -9,11 +9,16 @@ import { piTable } from './tables/pi.js';
 import { writeTables } from './tables/write.js';
 import { findEmscripten } from './toolchain.js';
 
-const BUILDS = { relaxed: ['-msimd128', '-mrelaxed-simd'], simd: ['-msimd128'], scalar: [] };
+const BUILDS = {
+  relaxed: ['-msimd128', '-mrelaxed-simd'],
+  simd: ['-msimd128'],
+  unpacked: ['-msimd128', '-DARGON2_UNPACKED'],
+  scalar: [],
+};
 
 const COMPILE = [
   ...['-std=c17', '-O3', '-ffreestanding', '-fvisibility=hidden'],
-  ...['-Wall', '-Wextra', '-Werror', '-Wframe-larger-than=4096'],
+  ...['-Wall', '-Wextra', '-Werror', '-Wframe-larger-than=4608'],
   // Only features that every supported engine has.
   ...['-mcpu=mvp', '-mbulk-memory', '-mmutable-globals', '-msign-ext', '-mnontrapping-fptoint'],
 ];

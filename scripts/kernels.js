@@ -16,7 +16,12 @@ const SMALL = ['-Os', '-fno-vectorize', '-fno-slp-vectorize'];
 const ARGON2 = ['argon2/argon2.c', 'argon2/blake2b.c'];
 
 export const KERNELS = {
-  argon2: { sources: ARGON2, flags: SMALL, memory: [...ARGON2_MEMORY, `--max-memory=${2 ** 32}`] },
+  argon2: {
+    sources: ARGON2,
+    flags: SMALL,
+    builds: ['simd', 'unpacked', 'scalar'],
+    memory: [...ARGON2_MEMORY, `--max-memory=${2 ** 32}`],
+  },
   'argon2-wide': {
     sources: ARGON2,
     flags: [...SMALL, '-sMEMORY64', '-Wno-experimental'],

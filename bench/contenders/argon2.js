@@ -29,10 +29,17 @@ const referenceNames = ({ memoryKiB, passes, parallelism }) => ({
   parallelism,
 });
 
+/** A page gets what a bundler leaves of the library when only these calls are used. */
+export const OUR_CALLS = 'argon2id, configure, warmUp';
+export const importOurs = () => (inNode ? import('hashlanes') : import('/ours.js'));
+
+let usesSimd = true;
+
 async function ours(costs, simd) {
-  const { argon2id, configure } = await import('hashlanes');
+  const { argon2id, configure } = await importOurs();
   return () => {
-    configure({ simd });
+    if (simd !== usesSimd) configure({ simd });
+    usesSimd = simd;
     return argon2id(password, salt, costs);
   };
 }

@@ -43,7 +43,7 @@ export async function responsiveness({ threads, rounds }) {
 /** On a fresh page or process: the call that follows `warmUp`, and the median of those after it. */
 export async function afterWarmUp({ caseName }) {
   const costs = argon2.cases[caseName];
-  await (await import('hashlanes')).warmUp(costs);
+  await (await argon2.importOurs()).warmUp(costs);
   const call = await argon2.contenders.hashlanes(costs);
   const times = [];
   for (let i = 0; i < 6; i++) {

@@ -7,7 +7,12 @@ import { KERNELS } from '../../scripts/kernels.js';
 import { root } from '../support/node.js';
 
 const SIMD = ['-D__wasm_simd128__', '-mssse3'];
-const BUILD_FLAGS = { scalar: [], simd: SIMD, relaxed: [...SIMD, '-D__wasm_relaxed_simd__'] };
+const BUILD_FLAGS = {
+  scalar: [],
+  simd: SIMD,
+  unpacked: [...SIMD, '-DARGON2_UNPACKED'],
+  relaxed: [...SIMD, '-D__wasm_relaxed_simd__'],
+};
 
 export const SANITIZERS = ['-fsanitize=address,undefined', '-fno-sanitize-recover=all'];
 

@@ -57,7 +57,7 @@ void argon2_absorb(argon2_state *s, const uint8_t *piece, uint32_t piece_len) {
 void argon2_start(argon2_state *s) { blake2b_final(&s->h0_state, s->h0); }
 
 // Section 3.2, steps 3 and 4.
-static void seed_lane(const argon2_state *s, uint32_t lane) {
+NOINLINE static void seed_lane(const argon2_state *s, uint32_t lane) {
   struct {
     uint8_t h0[sizeof s->h0];
     uint32_t column, lane;
@@ -100,40 +100,56 @@ INLINE void prefetch(const block *b) {
   UNROLL for (int i = 0; i < 128; i += 8)(void)((const volatile uint64_t *)b->words)[i];
 }
 
-// Section 3.2, steps 5 and 6, for blocks that share one block of addresses.
-static void fill_run(const argon2_state *s, segment at, uint32_t index, uint32_t end) {
+// One lane's progress through a run of blocks.
+typedef struct {
   block q, addresses;
-  int keep_old = at.pass > 0 && s->version != VERSION_16;
-  int data_independent =
-      s->type == ARGON2_I || (s->type == ARGON2_ID && at.pass == 0 && at.slice < SLICES / 2);
-  if (data_independent) compute_addresses(&addresses, &q, s, at, index);
+  block *out;
+  const block *previous, *reference;
+} cursor;
 
-  uint32_t column = at.slice * s->segment_len + index;
-  block *out = block_at(s, at.lane, column);
-  const block *previous = block_at(s, at.lane, (column == 0 ? lane_len(s) : column) - 1);
+// Section 3.2, steps 5 and 6, for blocks that share one block of addresses. Two lanes go in step, so
+// that their waits for memory overlap.
+static void fill_run(const argon2_state *s, segment first, uint32_t lanes, uint32_t index, uint32_t end) {
+  cursor cursors[ARGON2_LANES_AT_ONCE];
+  int keep_old = first.pass > 0 && s->version != VERSION_16;
+  int data_independent = s->type == ARGON2_I || (s->type == ARGON2_ID && first.pass == 0 && first.slice < SLICES / 2);
+  uint32_t column = first.slice * s->segment_len + index;
 
-#define NEXT_REFERENCE                                                                             \
-  reference(s, at, index,                                                                          \
-            data_independent ? addresses.words[index % ADDRESSES_PER_BLOCK] : previous->words[0])
+  cursor *c;
+  segment at;
+#define EACH_LANE ROLLED for (c = cursors, at = first; c < cursors + lanes; c++, at.lane++)
 
-  for (const block *next = NEXT_REFERENCE; index < end; out++) {
-    compress_rows(&q, out, previous, next, keep_old);
-    compress_columns(&q, out, 0, PERMUTATIONS_AT_ONCE);
-    previous = out;
-    if (++index < end) prefetch(next = NEXT_REFERENCE);
-    compress_columns(&q, out, PERMUTATIONS_AT_ONCE, 8);
+  EACH_LANE {
+    if (data_independent) compute_addresses(&c->addresses, &c->q, s, at, index);
+    c->out = block_at(s, at.lane, column);
+    c->previous = block_at(s, at.lane, (column == 0 ? lane_len(s) : column) - 1);
+  }
+
+  // Each turn ends the block before `index`, and begins that one. Its word 0 is then ready.
+  for (uint32_t start = index; index <= end; index++) {
+    if (index < end) {
+      EACH_LANE c->reference = reference(s, at, index, data_independent ? c->addresses.words[index % ADDRESSES_PER_BLOCK] : c->previous->words[0]);
+      EACH_LANE prefetch(c->reference);
+    }
+    EACH_LANE {
+      if (index > start) compress_columns(&c->q, c->out++, PERMUTATIONS_AT_ONCE, 8);
+      if (index == end) continue;
+      compress_rows(&c->q, c->out, c->previous, c->reference, keep_old);
+      compress_columns(&c->q, c->out, 0, PERMUTATIONS_AT_ONCE);
+      c->previous = c->out;
+    }
   }
 }
 
-void argon2_fill(const argon2_state *s, uint32_t pass, uint32_t slice, uint32_t lane,
+void argon2_fill(const argon2_state *s, uint32_t pass, uint32_t slice, uint32_t lane, uint32_t lanes,
                  uint32_t first, uint32_t end) {
   if (pass == 0 && slice == 0 && first == 0) {
-    seed_lane(s, lane);
+    ROLLED for (uint32_t i = 0; i < lanes; i++) seed_lane(s, lane + i);
     first = 2;
   }
   for (uint32_t run_end; first < end; first = run_end) {
     run_end = min_u32((first / ADDRESSES_PER_BLOCK + 1) * ADDRESSES_PER_BLOCK, end);
-    fill_run(s, (segment){pass, slice, lane}, first, run_end);
+    fill_run(s, (segment){pass, slice, lane}, lanes, first, run_end);
   }
 }
 

@@ -12,7 +12,7 @@
 
 typedef enum { ARGON2_D, ARGON2_I, ARGON2_ID } argon2_type;
 
-enum { ARGON2_STATE_LEN = 2048 };
+enum { ARGON2_STATE_LEN = 2048, ARGON2_LANES_AT_ONCE = 2 };
 typedef struct argon2_state argon2_state;
 
 // Both pointers are 64-byte aligned. `matrix` has room for `memory_kib` blocks.
@@ -25,10 +25,11 @@ EXPORT void argon2_announce(argon2_state *s, uint32_t input_len);
 EXPORT void argon2_absorb(argon2_state *s, const uint8_t *piece, uint32_t piece_len);
 EXPORT void argon2_start(argon2_state *s);
 
-// Computes the blocks of one segment from `first`, a multiple of 128, up to `end`. All earlier
-// slices must be complete. Threads may fill the segments of one slice at the same time.
+// Computes the blocks from `first`, a multiple of 128, up to `end`, in the segments of `lanes`
+// lanes from `lane` on: at most ARGON2_LANES_AT_ONCE. All earlier slices must be complete. Threads
+// may fill the segments of one slice at the same time.
 EXPORT void argon2_fill(const argon2_state *s, uint32_t pass, uint32_t slice, uint32_t lane,
-                        uint32_t first, uint32_t end);
+                        uint32_t lanes, uint32_t first, uint32_t end);
 
 // Folds in the last blocks of the lanes from `first` up to `end`, and wipes those blocks.
 EXPORT void argon2_gather(argon2_state *s, uint32_t first, uint32_t end);

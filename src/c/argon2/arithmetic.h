@@ -1,5 +1,6 @@
 // The arithmetic of Argon2's GB (RFC 9106 section 3.6) on four words at a time.
-// This is the only part of the kernel that differs between the SIMD128 build and its scalar twin.
+// This is the only part of the kernel that differs between the SIMD128 builds and their scalar
+// twin.
 #pragma once
 
 #include "../vector.h"
@@ -15,6 +16,23 @@ typedef struct {
 // fit in x86's sixteen vector registers.
 enum { PERMUTATIONS_AT_ONCE = 2 };
 
+#ifdef ARGON2_UNPACKED
+
+// Where a shuffle of two vectors takes three instructions. JavaScriptCore also keeps the masks for
+// those in registers, and spills nearly everything else. In V8 this form is a few percent slower.
+INLINE u64x2 multiply_add_pair(u64x2 a, u64x2 b) {
+  v128_t x = wasm_i32x4_shuffle(a, a, 0, 2, 0, 2), y = wasm_i32x4_shuffle(b, b, 0, 2, 0, 2);
+  u64x2 sum = a + b;
+  OPAQUE(sum);
+  return sum + twice((u64x2)wasm_u64x2_extmul_low_u32x4(x, y));
+}
+
+INLINE quad multiply_add(quad a, quad b) {
+  return (quad){multiply_add_pair(a.low, b.low), multiply_add_pair(a.high, b.high)};
+}
+
+#else
+
 // a + b + 2 * low32(a) * low32(b). The low halves of all four words share one vector, because
 // `extmul` reads adjacent lanes.
 INLINE quad multiply_add(quad a, quad b) {
@@ -26,6 +44,8 @@ INLINE quad multiply_add(quad a, quad b) {
   return (quad){low + twice((u64x2)wasm_u64x2_extmul_low_u32x4(x, y)),
                 high + twice((u64x2)wasm_u64x2_extmul_high_u32x4(x, y))};
 }
+
+#endif
 
 #else
 

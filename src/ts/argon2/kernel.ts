@@ -22,6 +22,7 @@ export interface Argon2Kernel {
     pass: number,
     slice: number,
     lane: number,
+    lanes: number,
     first: number,
     end: number,
   ): void;
@@ -33,6 +34,7 @@ export interface Argon2Kernel {
 
 export const BLOCK_BYTES = 1024;
 export const SLICES = 4;
+export const LANES_AT_ONCE = 2;
 
 /** The kernel's constants end below this address. */
 export const STATE = 4096;
@@ -43,7 +45,7 @@ export const WINDOW_BYTES = 8192;
 
 const STACKS = 16_384;
 
-/** The deepest call takes under 3 KiB. */
+/** The deepest call takes under 6 KiB. */
 const STACK_BYTES = 8192;
 
 export const MAX_SEATS = 64;

@@ -1,5 +1,7 @@
+import { hasSlowShuffles } from '#platform';
 import scalar from '../../../wasm/argon2.scalar.wasm';
 import simd from '../../../wasm/argon2.simd.wasm';
+import unpacked from '../../../wasm/argon2.unpacked.wasm';
 import { type Bytes, copyInput, wipe } from '../common/bytes.js';
 import type { Order } from '../pool/task.js';
 import { chooseBuild } from '../wasm/compile.js';
@@ -42,6 +44,6 @@ export function orderArgon2(
     segmentBlocks(parameters) >= MIN_SHARED_SEGMENT_BLOCKS &&
     memoryKiB * passes >= MIN_SHARED_WORK_BLOCKS;
   const width = worthSharing ? Math.min(parallelism, MAX_SEATS) : 1;
-  const build = chooseBuild({ simd, scalar });
+  const build = chooseBuild({ simd: hasSlowShuffles() ? unpacked : simd, scalar });
   return { call, task: argon2Task, build, parameters, inputs, memoryKiB, width };
 }

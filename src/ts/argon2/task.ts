@@ -6,6 +6,7 @@ import { type Machine, toAddress } from '../wasm/arena.js';
 import {
   type Argon2Kernel,
   BLOCK_BYTES,
+  LANES_AT_ONCE,
   matrixAddress,
   SLICES,
   STATE,
@@ -19,6 +20,9 @@ import { type Argon2Parameters, VARIANTS } from './parameters.js';
 const BLOCKS_PER_STEP = 512;
 const MAX_PIECES = 16;
 const WIPED_BLOCKS_PER_STEP = 4096;
+
+/** A smaller matrix stays in the caches, so there is little waiting for a pair of lanes to share. */
+const MIN_PAIRED_KIB = 32_768;
 
 export function segmentBlocks({ memoryKiB, parallelism }: Argon2Parameters): number {
   return Math.floor(memoryKiB / (SLICES * parallelism));
@@ -43,11 +47,14 @@ function* withoutProgress(steps: Steps<void>): Steps<void> {
 }
 
 /**
- * A round of the schedule is a slice; in one more, the threads share the wiping. Where lanes
- * outnumber threads, segments come in pieces, so that a faster core can do more of each slice.
+ * A round of the schedule is a slice; in one more, the threads share the wiping. A lane of the
+ * schedule is a pair of Argon2's, if that leaves one for each thread. Where they outnumber the
+ * threads, segments come in pieces, so that a faster core can do more of each slice.
  */
 function shapeOf(parameters: Argon2Parameters, seats: number): Shape {
-  const { passes, parallelism: lanes } = parameters;
+  const { memoryKiB, passes, parallelism } = parameters;
+  const isPaired = memoryKiB >= MIN_PAIRED_KIB && parallelism >= LANES_AT_ONCE * seats;
+  const lanes = isPaired ? Math.ceil(parallelism / LANES_AT_ONCE) : parallelism;
   const steps = Math.ceil(segmentBlocks(parameters) / BLOCKS_PER_STEP);
   const pieces = seats > 1 && lanes > seats ? Math.min(steps, MAX_PIECES) : 1;
   return { rounds: passes * SLICES + 1, lanes, pieces };
@@ -83,34 +90,45 @@ class Matrix {
     const startOf = (piece: number) =>
       Math.min(Math.floor((steps * piece) / pieces) * BLOCKS_PER_STEP, this.segmentBlocks);
 
-    return schedule.work(this.seat, (round, lane, piece) => {
+    return schedule.work(this.seat, (round, group, piece) => {
+      const [lane, count] = this.lanesOf(group, schedule.plan);
       const [start, end] = [startOf(piece), startOf(piece + 1)];
       const pass = Math.floor(round / SLICES);
       if (pass === this.parameters.passes) {
         return this.wipe(
           lane,
+          count,
           SLICES * start,
           Math.min(SLICES * end, SLICES * this.segmentBlocks - 1),
         );
       }
       return inSteps(start, end, BLOCKS_PER_STEP, (first, last) =>
-        this.kernel.argon2_fill(this.state, pass, round % SLICES, lane, first, last),
+        this.kernel.argon2_fill(this.state, pass, round % SLICES, lane, count, first, last),
       );
     });
   }
 
   /** Wipes the segments that were started. After an early abort the rest may not even be paged in. */
-  *wipeStarted(parts: number, { lanes, pieces }: Shape): Steps<void> {
-    for (let lane = 0; lane < Math.min(lanes, parts); lane++) {
-      const segments = Math.min(SLICES, Math.ceil((parts - lane) / (lanes * pieces)));
-      yield* this.wipe(lane, 0, segments * this.segmentBlocks);
+  *wipeStarted(parts: number, shape: Shape): Steps<void> {
+    const { lanes: groups, pieces } = shape;
+    for (let group = 0; group < Math.min(groups, parts); group++) {
+      const segments = Math.min(SLICES, Math.ceil((parts - group) / (groups * pieces)));
+      yield* this.wipe(...this.lanesOf(group, shape), 0, segments * this.segmentBlocks);
     }
   }
 
-  private wipe(lane: number, start: number, end: number): Steps<void> {
-    return inSteps(start, end, WIPED_BLOCKS_PER_STEP, (first, last) =>
-      this.kernel.argon2_wipe_blocks(this.state, lane, first, last),
-    );
+  /** Which of Argon2's lanes make up a lane of the schedule. */
+  private lanesOf(group: number, shape: Shape): [first: number, count: number] {
+    const { parallelism } = this.parameters;
+    const size = Math.ceil(parallelism / shape.lanes);
+    return [group * size, Math.min(size, parallelism - group * size)];
+  }
+
+  private wipe(lane: number, count: number, start: number, end: number): Steps<void> {
+    return inSteps(start, end, WIPED_BLOCKS_PER_STEP, (first, last) => {
+      for (let i = 0; i < count; i++)
+        this.kernel.argon2_wipe_blocks(this.state, lane + i, first, last);
+    });
   }
 }
 

@@ -91,3 +91,7 @@ export function keepContext<Callback extends (fraction: number) => void>(
 }
 
 export const COPIES_BLOBS_WHOLE: boolean = true;
+
+export function hasSlowShuffles(): boolean {
+  return process.versions.bun !== undefined && process.arch === 'x64';
+}

@@ -78,3 +78,8 @@ export function keepContext<Callback extends (fraction: number) => void>(
 
 /** Whether the stream of a `Blob` in memory copies each of its parts in one go, however large. */
 export const COPIES_BLOBS_WHOLE: boolean = false;
+
+/** Whether this engine is known to be slow at shuffling two vectors. Only Firefox's errors have this. */
+export function hasSlowShuffles(): boolean {
+  return 'columnNumber' in new Error();
+}

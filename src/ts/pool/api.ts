@@ -33,6 +33,7 @@ function pool(): Pool {
 export function submit(order: Order, controls: JobOptions): Promise<Bytes> {
   try {
     if (controls.signal?.aborted) throw controls.signal.reason;
+    pool().roster.hireFirst(); // It starts while the kernel compiles.
     compile(order.call, order.build, 'plain');
   } catch (error) {
     wipe(...order.inputs);

@@ -26,9 +26,10 @@ export class Pool {
   private isRecruitingDue = false;
 
   submit(job: Job): void {
+    const { maxQueue, threads } = this.settings;
     this.enqueue(job);
-    this.dispatch();
-    const { maxQueue } = this.settings;
+    // Further back, a job can neither start nor recall a helper, and a burst of calls should be cheap.
+    if (this.queue.length <= threads + 1) this.dispatch();
     if (this.queue.length <= maxQueue || this.queue.at(-1) !== job || job.order.isOptional) return;
     if (this.countWaiting() > maxQueue) {
       const message = `${job.order.call}: the queue is full (maxQueue is ${maxQueue})`;

@@ -108,6 +108,10 @@ export class Roster {
     }
   }
 
+  hireFirst(): void {
+    if (this.teams.size === 0) this.hire();
+  }
+
   /**
    * A free worker to own a job of this size: the one whose memory fits it best. Idle memory counts
    * against the budget too, and only ending a worker frees it.

@@ -30,9 +30,10 @@ static void print_tag(const argon2_job *job, uint32_t offset) {
   argon2_start(s);
 
   for (uint32_t round = 0; round < job->passes * SLICES; round++) {
-    for (uint32_t lane = 0; lane < job->lanes; lane++) {
+    for (uint32_t lane = 0, lanes; lane < job->lanes; lane += lanes) {
+      lanes = min_u32(ARGON2_LANES_AT_ONCE - offset % 2, job->lanes - lane);
       for (uint32_t first = 0; first < segment_len; first += BLOCKS_PER_CALL) {
-        argon2_fill(s, round / SLICES, round % SLICES, lane, first,
+        argon2_fill(s, round / SLICES, round % SLICES, lane, lanes, first,
                     min_u32(first + BLOCKS_PER_CALL, segment_len));
       }
     }
