@@ -4,8 +4,8 @@ import { build } from 'esbuild';
 
 /** The most bytes that CI allows each: what it takes today, and a little room. */
 export const BUNDLES = {
-  'hashPassword, verifyPassword': 21_000,
-  argon2idSync: 10_500,
+  'hashPassword, verifyPassword': 22_400,
+  argon2idSync: 11_900,
   kt128: 10_700,
   blake2b: 8800,
 };

@@ -194,6 +194,7 @@ test('a hash whose memory the engine refuses says so, and works once it relents'
     throw new RangeError('refused by the test');
   };
   const customization = pattern(3_000_000);
+  h.cshake128('', { customization }); // After so long an option, the next call needs a new memory.
   for (const [owner, method] of [
     [WebAssembly, 'Instance'],
     [WebAssembly.Memory.prototype, 'grow'],

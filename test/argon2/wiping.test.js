@@ -1,6 +1,7 @@
 // After a job, every memory must be as it was when new: nothing but the kernel's constants.
 import { createHash } from 'node:crypto';
 import { Worker } from 'node:worker_threads';
+import native from 'argon2';
 import {
   argon2id,
   argon2idSync,
@@ -73,6 +74,28 @@ describe.each(EVERY_BUILD_AND_MODE)('$build, $mode', (setup) => {
     expect(inputsSeen, 'four for each job').toBe(setup.mode === 'inline' ? 0 : 12);
   });
 });
+
+test.each([3, 4, 5])(
+  '%i lanes that go in pairs are right, and are wiped after an early error',
+  async (parallelism) => {
+    const { createWorker, scan } = probes();
+    configure({ threads: parallelism < 4 ? 1 : 2, createWorker });
+    const costs = { memoryKiB: 32_777, passes: 2, parallelism };
+    const theirs = {
+      memoryCost: 32_777,
+      timeCost: 2,
+      parallelism,
+      salt: Buffer.from(SALT),
+      raw: true,
+    };
+    expect(Buffer.from(await argon2id('password', SALT, costs))).toEqual(
+      await native.hash('password', theirs),
+    );
+    await rejectionOf(argon2id('password', SALT, { ...costs, onProgress: fail }));
+    await untilIdle();
+    expect((await scan()).filter(({ leftovers }) => leftovers > 0)).toEqual([]);
+  },
+);
 
 describe('the scan finds what a removed wipe leaves behind', () => {
   const [password, secret] = [

@@ -112,35 +112,37 @@ test('workerd runs what Wrangler bundles, also for requests that overlap', async
   await abandoned;
 });
 
-test.for([true, false])(
-  'the 64-bit kernel gives the known answers at any size: SIMD %s',
-  async (simd, context) => {
-    // A copy of the package in which no job fits in 32 bits.
-    const folder = scratch(context);
-    cpSync(here('node_modules/hashlanes/dist/node'), folder, { recursive: true });
-    const text = readFileSync(join(folder, 'index.js'), 'utf8');
-    expect(text).toContain('<= 4193776');
-    writeFileSync(join(folder, 'index.js'), text.replace('<= 4193776', '<= 0'));
-    writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+/** Runs the Argon2 vectors in a runtime, on a copy of Node's build that `edit` may change. */
+async function expectAnswers(context, name, simd, edit = (text) => text) {
+  const folder = scratch(context);
+  const write = (file, text) => writeFileSync(join(folder, file), text);
+  cpSync(here('node_modules/hashlanes/dist/node'), folder, { recursive: true });
+  write('index.js', edit(readFileSync(join(folder, 'index.js'), 'utf8')));
+  write('package.json', '{ "type": "module" }');
 
-    const fromFile = (variant) =>
-      loadVectors(variant)
-        .filter(({ slow }) => !slow)
-        .map((vector) => ({ ...vector, variant }));
-    const vectors = [
-      ...answers,
-      ...(process.env.HASHLANES_VECTORS ? ['argon2d', 'argon2i', 'argon2id'] : []).flatMap(
-        fromFile,
-      ),
-    ];
-    writeFileSync(join(folder, 'vectors.json'), JSON.stringify(vectors));
-    const source = `
-    import * as h from './index.js';
-    import vectors from './vectors.json' with { type: 'json' };
+  const fromFile = (variant) =>
+    loadVectors(variant)
+      .filter(({ slow }) => !slow)
+      .map((vector) => ({ ...vector, variant }));
+  const variants = process.env.HASHLANES_VECTORS ? ['argon2d', 'argon2i', 'argon2id'] : [];
+  const vectors = [...answers, ...variants.flatMap(fromFile)];
+  write(
+    'main.js',
+    `import * as h from './index.js';
     import { runArgon2Vector } from '${pathToFileURL(here('../support/bytes.js'))}';
     h.configure({ simd: ${simd}, threads: 2 });
-    for (const vector of vectors) console.log(await runArgon2Vector(h[vector.variant], vector));`;
-    const printed = await run(runtime('Node 24'), ['--input-type=module', '-e', source], folder);
-    expect(printed.trim().split('\n')).toEqual(vectors.map(({ output }) => output));
-  },
+    for (const vector of ${JSON.stringify(vectors)}) console.log(await runArgon2Vector(h[vector.variant], vector));`,
+  );
+  const printed = await run(runtime(name), ['main.js'], folder);
+  expect(printed.trim().split('\n')).toEqual(vectors.map(({ output }) => output));
+}
+
+test("Bun's own Argon2 build gives the known answers", (context) =>
+  expectAnswers(context, 'Bun', true));
+
+test.for([true, false])('so does the 64-bit kernel, at any size: SIMD %s', (simd, context) =>
+  expectAnswers(context, 'Node 24', simd, (text) => {
+    expect(text).toContain('<= 4193776');
+    return text.replace('<= 4193776', '<= 0');
+  }),
 );

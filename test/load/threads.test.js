@@ -10,11 +10,14 @@ useFreshPool();
 
 const JOBS_PER_COUNT = Number(process.env.HASHLANES_JOBS ?? 3000) / 5;
 
-// Nearly all are large enough for helpers to be called in.
+// Nearly all are large enough for helpers to be called in, and some for lanes to go in pairs.
 const job = fc.record({
   variant: fc.constantFrom(...VARIANTS),
   password: fc.string(),
-  memoryKiB: fc.integer({ min: 2048, max: 9000 }),
+  memoryKiB: fc.oneof(
+    { arbitrary: fc.integer({ min: 2048, max: 9000 }), weight: 30 },
+    { arbitrary: fc.integer({ min: 32_768, max: 34_000 }), weight: 1 },
+  ),
   passes: fc.integer({ min: 2, max: 3 }),
   parallelism: fc.integer({ min: 1, max: 17 }),
   version: fc.constantFrom(16, 19),

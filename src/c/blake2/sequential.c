@@ -5,7 +5,6 @@
 #ifdef __wasm_simd128__
 #include "compress_rows.h"
 #else
-#define BLAKE2_COMPACT // Every bundle carries this twin, and few engines run it.
 #include "compress_words.h"
 #endif
 

@@ -1,9 +1,11 @@
+import { nextTurn } from '#platform';
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
 import type { HashState } from '../hashes/state.js';
 import { spareThreads, submit } from '../pool/api.js';
 import type { Order } from '../pool/task.js';
-import { chooseBuild, usesSimd } from '../wasm/compile.js';
-import { type LeavesParameters, leavesTask } from './leaves-task.js';
+import { PAGE_BYTES } from '../wasm/arena.js';
+import { chooseBuild, compile, usesSimd } from '../wasm/compile.js';
+import { hashLeaves, type LeavesParameters, leavesTask } from './leaves-task.js';
 import { isSliceOver, nextSlice } from './pacer.js';
 import type { Sink } from './sink.js';
 
@@ -16,11 +18,11 @@ const BATCH_BYTES = 0x40_0000;
 /** Spends less on messages, where the input already takes far more memory than the batches. */
 const IN_MEMORY_BATCH_BYTES = 0x80_0000;
 
-/** At most 64 bytes for each leaf of 8 KiB. */
-const CHAINING_BYTES = 65_536;
+/** A leaf of 8 KiB gives at most 64 bytes. */
+const INPUT_PER_CHAINING_BYTE = 128;
 
 /** The most that the calling thread hashes in one go. */
-const PIECE_BYTES = 0x4_0000;
+const PIECE_BYTES = 0x8_0000;
 
 /** The calling thread could not fill batches for more. */
 const MAX_THREADS = 8;
@@ -29,19 +31,26 @@ function wipeBuffer(buffer: ArrayBuffer): void {
   wipe(new Uint8Array(buffer));
 }
 
-interface SentBatch {
+/** Input whose chaining values are not yet joined. */
+interface Stretch {
+  readonly length: number;
+  /** Whether it went to the pool, in a buffer that comes back with the values. */
+  readonly isBatch: boolean;
   readonly result: Promise<Bytes>;
   /** Its chaining values, once they are in. */
   values?: Bytes;
 }
 
+const threadsToUse = () => Math.min(spareThreads(), MAX_THREADS);
+
 /** Collects a tree's leaves in batches, has the pool hash them, and joins the results in order. */
 export class TreeSink implements Sink {
   private readonly call: string;
   private readonly state: HashState;
+  private readonly isInMemory: boolean;
   private readonly batchBytes: number;
   private readonly stopper = new AbortController();
-  private readonly sent: SentBatch[] = [];
+  private readonly sent: Stretch[] = [];
   private readonly spareBuffers: ArrayBuffer[] = [];
   private direct = DIRECT_BYTES;
   private batch: Bytes | undefined;
@@ -50,14 +59,17 @@ export class TreeSink implements Sink {
   private maxSent = 1;
   private waitsInARow = 0;
   private hasWaited = false;
+  private isTurnDue = false;
 
   constructor(call: string, state: HashState, isInMemory: boolean) {
     this.batchBytes = isInMemory ? IN_MEMORY_BATCH_BYTES : BATCH_BYTES;
+    this.isInMemory = isInMemory;
     this.call = call;
     this.state = state;
   }
 
   write(input: Uint8Array): number {
+    if (this.isTurnDue) return 0;
     if (this.direct > 0 || (!this.batch && this.sent.length === 0 && spareThreads() === 0)) {
       this.direct ||= this.batchBytes;
       const piece = input.subarray(0, Math.min(this.direct, PIECE_BYTES));
@@ -66,9 +78,16 @@ export class TreeSink implements Sink {
       return piece.length;
     }
 
+    // With every worker busy, hashing a share here saves copying it.
+    if (this.isInMemory && !this.batch && input.length >= PAGE_BYTES) {
+      this.joinResults();
+      this.maxSent = Math.max(1, threadsToUse());
+      if (this.batchesOut >= this.maxSent) return this.hashHere(input);
+    }
+
     if (this.batch && this.filled === this.batchBytes) {
       this.joinResults();
-      if (this.sent.length >= this.maxSent || spareThreads() === 0) return 0;
+      if (this.batchesOut >= this.maxSent || spareThreads() === 0) return 0;
       this.send(this.batch);
       return this.write(input);
     }
@@ -81,11 +100,15 @@ export class TreeSink implements Sink {
   }
 
   async drain(): Promise<void> {
+    if (this.isTurnDue) {
+      this.isTurnDue = false;
+      return nextTurn();
+    }
     // While other jobs want the pool, this thread does its own work.
     if (spareThreads() === 0) return this.end();
     this.hasWaited = true;
     // One batch more than threads, so that a worker's next is ready when it finishes one.
-    const limit = Math.min(spareThreads(), MAX_THREADS) + 1;
+    const limit = threadsToUse() + 1;
     if (++this.waitsInARow > 2) this.maxSent = Math.min(this.maxSent + 1, limit);
     await this.sent[0]?.result;
   }
@@ -114,6 +137,26 @@ export class TreeSink implements Sink {
       );
   }
 
+  private get batchesOut(): number {
+    return this.sent.filter(({ isBatch }) => isBatch).length;
+  }
+
+  private get parameters(): LeavesParameters {
+    const { name, constants } = this.state.spec;
+    return { key: `${name} ${usesSimd()}`, constants };
+  }
+
+  private hashHere(input: Uint8Array): number {
+    const { call } = this;
+    const length = Math.min(input.length - (input.length % PAGE_BYTES), PIECE_BYTES);
+    const module = compile(call, chooseBuild(this.state.spec.kernel), 'plain');
+    const output = allocate(call, length / INPUT_PER_CHAINING_BYTE);
+    const values = hashLeaves(call, module, this.parameters, input.subarray(0, length), output);
+    this.sent.push({ length, isBatch: false, result: Promise.resolve(values), values });
+    this.isTurnDue = true; // A worker may have finished meanwhile, and be waiting for more.
+    return length;
+  }
+
   private releaseBatch(): void {
     if (this.batch) this.spareBuffers.push(this.batch.buffer);
     this.batch = undefined;
@@ -122,25 +165,26 @@ export class TreeSink implements Sink {
 
   private newBatch(): Bytes {
     const buffer =
-      this.spareBuffers.pop() ?? allocate(this.call, this.batchBytes + CHAINING_BYTES).buffer;
+      this.spareBuffers.pop() ??
+      allocate(this.call, this.batchBytes + this.batchBytes / INPUT_PER_CHAINING_BYTE).buffer;
     return new Uint8Array(buffer, 0, this.batchBytes);
   }
 
   private joinResults(): void {
     for (let values = this.sent[0]?.values; values; values = this.sent[0]?.values) {
-      this.sent.shift();
-      this.spareBuffers.push(values.buffer);
-      this.state.join(values, this.batchBytes);
+      const { length, isBatch } = this.sent.shift() as Stretch;
+      if (isBatch) this.spareBuffers.push(values.buffer);
+      this.state.join(values, length);
+      if (!isBatch) wipe(values);
     }
   }
 
   private send(batch: Bytes): void {
-    const { kernel, name, constants } = this.state.spec;
     const order: Order<LeavesParameters> = {
       call: this.call,
       task: leavesTask,
-      build: chooseBuild(kernel),
-      parameters: { key: `${name} ${usesSimd()}`, constants },
+      build: chooseBuild(this.state.spec.kernel),
+      parameters: this.parameters,
       inputs: [batch],
       memoryKiB: 0,
       width: 1,
@@ -151,7 +195,9 @@ export class TreeSink implements Sink {
     if (!this.hasWaited) this.waitsInARow = 0;
     this.hasWaited = false;
 
-    const sent: SentBatch = {
+    const sent: Stretch = {
+      length: this.batchBytes,
+      isBatch: true,
       result: submit(order, { signal: this.stopper.signal }).then((values) => {
         sent.values = values;
         return values;
