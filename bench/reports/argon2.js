@@ -1,4 +1,5 @@
 // Each report measures, and gives its section of docs/performance.md as paragraphs.
+import { startLoginServer } from '../../test/support/examples.js';
 import { cases, contenders } from '../contenders/argon2.js';
 import { expectSameOutput, median, ratioOf, rounded, table, times } from './figures.js';
 
@@ -139,6 +140,31 @@ export const argon2Reports = {
       `Node 24, at OWASP's costs (${OWASP_CASE}). The rate is of ${count} calls at once. A burst is that many calls at once in a fresh process, which meanwhile runs a timer and reads a small file.`,
       ...sections,
     ];
+  },
+
+  async server() {
+    const [clients, count] = [16, 400];
+    const { post, close } = await startLoginServer();
+    const latencies = [];
+    async function client() {
+      for (let i = 0; i < count / clients; i++) {
+        const start = performance.now();
+        if ((await post('login', 'name', 'password')) !== 200) throw new Error('A login failed.');
+        latencies.push(performance.now() - start);
+      }
+    }
+    try {
+      await post('register', 'name', 'password');
+      const start = performance.now();
+      await Promise.all(Array.from({ length: clients }, client));
+      const rate = (1000 * count) / (performance.now() - start);
+      const slow = latencies.toSorted((a, b) => a - b)[0.99 * count - 1];
+      return [
+        `examples/login-server in two processes, with ${count} logins from ${clients} clients on loopback, which share its cores: ${rounded(rate)} logins a second. The median took ${rounded(median(latencies))} ms, and the 99th percentile ${rounded(slow)} ms.`,
+      ];
+    } finally {
+      await close();
+    }
   },
 
   async overhead({ inEach, rounds }) {

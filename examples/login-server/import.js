@@ -1,0 +1,18 @@
+// node examples/login-server/import.js <name> '<hash>'
+// Adds a user with an Argon2 hash from another library. It is replaced at the first login.
+import { parsePasswordHash } from 'hashlanes';
+import { fail, readDatabase } from './settings.js';
+import { openUsers } from './users.js';
+
+const [name, hash] = process.argv.slice(2);
+if (!name || !hash) fail("Usage: import.js <name> '<hash>'");
+try {
+  parsePasswordHash(hash);
+} catch ({ message }) {
+  fail(message);
+}
+
+const users = await openUsers(readDatabase());
+const isAdded = users.add(name, hash, false);
+users.close();
+if (!isAdded) fail('That name is taken.');

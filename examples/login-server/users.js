@@ -1,0 +1,31 @@
+// The users, in a SQLite file that several processes share.
+import { fail } from './settings.js';
+
+export async function openUsers(path) {
+  const { DatabaseSync } = await import('node:sqlite').catch(() =>
+    fail(
+      `This example needs node:sqlite, which Node ${process.versions.node} lacks. Use Node 24 or later.`,
+    ),
+  );
+  const database = new DatabaseSync(path);
+  database.exec(`
+    PRAGMA busy_timeout = 5000;
+    PRAGMA journal_mode = WAL;
+    CREATE TABLE IF NOT EXISTS users (name TEXT PRIMARY KEY, hash TEXT NOT NULL, peppered INTEGER NOT NULL) STRICT;`);
+
+  const select = database.prepare('SELECT hash, peppered FROM users WHERE name = ?');
+  const insert = database.prepare('INSERT INTO users VALUES (?, ?, ?) ON CONFLICT DO NOTHING');
+  const update = database.prepare(
+    'UPDATE users SET hash = ?, peppered = 1 WHERE name = ? AND hash = ?',
+  );
+  const keyOf = (name) => name.normalize('NFC');
+  return {
+    find: (name) => select.get(keyOf(name)),
+    /** False if the name is taken. */
+    add: (name, hash, isPeppered) =>
+      insert.run(keyOf(name), hash, Number(isPeppered)).changes === 1,
+    /** Does nothing if another process has changed the hash meanwhile. */
+    replaceHash: (name, from, to) => update.run(to, keyOf(name), from),
+    close: () => database.close(),
+  };
+}
