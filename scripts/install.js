@@ -7,8 +7,17 @@ const folder = join(root, process.argv[2] ?? '.');
 const installed = join(folder, 'node_modules/.package-lock.json');
 const changedAt = (file) => statSync(file).mtimeMs;
 
-if (!existsSync(installed) || changedAt(installed) < changedAt(join(folder, 'package-lock.json'))) {
+const isStale = () => changedAt(installed) < changedAt(join(folder, 'package-lock.json'));
+
+// As `prepare`, this runs under `npm pack`, which installs nothing, and under npm's own installing.
+const isInstalling = ['install', 'ci'].includes(process.env.npm_command);
+
+if (!isInstalling && (!existsSync(installed) || isStale())) {
   // On Windows, npm is a batch file.
   const options = { cwd: folder, shell: process.platform === 'win32' };
-  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], options);
+  run(
+    'npm',
+    ['ci', '--no-dry-run', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'],
+    options,
+  );
 }

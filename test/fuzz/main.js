@@ -36,6 +36,7 @@ function limits(seconds, seeds) {
     `-artifact_prefix=${findings}`,
     '-print_final_stats=1',
     '-verbosity=0',
+    '-print_funcs=0',
   ];
 }
 

@@ -4,6 +4,7 @@ import {
   blake2b,
   blake2bp,
   blake2s,
+  configure,
   hmac,
   kt128,
   parallelhash128,
@@ -11,7 +12,7 @@ import {
   shake128,
   skein256,
 } from 'hashlanes';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import savedStates from '../fixtures/saved-state-v1.json';
 import { hex, pattern } from '../support/bytes.js';
 import { HASHES } from '../support/hashes.js';
@@ -120,4 +121,16 @@ test("HMAC's state is refused if a half of it is squeezing", () => {
   squeezing.squeeze(1);
   const state = forge([Buffer.from('hmac(shake128)'), absorbing.save(), squeezing.save()]);
   expect(() => hmac.restore(shake128, state)).toThrow('impossible phase');
+});
+
+test("what is forged into ParallelHash's unused leaf changes no digest, in either build", () => {
+  onTestFinished(() => configure({ simd: true }));
+  const fields = fieldsOf(parallelhash128.create().save());
+  fields[CHAIN].fill(0xff, 200);
+  for (const simd of [true, false]) {
+    configure({ simd });
+    expect(parallelhash128.restore(forge(fields)).update(pattern(20_000)).digest()).toEqual(
+      parallelhash128(pattern(20_000)),
+    );
+  }
 });

@@ -12,6 +12,8 @@ struct hash_state {
 INLINE tree resume(hash_state *s, const hash_config *config, hash_position position) {
   uint32_t block_size = config->options[BLOCK_SIZE].value;
   uint32_t prefix_len = encode_integer(block_size, 1, COUNT_FIRST).len;
+  // Between leaves these are zero, unless the state was forged. Pairs of leaves would ignore them.
+  if ((uint64_t)position % block_size == 0) __builtin_memset(s->leaf, 0, sizeof s->leaf);
   return tree_at(s->root, s->leaf, config, block_size, SHAKE_SUFFIX, prefix_len,
                  (uint64_t)position);
 }

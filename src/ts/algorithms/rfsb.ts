@@ -154,7 +154,7 @@ function drawMasks(chunk: Bytes): void {
 /**
  * Whether every claim is true, by a randomised test that a batch with any false claim passes with
  * probability at most 2^-128. It does not say which claim is false. It beats `rfsb509Compress` on
- * each claim from about 40,000 claims in Node, and not by 100,000 in Chromium. Not constant-time;
+ * each claim only for tens of thousands of them, and not in every engine. Not constant-time;
  * see {@link rfsb509Compress} for its standing.
  */
 export function rfsb509VerifyBatch(claims: Iterable<RfsbClaim>): boolean {

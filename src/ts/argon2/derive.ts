@@ -14,7 +14,7 @@ import {
 } from './parameters.js';
 import { runArgon2, runArgon2Sync } from './run.js';
 
-/** The three costs are required, because a changed default would change your keys. */
+/** Options of the sync calls. The three costs are required, because a changed default would change your keys. */
 export interface Argon2SyncOptions extends Argon2Costs, Pick<JobOptions, 'onProgress'> {
   /** The length of the result in bytes, at least 4. Default: 32. A short result is no prefix of a long one. */
   outputLength?: number | undefined;

@@ -1,0 +1,107 @@
+// The code blocks of the README and the manual type-check and run, and their links lead somewhere.
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { ISOLATION_HEADERS, launchChromium, serve } from '../support/browsers.js';
+import { root, runNode } from '../support/node.js';
+
+const PAGES = [
+  'README.md',
+  'SECURITY.md',
+  'examples/README.md',
+  ...readdirSync(join(root, 'docs'))
+    .filter((file) => file.endsWith('.md'))
+    .map((file) => `docs/${file}`),
+];
+const read = (page) => readFileSync(join(root, page), 'utf8');
+
+const BLOCKS = PAGES.flatMap((page) =>
+  [...read(page).matchAll(/^```[jt]s( browser)?\n(.*?)^```/gms)].map(([, browser, code], i) => ({
+    name: `${page.replace(/\W/g, '-')}-${i + 1}`,
+    isForBrowser: browser !== undefined,
+    code,
+  })),
+);
+
+const project = mkdtempSync(join(tmpdir(), 'hashlanes-docs-'));
+afterAll(() => rmSync(project, { recursive: true }));
+mkdirSync(join(project, 'node_modules'));
+symlinkSync(root, join(project, 'node_modules/hashlanes'));
+symlinkSync(join(root, 'node_modules/@types'), join(project, 'node_modules/@types'));
+cpSync(join(root, 'dist'), join(project, 'hashlanes'), { recursive: true });
+writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+for (const { name, code } of BLOCKS)
+  for (const type of ['js', 'ts']) writeFileSync(join(project, `${name}.${type}`), code);
+
+test('the blocks type-check, strictly', async () => {
+  const tsc = join(root, 'node_modules/typescript/bin/tsc');
+  const flags = [
+    '--strict',
+    '--noEmit',
+    '--module',
+    'nodenext',
+    '--types',
+    'node',
+    '--skipLibCheck',
+  ];
+  const checked = runNode([tsc, ...flags, ...BLOCKS.map(({ name }) => `${name}.ts`)], {
+    cwd: project,
+  });
+  expect(BLOCKS.length).toBeGreaterThan(5);
+  expect(await checked.catch(({ stdout, message }) => stdout || message)).toBe('');
+});
+
+test.each(BLOCKS.filter(({ isForBrowser }) => !isForBrowser))(
+  '$name runs in Node',
+  async ({ name }) => {
+    await expect(runNode([`${name}.js`], { cwd: project })).resolves.toBeTypeOf('string');
+  },
+);
+
+test.each(BLOCKS.filter(({ isForBrowser }) => isForBrowser))(
+  '$name runs in Chromium',
+  async ({ name }) => {
+    const importMap =
+      '<script type="importmap">{ "imports": { "hashlanes": "/hashlanes/web/index.js" } }</script>';
+    writeFileSync(join(project, 'index.html'), `<!doctype html>${importMap}<body>`);
+    const [server, browser] = await Promise.all([
+      serve(project, ISOLATION_HEADERS),
+      launchChromium(),
+    ]);
+    onTestFinished(() => Promise.all([browser.close(), server.close()]));
+    const page = await browser.newPage();
+    await page.goto(`${server.url}index.html`);
+    const info = await page.evaluate(
+      `import('/${name}.js').then(() => import('hashlanes')).then((h) => h.runtimeInfo())`,
+    );
+    expect(info.mode).not.toBe('inline');
+  },
+);
+
+test.each(PAGES)('the links of %s lead somewhere', (page) => {
+  const anchorsOf = (file) =>
+    read(file)
+      .match(/^#+ .*/gm)
+      .map((heading) =>
+        heading
+          .toLowerCase()
+          .replace(/^#+ |[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      );
+  const broken = [...read(page).matchAll(/\]\(([^)#]*)#?([^)]*)\)/g)].filter(([, path, anchor]) => {
+    const file = path ? join(dirname(page), path) : page;
+    return !existsSync(join(root, file)) || (anchor && !anchorsOf(file).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
