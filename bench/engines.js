@@ -19,14 +19,14 @@ import {
 import { OUR_CALLS, wasmFiles } from './contenders/argon2.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const outputOf = async (...command) => (await promisify(execFile)(...command)).stdout;
+const capture = async (...command) => (await promisify(execFile)(...command)).stdout;
 
 async function startRuntime(name) {
   const program = runtime(name);
   return {
-    version: (await outputOf(program, ['--version'])).trim().replace('v', ''),
+    version: (await capture(program, ['--version'])).trim().replace('v', ''),
     run: async (measurement, options = {}) =>
-      JSON.parse(await outputOf(program, [here('child.js'), measurement, JSON.stringify(options)])),
+      JSON.parse(await capture(program, [here('child.js'), measurement, JSON.stringify(options)])),
     close() {},
   };
 }

@@ -2,7 +2,7 @@
 
 // JavaScript lays out Argon2's memory, and gives each thread a stack of its own.
 const ARGON2_MEMORY = ['--import-memory', '--export=__stack_pointer', '-zstack-size=0'];
-// With the stack first, an overflow traps. Its size is STACK_BYTES of src/ts/hashes/session.ts.
+// With the stack first, an overflow traps. Its size is STACK_BYTES of src/ts/wasm/layout.ts.
 export const HASH_MEMORY = ['--stack-first', '-zstack-size=2048', '--export=__heap_base'];
 
 const wordBits = (bits) => [`-DWORD_BITS=${bits}`];

@@ -1,5 +1,5 @@
 import * as argon2 from '../contenders/argon2.js';
-import { addedMiB, loadAll, repeated, takeTurns, toHex, watchStalls } from './timing.js';
+import { addedMiB, loadAll, repeated, takeTurns, toHex, watchStalls } from './support.js';
 
 export async function warm({ caseName, names, rounds }) {
   return takeTurns(await loadAll(argon2.contenders, names, argon2.cases[caseName]), rounds, 0);

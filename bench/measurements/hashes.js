@@ -1,5 +1,5 @@
 import * as hashes from '../contenders/hashes.js';
-import { addedMiB, loadAll, noise, repeated, takeTurns, watchStalls } from './timing.js';
+import { addedMiB, loadAll, noise, repeated, takeTurns, watchStalls } from './support.js';
 
 export async function throughput({ names, length, repeats, rounds, turnMs = 10 }) {
   const message = noise(length);

@@ -1,5 +1,5 @@
 // How time and memory answer to the size of an argument. Node only.
-import { addedMiB } from './timing.js';
+import { addedMiB } from './support.js';
 
 const TINY = { memoryKiB: 8, passes: 1, parallelism: 1 };
 const bytes = (length) => new Uint8Array(length).fill(97);

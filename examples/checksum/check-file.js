@@ -17,13 +17,14 @@ export const formatLine = (digest, file) => withName(`${digest}  `, file);
 /** "digest  name", "digest *name", or with one space or a tab; and BSD's "SHA256 (name) = digest". */
 const FORMS = [
   /^\s*(?<isEscaped>\\?)(?<digest>[\da-f]+)[ \t][ *]?(?<file>.+)$/is,
-  /^\s*(?<isEscaped>\\?)[\w-]+ ?\((?<file>.+)\) ?= ?(?<digest>[\da-f]+)\s*$/is,
+  /^\s*(?<isEscaped>\\?)(?<tag>[\w-]+) ?\((?<file>.+)\) ?= ?(?<digest>[\da-f]+)\s*$/is,
 ];
 
 function parseLine(line) {
-  const { isEscaped, digest, file } =
+  const { isEscaped, tag, digest, file } =
     FORMS.map((form) => form.exec(line)).find(Boolean)?.groups ?? {};
   return {
+    tag,
     digest: digest?.toLowerCase(),
     file: isEscaped ? file.replace(/\\[\\nr]/g, (escaped) => UNESCAPES[escaped]) : file,
   };

@@ -1,5 +1,5 @@
 // A command like sha256sum, for any of the hashes.
-import { createReadStream } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
@@ -9,9 +9,15 @@ import { formatLine, readLines, showName } from './check-file.js';
 import { progressBar } from './progress-bar.js';
 
 const { hashStream, toHex } = production;
-const HASHES = new Map(
-  Object.entries({ ...production, ...research }).filter(([, value]) => value.blockLength),
+const HASHES = Object.values({ ...production, ...research }).filter(
+  ({ blockLength }) => blockLength,
 );
+
+/** By any spelling: sha3_256, or SHA3-256. */
+function findHash(name) {
+  const plain = (text) => text.toLowerCase().replace(/[-_]/g, '').replace('ø', 'oe');
+  return HASHES.find((hash) => plain(hash.name) === plain(name));
+}
 
 const USAGE = `Usage: npm run -s example:checksum -- [options] [files]
 With no file, or with -, it reads standard input.
@@ -22,7 +28,9 @@ With no file, or with -, it reads standard input.
   -k, --key-file FILE   For a MAC: all the bytes of this file are the key
   -h, --help
 
-Algorithms: ${[...HASHES.keys()].sort().join(' ')}`;
+Algorithms: ${HASHES.map(({ name }) => name)
+  .sort()
+  .join(' ')}`;
 
 function complain(message, exitCode = 1) {
   console.error(`checksum: ${message}`);
@@ -41,7 +49,7 @@ async function readCommand() {
     },
   });
   if (values.help) return undefined;
-  const hash = HASHES.get(values.algorithm.toLowerCase());
+  const hash = findHash(values.algorithm);
   if (!hash) throw new Error(`there is no algorithm ${values.algorithm}; --help lists them`);
   const options = {
     outputLength: values.length && Number(values.length),
@@ -81,23 +89,36 @@ async function print(file, command) {
   if (digest) console.log(formatLine(digest, file));
 }
 
+function flawOf(tag, digest, { hash, digits }) {
+  if (!digest) return 'is not a digest and a file name';
+  if (tag && (findHash(tag) ?? hash) !== hash) return `needs --algorithm ${findHash(tag).name}`;
+  return (
+    digest.length !== digits && `has ${digest.length} digits, but ${hash.name} gives ${digits}`
+  );
+}
+
 async function check(checkFile, command) {
   const lines = readLines(await buffer(open(checkFile)));
   if (lines.length === 0) complain(`${checkFile}: there is nothing to check`);
-  for (const { number, digest, file } of lines) {
-    if (digest?.length !== command.digits) {
-      const why = digest
-        ? `has ${digest.length} digits, but ${command.hash.name} gives ${command.digits}`
-        : 'is not a digest and a file name';
-      complain(`${checkFile}: line ${number} ${why}`);
+  let mismatches = 0;
+  for (const { number, tag, digest, file: written } of lines) {
+    const flaw = flawOf(tag, digest, command);
+    if (flaw) {
+      complain(`${checkFile}: line ${number} ${flaw}`);
       continue;
     }
+    // Spaces at the end of a line are rarely part of the name.
+    const file = existsSync(written) ? written : written.trimEnd();
     const found = await digestOf(file, command);
     console.log(
       `${showName(file)}: ${found === digest ? 'OK' : found ? 'FAILED' : 'FAILED open or read'}`,
     );
-    if (found !== digest) process.exitCode = 1;
+    if (found && found !== digest) mismatches++;
   }
+  if (mismatches > 0)
+    complain(
+      `${checkFile}: ${mismatches} did not match by ${command.hash.name}; --algorithm chooses another`,
+    );
 }
 
 process.stdout.on('error', () => process.exit(1)); // A reader such as `head` has had enough.

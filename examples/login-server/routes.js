@@ -39,8 +39,8 @@ const ROUTES = {
 
 async function answer(accounts, request, signal) {
   try {
-    const route =
-      request.method === 'POST' && Object.hasOwn(ROUTES, request.url) && ROUTES[request.url];
+    const [path] = request.url.split('?');
+    const route = request.method === 'POST' && Object.hasOwn(ROUTES, path) && ROUTES[path];
     if (!route) throw refusal(404, 'POST to /register or /login.');
     return await route(accounts, ...(await readCredentials(request)), signal);
   } catch (error) {

@@ -5,11 +5,11 @@ export function fail(message) {
   process.exit(1);
 }
 
-function wholeNumber(name, fallback, least) {
+function wholeNumber(name, fallback, least, most = 65_535) {
   const value = Number(process.env[name] || fallback);
-  return Number.isInteger(value) && value >= least
+  return Number.isInteger(value) && value >= least && value <= most
     ? value
-    : fail(`${name} must be a whole number from ${least} on.`);
+    : fail(`${name} must be a whole number from ${least} to ${most}.`);
 }
 
 export const readDatabase = () => process.env.DATABASE || 'users.sqlite';

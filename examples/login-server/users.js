@@ -7,7 +7,12 @@ export async function openUsers(path) {
       `This example needs node:sqlite, which Node ${process.versions.node} lacks. Use Node 24 or later.`,
     ),
   );
-  const database = new DatabaseSync(path);
+  let database;
+  try {
+    database = new DatabaseSync(path);
+  } catch ({ message }) {
+    fail(`${path}: ${message}`);
+  }
   database.exec(`
     PRAGMA busy_timeout = 5000;
     PRAGMA journal_mode = WAL;

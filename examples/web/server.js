@@ -4,6 +4,12 @@ import { createServer } from 'node:http';
 import { extname } from 'node:path';
 import { parseArgs } from 'node:util';
 
+function fail({ message }) {
+  console.error(`${message}\nThe options are --port <number> and --no-isolation.`);
+  process.exit(1);
+}
+process.once('uncaughtException', fail); // A wrong option, or a port that is taken.
+
 const { values: flags } = parseArgs({
   options: { port: { type: 'string', default: '8080' }, 'no-isolation': { type: 'boolean' } },
 });
@@ -32,10 +38,6 @@ const server = createServer(async (request, response) => {
     .end(body);
 });
 
-server.on('error', ({ message }) => {
-  console.error(`${message}. Choose another with --port.`);
-  process.exitCode = 1;
-});
 server.listen(Number(flags.port), '127.0.0.1', () =>
   console.log(`Open http://127.0.0.1:${server.address().port}/`),
 );

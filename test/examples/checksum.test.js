@@ -44,6 +44,7 @@ test.each(
     'upper-case hex': sums.replace(/^\w+/gm, (digest) => digest.toUpperCase()),
     'blank lines and comments': `\n# SHA-256\n${sums.replace('\n', '\n \t\n')}\n`,
     'the * marker': sums.replaceAll('  ', ' *'),
+    'trailing spaces': sums.replaceAll('\n', ' \n'),
     'one space': sums.replaceAll('  ', ' '),
     'no final line break': sums.trimEnd(),
     "BSD's form": run('sha256sum', ['--tag', ...FILES.slice(0, 2)]).stdout,
@@ -54,9 +55,10 @@ test.each(
 });
 
 test.each([
-  [`${'0'.repeat(64)}  plain`, 'plain: FAILED\n', /^$/],
+  [`${'0'.repeat(64)}  plain`, 'plain: FAILED\n', /1 did not match by sha256/],
   [`${'0'.repeat(64)}  missing`, 'missing: FAILED open or read\n', /missing: ENOENT/],
   [`${sums.slice(0, 62)}  plain`, '', /line 1 has 62 digits, but sha256 gives 64/],
+  [`SHA3-256 (plain) = ${'0'.repeat(64)}`, '', /line 1 needs --algorithm sha3_256/],
   ['some words', '', /line 1 is not a digest and a file name/],
 ])('%s fails, and the rest is still checked', (line, printed, complaint) => {
   expect(checksum(['-c'], `${line}\n${sums}`)).toEqual({

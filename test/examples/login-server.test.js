@@ -17,7 +17,12 @@ async function start(settings) {
   const server = await startLoginServer(settings);
   onTestFinished(server.close);
   const node = (...args) =>
-    execFileSync(runtime('Node 24'), args, { cwd: root, env: server.env, encoding: 'utf8' });
+    execFileSync(runtime('Node 24'), args, {
+      cwd: root,
+      env: server.env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
   const query = `console.log(JSON.stringify(new sqlite.DatabaseSync(process.env.DATABASE).prepare(process.argv[1]).all(...process.argv.slice(2))))`;
   const sql = (...args) =>
     JSON.parse(node('-e', `const sqlite = require('node:sqlite'); ${query}`, ...args));
@@ -56,6 +61,8 @@ test("an outdated hash and another library's are upgraded by the right password 
     'outdated',
     await hashPassword('pé', { memoryKiB: 1024, secret: env.PEPPER }),
   );
+
+  expect(() => importUser('costly', SLOW_HASH.replace('8192', '4194304'))).toThrow('maxMemoryKiB');
 
   for (const name of ['foreign', 'outdated']) {
     const row = () => sql('SELECT hash, peppered FROM users WHERE name = ?', name)[0];
@@ -108,8 +115,8 @@ test('bad requests are refused, and the server goes on', async () => {
 });
 
 test('a full queue gives 503, and a client that leaves frees its worker', async () => {
-  const { post, send, importUser, errors } = await start({ PROCESSES: '1', MAX_QUEUE: '0' });
-  importUser('slow', SLOW_HASH);
+  const { post, send, sql, errors } = await start({ PROCESSES: '1', MAX_QUEUE: '0' });
+  sql('INSERT INTO users VALUES (?, ?, 0)', 'slow', SLOW_HASH);
   const controller = new AbortController();
   let waiting = 0;
   async function keepBusy() {
@@ -144,8 +151,8 @@ test('a process that dies is replaced', async () => {
 });
 
 test('SIGTERM lets a login under way finish, and then all exit', async () => {
-  const { post, stop, importUser, errors } = await start();
-  importUser('slow', SLOW_HASH.replace('1024', '400'));
+  const { post, stop, sql, errors } = await start();
+  sql('INSERT INTO users VALUES (?, ?, 0)', 'slow', SLOW_HASH.replace('1024', '400'));
   const login = post('login', 'slow', 'x');
   await setTimeout(300);
   expect([await stop(), await login, errors()]).toEqual([0, 401, '']);

@@ -129,6 +129,16 @@ test('calibrated costs are stored with the note, and damaged ones are refused', 
   expect(await page.evaluate('localStorage.length')).toBe(0);
 });
 
+test("another tab's note is not overwritten unasked", async () => {
+  const page = await open();
+  await page.evaluate('localStorage["hashlanes-note"] = "42"');
+  await page.fill('[name=text]', 'kept');
+  await page.fill('[name=password]', 'pw');
+  await press(page, 'Enter'); // Playwright answers the question with no.
+  await until(page, '#note', 'left as it is');
+  expect([await stored(page), await page.inputValue('[name=text]')]).toEqual([42, 'kept']);
+});
+
 async function drop(page, name, length) {
   const dataTransfer = await page.evaluateHandle(
     ([name, length]) => {
@@ -152,6 +162,8 @@ test('a dropped file is hashed, and compared with a pasted digest', async () => 
   for (const [pasted, verdict] of [
     [` ${digest.toUpperCase()} `, 'They match.'],
     [`${digest} *face.bad`, 'They match.'],
+    [`${'0'.repeat(64)}  one ${digest}  two`, 'They match.'],
+    [`SHA256: ${digest.replace(/.{8}/g, '$& ')}`, 'They match.'],
     [`sha256:${digest}`, 'They match.'],
     [digest.replace(/..(?!$)/g, '$&:'), 'They match.'],
     ['0'.repeat(64), 'They differ.'],

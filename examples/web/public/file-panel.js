@@ -9,30 +9,22 @@ const [picker, algorithm, digest, expected] = ['file', 'algorithm', 'digest', 'e
 
 const number = (value) => value.toLocaleString('en', { maximumFractionDigits: 0 });
 
-/** The digest in pasted text: alone, in groups, or on a line from sha256sum or a release page. */
-function digestIn(text) {
-  const joined = text.replace(/[\s:-]/g, '').replace(/^0x/i, '');
-  const [longest] = (text.match(/[\da-f]{32,}/gi) ?? []).sort((a, b) => b.length - a.length);
-  return (
-    longest?.length === digest.value.length
-      ? longest
-      : /^[\da-f]+$/i.test(joined)
-        ? joined
-        : longest
-  )?.toLowerCase();
+/** What could be a digest in pasted text: one in groups, or those on lines from sha256sum or a release page. */
+function digestsIn(text) {
+  const joined = text.replace(/^\s*(0x|\w*[g-z][\w-]*\s*[:=])/i, '').replace(/[\s:-]/g, '');
+  const runs = text.match(/[\da-f]{32,}/gi) ?? [];
+  return [...runs, ...(joined.match(/^[\da-f]+$/i) ?? [])].map((hex) => hex.toLowerCase());
 }
 
 function verdict() {
   if (!digest.value || !expected.value.trim()) return ['', ''];
-  const pasted = digestIn(expected.value);
-  if (!pasted) return ['That is not a digest in hexadecimal.', 'bad'];
-  if (pasted === digest.value) return ['They match.', 'good'];
-  if (pasted.length === digest.value.length)
+  const pasted = digestsIn(expected.value);
+  const digits = digest.value.length;
+  if (pasted.length === 0) return ['That is not a digest in hexadecimal.', 'bad'];
+  if (pasted.includes(digest.value)) return ['They match.', 'good'];
+  if (pasted.some(({ length }) => length === digits))
     return ['They differ. Is the algorithm the right one?', 'bad'];
-  return [
-    `That has ${pasted.length} digits, and ${algorithm.value} gives ${digest.value.length}.`,
-    'bad',
-  ];
+  return [`That has ${pasted[0].length} digits, and ${algorithm.value} gives ${digits}.`, 'bad'];
 }
 
 function compare() {
@@ -53,9 +45,13 @@ function hashChosenFile() {
       panel.say(`${file.name}: ${number(bytes)} bytes at ${number(speed)} MB/s`);
       onProgress(fraction);
     }
-    digest.value = toHex(
-      await hashStream(HASHES[algorithm.value], file, { signal, onProgress: report }),
-    );
+    const bytes = await hashStream(HASHES[algorithm.value], file, {
+      signal,
+      onProgress: report,
+    }).catch((cause) => {
+      throw new Error(`${file.name} cannot be read as a file (${cause.message}).`);
+    });
+    digest.value = toHex(bytes);
     compare();
   });
 }

@@ -10,6 +10,18 @@ const costsByName = { ...presets };
 
 /** The stored note while it is locked. An unlocked one stays stored until the next replaces it. */
 let locked;
+/** What was stored when this tab last looked. */
+let seen;
+
+function store(json) {
+  const isStale = localStorage.getItem(STORAGE_KEY) !== seen;
+  if (isStale && !confirm('Another tab has changed the stored note. Overwrite it?'))
+    throw new Error('The stored note was left as it is.');
+  if (json) localStorage.setItem(STORAGE_KEY, json);
+  else localStorage.removeItem(STORAGE_KEY);
+  seen = json;
+  show(json);
+}
 
 function show(json) {
   locked = json;
@@ -42,8 +54,7 @@ panel.element.querySelector('form').addEventListener('submit', (event) => {
         text.value = opened;
       } else {
         const json = await lock(text.value, password.value, costsByName[choice.value], controls);
-        localStorage.setItem(STORAGE_KEY, json);
-        show(json);
+        store(json);
       }
     } finally {
       text.readOnly = false;
@@ -70,10 +81,12 @@ panel.field('calibrate').addEventListener('click', () => {
 
 panel.field('discard').addEventListener('click', () => {
   if (panel.isBusy || !confirm('Discard the locked note for good?')) return;
-  localStorage.removeItem(STORAGE_KEY);
-  show(null);
-  panel.say('Discarded.');
-  text.focus();
+  panel.run(async () => {
+    store(null);
+    panel.say('Discarded.');
+    text.focus();
+  });
 });
 
-show(localStorage.getItem(STORAGE_KEY));
+seen = localStorage.getItem(STORAGE_KEY);
+show(seen);

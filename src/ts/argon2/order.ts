@@ -14,7 +14,7 @@ const MIN_SHARED_SEGMENT_BLOCKS = 16;
 const MIN_SHARED_WORK_BLOCKS = 4096;
 
 /** Argon2's byte strings as the caller gave them, not yet checked. */
-export interface Argon2Inputs {
+interface Argon2Inputs {
   readonly password: unknown;
   readonly salt: unknown;
   readonly secret?: unknown;

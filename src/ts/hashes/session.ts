@@ -6,8 +6,8 @@ import { fromLatin1 } from '../common/base64.js';
 import { allocate, type Bytes } from '../common/bytes.js';
 import { outOfMemory } from '../common/errors.js';
 import type { Build } from '../platform/types.js';
-import { PAGE_BYTES } from '../wasm/arena.js';
 import { chooseBuild, compile } from '../wasm/compile.js';
+import { PAGE_BYTES, STACK_BYTES } from '../wasm/layout.js';
 import type { Config } from './config.js';
 import type { HashSpec } from './spec.js';
 
@@ -52,7 +52,6 @@ type Transfer = (
   length: number,
 ) => void;
 
-const STACK_BYTES = 2048;
 const CONFIG_BYTES = 64;
 const FIRST_OPTION_WORD = 4;
 /** Small enough to stay in cache, and a multiple of a tree's stride. */

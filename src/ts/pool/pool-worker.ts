@@ -8,7 +8,7 @@ const START_TIMEOUT_MS = 5000;
 /** A longer delay overflows, and the timer fires at once. */
 const MAX_TIMER_MS = 0x7fff_ffff;
 
-export interface WorkerListener {
+interface WorkerListener {
   onReport(worker: PoolWorker, report: Report): void;
   /** The worker has been terminated. `isReady` tells whether it had started. */
   onLost(worker: PoolWorker, reason: string): void;

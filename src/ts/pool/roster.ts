@@ -15,7 +15,7 @@ const RETRY_START_AFTER_MS = 60_000;
  */
 export type Mode = 'threads' | 'worker' | 'inline';
 
-export interface RosterListener {
+interface RosterListener {
   onReport(worker: PoolWorker, report: Report): void;
   /** The worker, which was on `team` if any, is already off the roster. */
   onLost(worker: PoolWorker, team: Team | undefined, reason: string): void;

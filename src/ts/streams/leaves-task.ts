@@ -3,7 +3,7 @@
 import type { Bytes } from '../common/bytes.js';
 import { outOfMemory } from '../common/errors.js';
 import type { Steps, Task } from '../pool/task.js';
-import { PAGE_BYTES } from '../wasm/arena.js';
+import { PAGE_BYTES, STACK_BYTES } from '../wasm/layout.js';
 
 export interface LeavesParameters {
   /** Tells kernels and their builds apart. Each message brings the module as a new object. */
@@ -16,9 +16,6 @@ interface TreeKernel {
   hash_leaves(input: number, length: number, ...constants: number[]): number;
   wipe(start: number, length: number): void;
 }
-
-/** The stack comes first in the memory. */
-const STACK_BYTES = 2048;
 
 const kernels = /* @__PURE__ */ new Map<string, TreeKernel>();
 

@@ -1,6 +1,6 @@
 import { outOfMemory } from '../common/errors.js';
+import { PAGE_BYTES } from './layout.js';
 
-export const PAGE_BYTES = 65_536;
 const MAX_PAGES = 65_536;
 /** 16 GiB: the most that engines give a 64-bit memory. */
 const MAX_WIDE_PAGES = 262_144;
