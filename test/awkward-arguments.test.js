@@ -212,3 +212,10 @@ test('a hash whose memory the engine refuses says so, and works once it relents'
     cshake128(new Uint8Array(), { personalization: customization, dkLen: 32 }),
   );
 });
+
+test('hashStream notices a buffer that shrinks straight after the call', async () => {
+  const buffer = resizable(BLOCK);
+  const digest = h.hashStream(h.sha256, new Uint8Array(buffer));
+  buffer.resize(10);
+  await expect(digest).rejects.toThrow('lies outside its resized buffer');
+});

@@ -2,14 +2,18 @@ import { rounded, table } from './figures.js';
 
 const MIB = 2 ** 20;
 
+const MAX_REFUSAL_MS = 50;
+/** At ten times the size. Generous, for a noisy machine, and far below a square's hundred. */
+const MAX_GROWTH = 30;
+
 const BEYOND = [
-  ['A password of 1 GiB', 'password', 1024 * MIB],
-  ['A password of 500 million characters', 'text', 5e8],
-  ['A stored hash of 500 million characters', 'storedHash', 5e8],
-  ['A stored hash that asks for 4 TiB', 'storedCost', 2 ** 32 - 1],
-  ['Saved SHA-256 state of 1 GiB', 'state', 1024 * MIB],
-  ['A BLAKE2b key of 1 GiB', 'key', 1024 * MIB],
-  ['An output of 1 TiB', 'output', 2 ** 40],
+  ['A password of 1 GiB', 'password', 1024 * MIB, 'RangeError'],
+  ['A password of 500 million characters', 'text', 5e8, 'RangeError'],
+  ['A stored hash of 500 million characters', 'storedHash', 5e8, 'MALFORMED_HASH'],
+  ['A stored hash that asks for 4 TiB', 'storedCost', 2 ** 32 - 1, 'COST_LIMIT'],
+  ['Saved SHA-256 state of 1 GiB', 'state', 1024 * MIB, 'INVALID_STATE'],
+  ['A BLAKE2b key of 1 GiB', 'key', 1024 * MIB, 'RangeError'],
+  ['An output of 1 TiB', 'output', 2 ** 40, 'RangeError'],
 ];
 
 const WITHIN = [
@@ -28,9 +32,10 @@ export const limitReports = {
   async limits({ inEach }) {
     const tables = await inEach(['Node 24'], async (run) => {
       const [refused, scaled] = [[], []];
-      for (const [title, name, size] of BEYOND) {
+      for (const [title, name, size, expected] of BEYOND) {
         const { refusal, ms } = await run('atSize', { name, size });
-        if (!refusal) throw new Error(`${title} was not refused.`);
+        if (refusal !== expected || ms > MAX_REFUSAL_MS)
+          throw new Error(`${title} gave ${refusal} after ${ms} ms.`);
         refused.push([title, `\`${refusal}\``, rounded(ms)]);
       }
       for (const [title, name, size] of WITHIN) {
@@ -40,6 +45,12 @@ export const limitReports = {
           await run('atSize', { name, size: 10 * size, warmSize }),
         ];
         if (both.some(({ refusal }) => refusal)) throw new Error(`${title} was refused.`);
+        const [small, large] = both;
+        if (
+          large.ms > MAX_GROWTH * small.ms ||
+          large.addedMiB > MAX_GROWTH * Math.max(small.addedMiB, 4)
+        )
+          throw new Error(`${title} grows out of proportion: ${JSON.stringify(both)}`);
         scaled.push([
           title,
           size.toLocaleString('en'),

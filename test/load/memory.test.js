@@ -1,9 +1,10 @@
 // What a server's memory does under load. Each test has a process to itself, with two threads.
 import { describe, expect, test } from 'vitest';
+import { runtime } from '../../scripts/conda.js';
 import { runModule } from '../support/node.js';
 
 /** Runs the body of an async function, and gives what it returns. Sizes are in MiB. */
-async function measure(body) {
+async function measure(body, program) {
   const source = `
     import { setTimeout as sleep } from 'node:timers/promises';
     const resident = () => process.memoryUsage.rss() / 2 ** 20;
@@ -11,7 +12,7 @@ async function measure(body) {
     h.configure({ threads: 2 });
     const start = resident();
     console.log(JSON.stringify(await (async () => { ${body} })()));`;
-  return JSON.parse(await runModule(source, [], { timeout: 280_000 }));
+  return JSON.parse(await runModule(source, [], { timeout: 280_000, program }));
 }
 
 test.each([200, 2000])('%i logins at once stay under 200 MiB', async (count) => {
@@ -71,4 +72,20 @@ test('twenty thousand small mixed jobs show no growth', async () => {
     return samples;`);
   // The first twenty thousand let the heaps reach their working size.
   expect(Math.max(...samples.slice(15)) - Math.max(...samples.slice(5, 10))).toBeLessThan(20);
+});
+
+test('jobs in 64-bit and 32-bit memories, in turn, leave nothing behind', async () => {
+  const added = await measure(
+    `h.configure({ memoryBudgetKiB: 5 * 2 ** 20 });
+    const onProgress = (fraction) => { if (fraction > 0.03) throw 'enough'; };
+    for (let i = 0; i < 4; i++) {
+      await h.argon2id('', 'saltsalt', { memoryKiB: 2 ** 22, passes: 1, parallelism: 2, onProgress })
+        .catch((error) => { if (error !== 'enough') throw error; });
+      await h.hashPassword('pw');
+    }
+    await sleep(1000);
+    return resident() - start;`,
+    runtime('Node 24'),
+  );
+  expect(added).toBeLessThan(300);
 });

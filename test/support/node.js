@@ -5,9 +5,9 @@ import { promisify } from 'node:util';
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 
 /** What a Node process prints. It must exit by itself, with code 0. */
-export async function runNode(args, options = {}) {
+export async function runNode(args, { program = process.execPath, ...options } = {}) {
   const settings = { cwd: root, timeout: 25_000, ...options };
-  return (await promisify(execFile)(process.execPath, args, settings)).stdout.trim();
+  return (await promisify(execFile)(program, args, settings)).stdout.trim();
 }
 
 /** The same for a module's source text, in which `h` is the package. */

@@ -203,6 +203,8 @@ export class Pool {
       team.job.fail(new HashlanesError(failure.code, failure.message));
       team.owner.isRetiring = true; // What memory it now holds is not known.
     }
+    // No other kind of job can reuse a 64-bit memory, and only ending its worker surely frees it.
+    if (team.job.order.isWide) team.owner.isRetiring = true;
     this.roster.release(team.owner);
     team.dismissHelpers();
     this.end(team.job, output);

@@ -82,7 +82,8 @@ const has = (value: unknown, method: PropertyKey) =>
 export function openSource(call: string, source: unknown): Source {
   if (typeof source === 'string') return fromIterator([source].values());
   if (ArrayBuffer.isView(source) || typeName(source).endsWith('ArrayBuffer')) {
-    const bytes = viewOf(call, 'source', source);
+    const view = viewOf(call, 'source', source);
+    const bytes = view.subarray(0, view.length); // Its length must not follow a resized buffer's.
     return { ...fromIterator([bytes].values()), size: bytes.length, isInMemory: true };
   }
   if (has(source, 'stream') && has(source, 'slice')) {
