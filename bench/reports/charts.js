@@ -16,38 +16,37 @@ function kindOf(name) {
 /** Labelled bars for `{ panel, name, value }`, with a panel for each `panel`. */
 export async function barChart(bars, { title, unit, order, columns = 2 }) {
   const [{ compile }, { parse, View }] = await Promise.all([import('vega-lite'), import('vega')]);
-  const values = bars.map((bar) => ({ ...bar, kind: kindOf(bar.name) }));
+  const sign = order === 'ascending' ? 1 : -1;
+  const sorted = bars
+    .map((bar) => ({ ...bar, kind: kindOf(bar.name) }))
+    .sort((a, b) => sign * (a.value - b.value));
   const color = {
     field: 'kind',
     title: null,
     scale: { domain: Object.keys(COLORS), range: Object.values(COLORS) },
   };
-  const { spec } = compile({
-    title: { text: title, anchor: 'start' },
-    data: { values },
-    facet: {
-      field: 'panel',
-      title: null,
-      sort: null,
-      header: { labelFontWeight: 'bold', labelFontSize: 12 },
+  const panelOf = (panel) => ({
+    title: { text: panel, fontSize: 12 },
+    data: { values: sorted.filter((bar) => bar.panel === panel) },
+    width: columns > 1 ? 240 : 520,
+    height: { step: 17 },
+    encoding: {
+      y: { field: 'name', title: null, sort: null },
+      x: { field: 'value', type: 'quantitative', title: unit },
     },
-    columns,
-    resolve: { scale: { y: 'independent' } },
-    spec: {
-      width: columns > 1 ? 240 : 520,
-      height: { step: 17 },
-      encoding: {
-        y: { field: 'name', title: null, sort: { field: 'value', order } },
-        x: { field: 'value', type: 'quantitative', title: unit },
+    layer: [
+      { mark: 'bar', encoding: { color } },
+      {
+        mark: { type: 'text', align: 'left', dx: 3, fontSize: 10 },
+        encoding: { text: { field: 'value', format: ',.0f' } },
       },
-      layer: [
-        { mark: 'bar', encoding: { color } },
-        {
-          mark: { type: 'text', align: 'left', dx: 3, fontSize: 10 },
-          encoding: { text: { field: 'value', format: ',.0f' } },
-        },
-      ],
-    },
+    ],
+  });
+  const { spec } = compile({
+    title: { text: title, anchor: 'start', fontSize: 14 },
+    concat: [...new Set(bars.map(({ panel }) => panel))].map(panelOf),
+    columns,
+    resolve: { scale: { x: 'shared' } },
     config: {
       legend: { orient: 'bottom', labelLimit: 300 },
       view: { stroke: null },
