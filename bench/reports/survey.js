@@ -42,7 +42,7 @@ export const surveyReports = {
         bytesOf(kernel.simd),
         bytesOf(kernel.scalar),
         state,
-        rounded(stride + holdBack - 1),
+        (stride + holdBack - 1).toLocaleString('en'),
         rounded(speeds[name].at(-1)),
       ];
     }
