@@ -100,14 +100,13 @@ export function rfsb509Update(
 ): Bytes {
   const call = 'rfsb509Update';
   return inKernel(call, undefined, (session) => {
-    const write = (name: string, value: Input, lengths: Range) =>
-      withInput(call, name, value, lengths, (bytes) => session.write(bytes));
-    write('output', output, OUTPUT);
-    if ((session.pendingView[OUTPUT_BYTES - 1] ?? 0) > 0x1f) {
+    const write = (bytes: Uint8Array) => session.write(bytes);
+    withInput(call, 'output', output, OUTPUT, (bytes) => {
+      if ((bytes[OUTPUT_BYTES - 1] ?? 0) <= 0x1f) return write(bytes);
       throw new RangeError(`${call}: output must have 509 bits, but one of its top three is set`);
-    }
-    const length = write('oldBytes', oldBytes, [0, BLOCK_BYTES]);
-    write('newBytes', newBytes, [length, length]);
+    });
+    const length = withInput(call, 'oldBytes', oldBytes, [0, BLOCK_BYTES], write);
+    withInput(call, 'newBytes', newBytes, [length, length], write);
     session.operate(UPDATE, readInteger(call, 'position', position, [0, BLOCK_BYTES - length]));
     return session.read(OUTPUT_BYTES);
   });
