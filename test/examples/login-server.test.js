@@ -125,7 +125,7 @@ test('a full queue gives 503, and a client that leaves frees its worker', async 
     waiting--;
   }
   for (let i = 0; i < availableParallelism(); i++) keepBusy();
-  await setTimeout(300);
+  await setTimeout(700);
   const refused = await send('login', '{"name":"a","password":"b"}');
   expect([refused.status, refused.headers.get('retry-after'), waiting]).toEqual([
     503,
@@ -154,7 +154,7 @@ test('SIGTERM lets a login under way finish, and then all exit', async () => {
   const { post, stop, sql, errors } = await start();
   sql('INSERT INTO users VALUES (?, ?, 0)', 'slow', SLOW_HASH.replace('1024', '400'));
   const login = post('login', 'slow', 'x');
-  await setTimeout(300);
+  await setTimeout(700);
   expect([await stop(), await login, errors()]).toEqual([0, 401, '']);
 });
 

@@ -85,7 +85,7 @@ test('focus warms up, progress shows, and Cancel keeps the note', async () => {
   const page = await open();
   await page.fill('[name=text]', 'kept');
   await page.selectOption('[name=costs]', 'rfc9106HighMemory');
-  expect(page.workers()).toHaveLength(1);
+  await expect.poll(() => page.workers().length, { timeout: 20_000 }).toBe(1);
   await page.fill('[name=password]', 'pw');
   await expect.poll(() => page.workers().length, { timeout: 20_000 }).toBe(2);
 

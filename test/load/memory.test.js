@@ -83,7 +83,8 @@ test('jobs in 64-bit and 32-bit memories, in turn, leave nothing behind', async 
         .catch((error) => { if (error !== 'enough') throw error; });
       await h.hashPassword('pw');
     }
-    await sleep(1000);
+    // The last abort has rejected, but its wipe may still be under way.
+    for (let i = 0; i < 200 && resident() - start >= 300; i++) await sleep(100);
     return resident() - start;`,
     runtime('Node 24'),
   );
