@@ -30,7 +30,7 @@ export const KERNELS = {
   sha3: { sources: ['keccak/sha3.c'], builds: SCALAR_ONLY },
   cshake: { sources: ['keccak/cshake.c'], builds: SCALAR_ONLY },
   parallelhash: { sources: ['keccak/parallelhash.c'] },
-  'kangaroo-twelve': { sources: ['keccak/kangaroo_twelve.c'], flags: SMALL },
+  'kangaroo-twelve': { sources: ['keccak/kangaroo_twelve.c'], flags: [...SMALL, '-Oz'] },
   // Its scalar twin is small and half as fast: every bundle carries it, and few engines run it.
   blake2b: {
     sources: ['blake2/sequential.c'],

@@ -48,11 +48,15 @@ OVERLOADED void keccak_round(volatile KECCAK_LANE *to, volatile KECCAK_LANE *fro
 // and engines differ widely in how well they spill.
 OVERLOADED void keccak_rounds(volatile KECCAK_LANE *state, KECCAK_LANE c[5], uint32_t rounds) {
   volatile KECCAK_LANE copy[25], *other = copy;
-  ROLLED for (uint32_t round = 24 - rounds; round < 24; round += 2) {
+  ROLLED for (uint32_t round = 24 - rounds; round < 24;) {
     KEEP_ORDER(state); // Or Clang would work out all fifty addresses before the loop, to be spilled.
     KEEP_ORDER(other);
-    keccak_round(other, state, c, ROUND_CONSTANTS[round]);
-    keccak_round(state, other, c, ROUND_CONSTANTS[round + 1]);
+    // Two rounds to a turn of the loop are faster on words, and one on vectors.
+    UNROLL for (int i = 0; i < (sizeof(KECCAK_LANE) == 8 ? 2 : 1); i++) {
+      keccak_round(other, state, c, ROUND_CONSTANTS[round++]);
+      volatile KECCAK_LANE *result = other;
+      other = state, state = result;
+    }
   }
 }
 
