@@ -1,9 +1,11 @@
 // Builds dist/ from src/ts and wasm/: the library for Node, the web and workerd, the worker files,
 // and the type declarations.
+import { createHash } from 'node:crypto';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
 import { packWasm } from './pack-wasm.js';
+import { PRIVATE_NAMES } from './private-names.js';
 import { root, run } from './run.js';
 
 const isForCoverage = process.argv.includes('--for-coverage');
@@ -29,25 +31,55 @@ const importWasm = {
     }),
 };
 
-const optionsFor = (name) => ({
+const baseOptions = (name) => ({
   absWorkingDir: root,
   bundle: true,
   platform: name === 'node' ? 'node' : 'browser',
   target: 'es2022',
   sourcemap: isForCoverage && name === 'node',
+  ...(!isForCoverage && { mangleProps: new RegExp(`^(${PRIVATE_NAMES.join('|')})$`) }),
   loader: { '.bin': 'base64' },
   plugins: [name === 'workerd' ? importWasm : embedWasm],
   // In place of tsconfig.json, whose paths would win over these aliases.
-  tsconfigRaw: { compilerOptions: { strict: true } },
+  tsconfigRaw: { compilerOptions: { strict: true, useDefineForClassFields: false } },
   alias: {
     '#platform': `./src/ts/platform/${name}.ts`,
     '#wide-kernel': `./src/ts/argon2/wide-kernel${name === 'node' ? '' : '-on-demand'}.ts`,
   },
 });
 
+const ENTRIES = ['src/ts/index.ts', 'src/ts/research.ts'];
+const WORKER_ENTRY = 'src/ts/worker/main.ts';
+
+// Every build must shorten a name in the same way, since messages carry some between them.
+const { mangleCache } = await build({
+  ...baseOptions('web'),
+  stdin: {
+    contents: [WORKER_ENTRY, ...ENTRIES].map((file) => `export * from './${file}';`).join(''),
+    resolveDir: root,
+  },
+  mangleCache: {},
+  minify: true,
+  write: false,
+});
+
+const {
+  outputFiles: [{ contents: workerCode }],
+} = await build({
+  ...baseOptions('web'),
+  entryPoints: [WORKER_ENTRY],
+  mangleCache,
+  minify: true,
+  sourcemap: false,
+  write: false,
+});
+const WORKER_VERSION = String(createHash('sha256').update(workerCode).digest().readUInt32LE());
+
+const optionsFor = (name) => ({ ...baseOptions(name), mangleCache, define: { WORKER_VERSION } });
+
 /** Writes the worker's file, and returns its minified text. */
 async function buildWorker(name, format, file) {
-  const options = { ...optionsFor(name), entryPoints: ['src/ts/worker/main.ts'], format };
+  const options = { ...optionsFor(name), entryPoints: [WORKER_ENTRY], format };
   await build({ ...options, outfile: inDist(`worker/${file}`) });
   return (await build({ ...options, minify: true, sourcemap: false, write: false })).outputFiles[0]
     .text;
@@ -57,11 +89,11 @@ async function buildLibrary(name, workerSource) {
   const options = {
     ...optionsFor(name),
     // The entries share a chunk, and with it the pool, the settings and the class of errors.
-    entryPoints: ['src/ts/index.ts', 'src/ts/research.ts'],
+    entryPoints: ENTRIES,
     splitting: true,
     format: 'esm',
     minifySyntax: !isForCoverage, // It inlines constants, which a later bundler no longer can.
-    define: { WORKER_SOURCE: JSON.stringify(workerSource) },
+    define: { WORKER_VERSION, WORKER_SOURCE: JSON.stringify(workerSource) },
     outdir: inDist(name),
   };
   await build(options);

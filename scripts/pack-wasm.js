@@ -2,21 +2,31 @@
 // describes the format.
 
 const toText = (bytes) =>
-  bytes
-    .map((byte) => (byte + 3) % 256)
-    .map((value) => ['', '#', '%'][Math.floor(value / 86)] + String.fromCharCode(40 + (value % 86)))
+  [...bytes]
+    .map((byte) => (byte.charCodeAt(0) + 12) % 256)
+    .map(
+      (value) =>
+        ['', '#', '%'][Math.floor(value / 86)] + String.fromCharCode(40 + ((value + 46) % 86)),
+    )
     .join('');
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it matches bytes.
+const WITH_OPERAND = /([ -"])(.)|([AB]|[(->][\0-\x03]|\xfd[\0\vW\]][\x03\x04])([\x80-\xff]*.)/gs;
+
 export function packWasm(bytes) {
-  const [code, ranks] = [[], []];
+  let [ranks, numbers] = ['', ''];
   const recent = [...Array(256).keys()];
-  for (let at = 0; at < bytes.length; ) {
-    const byte = bytes[at++];
-    code.push(byte);
-    if (byte < 0x20 || byte > 0x22 || at === bytes.length) continue;
-    const rank = recent.indexOf(bytes[at++]);
-    ranks.push(rank);
-    recent.unshift(...recent.splice(rank, 1));
-  }
-  return `${toText(code)} ${toText(ranks)}`;
+  const code = bytes
+    .toString('latin1')
+    .replace(WITH_OPERAND, (_, onLocal, local, other, number) => {
+      if (other) {
+        numbers += number;
+        return other;
+      }
+      const rank = recent.indexOf(local.charCodeAt(0));
+      ranks += String.fromCharCode(rank);
+      recent.unshift(...recent.splice(rank, 1));
+      return onLocal;
+    });
+  return [code, ranks, numbers].map(toText).join(' ');
 }

@@ -46,7 +46,7 @@ EXPORT void hash_finish(hash_state *s, const hash_config *config, hash_position 
 EXPORT void hash_squeeze(hash_state *s, const hash_config *config, hash_position position,
                          uint8_t *out, uint32_t len);
 
-// Optional. Called once, with the bytes that the kernel's TypeScript module names as its `table`.
+// Optional. Called once, by the `prepare` of the kernel's TypeScript module.
 EXPORT void hash_prepare(const uint8_t *table);
 
 // Optional: whatever else the kernel offers. It works on `data` in place.

@@ -12,3 +12,6 @@ declare module '*.bin' {
 
 /** src/ts/worker, bundled for the same platform. */
 declare const WORKER_SOURCE: string;
+
+/** A hash of the worker's code, so that a copy of `hashlanes/worker` from another release is noticed. */
+declare const WORKER_VERSION: number;

@@ -107,12 +107,13 @@ describe('the scan finds what a removed wipe leaves behind', () => {
   const blake2b = (...parts) => createHash('blake2b512').update(Buffer.concat(parts)).digest();
 
   // RFC 9106 section 3.2. With one pass, the first block of the matrix is never overwritten.
+  // Its words are not kept in order, so the scan looks for one of them.
   const costs = { memoryKiB: 16_384, passes: 1, parallelism: 4 };
   const initialHash = blake2b(
     le32(4, 32, 16_384, 1, 19, 2),
     ...[password, SALT, secret, ''].flatMap(sized),
   );
-  const matrix = blake2b(le32(1024), initialHash, le32(0, 0)).subarray(0, 32);
+  const matrix = blake2b(le32(1024), initialHash, le32(0, 0)).subarray(0, 8);
 
   test.each([
     [undefined, []],

@@ -142,7 +142,7 @@ test("Bun's own Argon2 build gives the known answers", (context) =>
 
 test.for([true, false])('so does the 64-bit kernel, at any size: SIMD %s', (simd, context) =>
   expectAnswers(context, 'Node 24', simd, (text) => {
-    expect(text).toContain('<= 4193776');
-    return text.replace('<= 4193776', '<= 0');
+    expect(text).toContain('4193776');
+    return text.replaceAll('4193776', '0');
   }),
 );

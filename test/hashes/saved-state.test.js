@@ -43,8 +43,8 @@ test('a restored hasher does not share the bytes that it came from', () => {
 test.each([
   [sha256, NAME, Buffer.from('<b>'), 'belongs to another algorithm'],
   [sha256, NAME, Buffer.from('kt128'), 'belongs to kt128'],
-  [sha256, OUTPUT_LENGTH, number(33), 'output length'],
-  [blake2b, OUTPUT_LENGTH, number(65), 'output length'],
+  [sha256, OUTPUT_LENGTH, number(33), 'outputLength'],
+  [blake2b, OUTPUT_LENGTH, number(65), 'outputLength'],
   [sha256, PHASE, number(1), 'phase'],
   [kt128, PHASE, number(1), 'pending input'],
   [sha256, POSITION, number(63), 'position'],

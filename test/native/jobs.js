@@ -25,8 +25,8 @@ export function encode(fields) {
   );
 }
 
-export const tableOf = ({ kernel }) =>
-  kernel.table ? readFileSync(join(root, 'wasm', kernel.table)) : new Uint8Array();
+export const tableOf = ({ prepare }) =>
+  prepare ? readFileSync(join(root, 'wasm/fsb-pi.bin')) : new Uint8Array();
 
 export function hashJob(spec, message, options) {
   const { outputLength, stateLength, values } = readConfig('', spec, options);

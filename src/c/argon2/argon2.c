@@ -1,19 +1,24 @@
 #include "argon2.h"
 
-#include "compress.h"
 #include "long_hash.h"
+
+#ifdef __wasm_simd128__
+#include "compress_vectors.h"
+#else
+#include "compress_words.h"
+#endif
 
 enum { SLICES = 4, ADDRESSES_PER_BLOCK = 128, VERSION_16 = 16 };
 
 struct argon2_state {
-  block last_column; // XOR of the lanes' last blocks.
+  uint64_t last_column[BLOCK_WORDS]; // XOR of the lanes' last blocks.
   blake2b_state h0_state;
   uint8_t h0[BLAKE2B_MAX_OUT_LEN];
   long_hash tag;
   block *matrix;
-  uint32_t lanes, segment_len, passes, version;
-  argon2_type type;
-  uint32_t tag_len;
+  uint32_t lanes, tag_len, memory_kib, passes, version, type; // As H0 takes them.
+  uint32_t segment_len;
+  uint32_t columns_begun, lanes_gathered;
 };
 _Static_assert(sizeof(argon2_state) <= ARGON2_STATE_LEN, "the state outgrew its room");
 
@@ -35,15 +40,14 @@ void argon2_init(argon2_state *s, void *matrix, uint32_t lanes, uint32_t tag_len
   __builtin_memset(s, 0, sizeof *s);
   s->matrix = matrix;
   s->lanes = lanes;
-  s->segment_len = memory_kib / (SLICES * lanes);
+  s->tag_len = tag_len;
+  s->memory_kib = memory_kib;
   s->passes = passes;
   s->version = version;
   s->type = type;
-  s->tag_len = tag_len;
-
-  uint32_t parameters[] = {lanes, tag_len, memory_kib, passes, version, type};
+  s->segment_len = memory_kib / (SLICES * lanes);
   blake2b_init(&s->h0_state, sizeof s->h0);
-  blake2b_update(&s->h0_state, parameters, sizeof parameters);
+  blake2b_update(&s->h0_state, &s->lanes, 6 * sizeof(uint32_t));
 }
 
 void argon2_announce(argon2_state *s, uint32_t input_len) {
@@ -57,29 +61,27 @@ void argon2_absorb(argon2_state *s, const uint8_t *piece, uint32_t piece_len) {
 void argon2_start(argon2_state *s) { blake2b_final(&s->h0_state, s->h0); }
 
 // Section 3.2, steps 3 and 4.
-NOINLINE static void seed_lane(const argon2_state *s, uint32_t lane) {
+NOINLINE static void seed_block(block *out, const argon2_state *s, uint32_t lane, uint32_t column) {
   struct {
     uint8_t h0[sizeof s->h0];
     uint32_t column, lane;
-  } seed = {.lane = lane};
+  } seed = {.column = column, .lane = lane};
   __builtin_memcpy(seed.h0, s->h0, sizeof seed.h0);
 
-  ROLLED for (; seed.column < 2; seed.column++) {
-    long_hash hash;
-    long_hash_start(&hash, sizeof(block), &seed, sizeof seed);
-    long_hash_read(&hash, (uint8_t *)block_at(s, lane, seed.column), sizeof(block));
-  }
+  long_hash hash;
+  uint64_t words[BLOCK_WORDS];
+  long_hash_start(&hash, sizeof words, &seed, sizeof seed);
+  long_hash_read(&hash, (uint8_t *)words, sizeof words);
+  ROLLED for (int i = 0; i < BLOCK_WORDS; i++) out->words[place_of(i)] = words[i];
 }
 
 // Section 3.4.1.2: the addresses for the 128 blocks among which `index` lies.
-static void compute_addresses(block *addresses, block *q, const argon2_state *s, segment at,
-                              uint32_t index) {
-  *addresses = (block){.words = {at.pass, at.lane, at.slice, s->lanes * lane_len(s), s->passes,
-                                 s->type, index / ADDRESSES_PER_BLOCK + 1}};
-  ROLLED for (int i = 0; i < 2; i++) {
-    compress_rows(q, addresses, &ZERO, addresses, 0);
-    compress_columns(q, addresses, 0, 8);
-  }
+static void compute_addresses(block *addresses, const argon2_state *s, segment at, uint32_t index) {
+  uint32_t input[] = {at.pass, at.lane, at.slice, s->lanes * lane_len(s), s->passes,
+                                 s->type, index / ADDRESSES_PER_BLOCK + 1};
+  *addresses = (block){0};
+  ROLLED for (int i = 0; i < 7; i++) addresses->words[place_of(i)] = input[i];
+  ROLLED for (int i = 0; i < 2; i++) compress(addresses, &ZERO, addresses, 0);
 }
 
 // Section 3.4.2. `j` is J1 in its low half and J2 in its high half.
@@ -100,73 +102,48 @@ INLINE void prefetch(const block *b) {
   UNROLL for (int i = 0; i < 128; i += 8)(void)((const volatile uint64_t *)b->words)[i];
 }
 
-// One lane's progress through a run of blocks.
-typedef struct {
-  block q, addresses;
-  block *out;
-  const block *previous, *reference;
-} cursor;
+// Section 3.2, steps 5 and 6. The lanes go in step, so that their waits for memory overlap.
+void argon2_fill(argon2_state *s, uint32_t pass, uint32_t slice, uint32_t lane, uint32_t lanes,
+                 uint32_t first, uint32_t end) {
+  struct {
+    block addresses, *out;
+    const block *previous, *reference;
+  } cursors[ARGON2_LANES_AT_ONCE], *c;
+  segment at = {pass, slice, lane};
+  int keep_old = pass > 0 && s->version != VERSION_16;
+  int data_independent = s->type == ARGON2_I || (s->type == ARGON2_ID && pass == 0 && slice < SLICES / 2);
+  if (pass == 0) s->columns_begun = (slice + 1) * s->segment_len; // The same in every thread.
 
-// Section 3.2, steps 5 and 6, for blocks that share one block of addresses. Two lanes go in step, so
-// that their waits for memory overlap.
-static void fill_run(const argon2_state *s, segment first, uint32_t lanes, uint32_t index, uint32_t end) {
-  cursor cursors[ARGON2_LANES_AT_ONCE];
-  int keep_old = first.pass > 0 && s->version != VERSION_16;
-  int data_independent = s->type == ARGON2_I || (s->type == ARGON2_ID && first.pass == 0 && first.slice < SLICES / 2);
-  uint32_t column = first.slice * s->segment_len + index;
-
-  cursor *c;
-  segment at;
-#define EACH_LANE ROLLED for (c = cursors, at = first; c < cursors + lanes; c++, at.lane++)
-
-  EACH_LANE {
-    if (data_independent) compute_addresses(&c->addresses, &c->q, s, at, index);
-    c->out = block_at(s, at.lane, column);
-    c->previous = block_at(s, at.lane, (column == 0 ? lane_len(s) : column) - 1);
-  }
-
-  // Each turn ends the block before `index`, and begins that one. Its word 0 is then ready.
-  for (uint32_t start = index; index <= end; index++) {
-    if (index < end) {
-      EACH_LANE c->reference = reference(s, at, index, data_independent ? c->addresses.words[index % ADDRESSES_PER_BLOCK] : c->previous->words[0]);
-      EACH_LANE prefetch(c->reference);
+  for (uint32_t index = first; index < end; index++) {
+    uint32_t column = slice * s->segment_len + index;
+    int is_seed = pass == 0 && column < 2;
+    ROLLED for (c = cursors, at.lane = lane; c < cursors + lanes; c++, at.lane++) {
+      c->out = block_at(s, at.lane, column);
+      c->previous = c->out + (column == 0 ? lane_len(s) : 0) - 1;
+      const uint64_t *j = c->previous->words;
+      if (data_independent) {
+        if (index % ADDRESSES_PER_BLOCK == 0) compute_addresses(&c->addresses, s, at, index);
+        j = c->addresses.words + place_of(index % ADDRESSES_PER_BLOCK);
+      }
+      if (is_seed) seed_block(c->out, s, at.lane, column);
+      else prefetch(c->reference = reference(s, at, index, *j));
     }
-    EACH_LANE {
-      if (index > start) compress_columns(&c->q, c->out++, PERMUTATIONS_AT_ONCE, 8);
-      if (index == end) continue;
-      compress_rows(&c->q, c->out, c->previous, c->reference, keep_old);
-      compress_columns(&c->q, c->out, 0, PERMUTATIONS_AT_ONCE);
-      c->previous = c->out;
-    }
+    if (is_seed) continue;
+    ROLLED for (c = cursors; c < cursors + lanes; c++) compress(c->out, c->previous, c->reference, keep_old);
   }
 }
 
-void argon2_fill(const argon2_state *s, uint32_t pass, uint32_t slice, uint32_t lane, uint32_t lanes,
-                 uint32_t first, uint32_t end) {
-  if (pass == 0 && slice == 0 && first == 0) {
-    ROLLED for (uint32_t i = 0; i < lanes; i++) seed_lane(s, lane + i);
-    first = 2;
-  }
-  for (uint32_t run_end; first < end; first = run_end) {
-    run_end = min_u32((first / ADDRESSES_PER_BLOCK + 1) * ADDRESSES_PER_BLOCK, end);
-    fill_run(s, (segment){pass, slice, lane}, lanes, first, run_end);
-  }
+void argon2_wipe_blocks(const argon2_state *s, uint32_t lane, uint32_t lanes, uint32_t first, uint32_t end) {
+  end = min_u32(end, s->columns_begun);
+  ROLLED for (; lanes > 0 && first < end; lanes--) wipe(block_at(s, lane++, first), (end - first) * sizeof(block));
 }
 
 // Section 3.2, steps 7 and 8.
-void argon2_gather(argon2_state *s, uint32_t first, uint32_t end) {
-  for (uint32_t lane = first; lane < end; lane++) {
-    block *last = block_at(s, lane, lane_len(s) - 1);
-    ROLLED for (int i = 0; i < 64; i++) s->last_column.pairs[i] ^= last->pairs[i];
-    wipe(last, sizeof *last);
-  }
-  if (end == s->lanes) long_hash_start(&s->tag, s->tag_len, &s->last_column, sizeof(block));
-}
-
 uint32_t argon2_squeeze(argon2_state *s, uint8_t *out, uint32_t capacity) {
-  return long_hash_read(&s->tag, out, capacity);
-}
-
-void argon2_wipe_blocks(const argon2_state *s, uint32_t lane, uint32_t first, uint32_t end) {
-  wipe(block_at(s, lane, first), (end - first) * sizeof(block));
+  if (s->lanes_gathered == s->lanes) return long_hash_read(&s->tag, out, capacity);
+  block *last = block_at(s, s->lanes_gathered++, lane_len(s) - 1);
+  ROLLED for (int i = 0; i < BLOCK_WORDS; i++) s->last_column[i] ^= last->words[place_of(i)];
+  wipe(last, sizeof *last);
+  if (s->lanes_gathered == s->lanes) long_hash_start(&s->tag, s->tag_len, s->last_column, sizeof(block));
+  return 0;
 }

@@ -28,15 +28,14 @@ EXPORT void argon2_start(argon2_state *s);
 // Computes the blocks from `first`, a multiple of 128, up to `end`, in the segments of `lanes`
 // lanes from `lane` on: at most ARGON2_LANES_AT_ONCE. All earlier slices must be complete. Threads
 // may fill the segments of one slice at the same time.
-EXPORT void argon2_fill(const argon2_state *s, uint32_t pass, uint32_t slice, uint32_t lane,
+EXPORT void argon2_fill(argon2_state *s, uint32_t pass, uint32_t slice, uint32_t lane,
                         uint32_t lanes, uint32_t first, uint32_t end);
 
-// Folds in the last blocks of the lanes from `first` up to `end`, and wipes those blocks.
-EXPORT void argon2_gather(argon2_state *s, uint32_t first, uint32_t end);
+// Wipes the blocks from `first` up to `end` in `lanes` lanes from `lane` on, but none beyond the
+// slices that were begun: those may not even be paged in.
+EXPORT void argon2_wipe_blocks(const argon2_state *s, uint32_t lane, uint32_t lanes, uint32_t first,
+                               uint32_t end);
 
-// Once every lane is gathered: writes the next part of the tag and returns its length.
-// `capacity` is at least 64.
+// Writes the next part of the tag and returns its length. `capacity` is at least 64. The first
+// calls write nothing: each folds in the last block of a lane, and wipes that block.
 EXPORT uint32_t argon2_squeeze(argon2_state *s, uint8_t *out, uint32_t capacity);
-
-// Wipes the blocks of one lane from `first` up to `end`.
-EXPORT void argon2_wipe_blocks(const argon2_state *s, uint32_t lane, uint32_t first, uint32_t end);

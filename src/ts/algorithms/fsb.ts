@@ -9,9 +9,20 @@ import fsb384Scalar from '../../../wasm/fsb384.scalar.wasm';
 import fsb384Simd from '../../../wasm/fsb384.simd.wasm';
 import fsb512Scalar from '../../../wasm/fsb512.scalar.wasm';
 import fsb512Simd from '../../../wasm/fsb512.simd.wasm';
+import { fromLatin1 } from '../common/base64.js';
 import { defineHash } from '../hashes/define.js';
+import type { Session } from '../hashes/session.js';
 import type { Hash } from '../hashes/types.js';
 import type { Build } from '../platform/types.js';
+
+/** Has the kernel derive its matrix from the digits of pi. */
+function prepare(session: Session): void {
+  const pi = fromLatin1(atob(table));
+  const { kernel, bytes, window } = session.lend<{ hash_prepare(pi: number): void }>(pi.length);
+  bytes.set(pi, window);
+  kernel.hash_prepare(window);
+  session.close();
+}
 
 function fsb(
   bits: number,
@@ -22,7 +33,8 @@ function fsb(
 ): Hash {
   return defineHash({
     name: `fsb${bits}`,
-    kernel: { scalar, simd, table },
+    kernel: { scalar, simd },
+    prepare,
     outputLength: bits / 8,
     blockLength,
     stateLength,

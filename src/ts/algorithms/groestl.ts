@@ -6,9 +6,15 @@ import scalar512 from '../../../wasm/groestl512.scalar.wasm';
 import simd512 from '../../../wasm/groestl512.simd.wasm';
 import { defineHash } from '../hashes/define.js';
 import type { Hash } from '../hashes/types.js';
-import type { Kernel } from '../wasm/compile.js';
+import type { Build } from '../platform/types.js';
+import { hasRelaxedSimd } from '../wasm/compile.js';
 
-export function groestl(name: string, outputLength: number, kernel: Kernel): Hash {
+export function groestl(
+  name: string,
+  outputLength: number,
+  { scalar, simd, relaxed }: Record<'scalar' | 'simd' | 'relaxed', Build>,
+): Hash {
+  const kernel = { scalar, simd, preferred: () => hasRelaxedSimd() && relaxed };
   const blockLength = outputLength <= 32 ? 64 : 128;
   return defineHash({ name, kernel, outputLength, blockLength, stateLength: blockLength });
 }

@@ -6,7 +6,7 @@ import { readInteger } from '../common/options.js';
 import { type Config, readConfig } from '../hashes/config.js';
 import { defineHash, specOf } from '../hashes/define.js';
 import { flagOption } from '../hashes/number-options.js';
-import { openSession, type Session } from '../hashes/session.js';
+import { type Loan, openSession } from '../hashes/session.js';
 
 /** Options of `rfsb509` and `rfsb509Compress`. */
 export interface RfsbOptions {
@@ -49,12 +49,34 @@ const MASK_AT = 176;
 const MASK_BYTES = 16;
 const CLAIMS_AT_ONCE = 256;
 
+type Workspace = Loan<{
+  hash_operate(
+    config: number,
+    operation: number,
+    argument: number,
+    data: number,
+    length: number,
+  ): number;
+}>;
+
+function operate(
+  { kernel, config, window }: Workspace,
+  operation: number,
+  length: number,
+  argument = 0,
+): number {
+  return kernel.hash_operate(config, operation, argument, window, length);
+}
+
+const readOutput = ({ bytes, window }: Workspace) => bytes.slice(window, window + OUTPUT_BYTES);
+
 let defaults: Config | undefined;
 
 function inKernel<Result>(
   call: string,
   options: unknown,
-  use: (session: Session) => Result,
+  length: number,
+  use: (space: Workspace) => Result,
 ): Result {
   const spec = specOf(call, rfsb509);
   defaults ??= readConfig(call, spec, undefined);
@@ -64,7 +86,7 @@ function inKernel<Result>(
     false,
   );
   try {
-    return use(session);
+    return use(session.lend(length));
   } finally {
     session.close();
   }
@@ -80,10 +102,10 @@ const OUTPUT: Range = [OUTPUT_BYTES, OUTPUT_BYTES];
  */
 export function rfsb509Compress(block: Input, options?: RfsbOptions): Bytes {
   const call = 'rfsb509Compress';
-  return inKernel(call, options, (session) => {
-    withInput(call, 'block', block, BLOCK, (bytes) => session.write(bytes));
-    session.operate(COMPRESS);
-    return session.read(OUTPUT_BYTES);
+  return inKernel(call, options, BLOCK_BYTES, (space) => {
+    withInput(call, 'block', block, BLOCK, (bytes) => space.bytes.set(bytes, space.window));
+    operate(space, COMPRESS, BLOCK_BYTES);
+    return readOutput(space);
   });
 }
 
@@ -99,16 +121,26 @@ export function rfsb509Update(
   newBytes: Input,
 ): Bytes {
   const call = 'rfsb509Update';
-  return inKernel(call, undefined, (session) => {
-    const write = (bytes: Uint8Array) => session.write(bytes);
+  return inKernel(call, undefined, OUTPUT_BYTES + 2 * BLOCK_BYTES, (space) => {
+    let written = 0;
+    function write(bytes: Uint8Array): number {
+      space.bytes.set(bytes, space.window + written);
+      written += bytes.length;
+      return bytes.length;
+    }
     withInput(call, 'output', output, OUTPUT, (bytes) => {
       if ((bytes[OUTPUT_BYTES - 1] ?? 0) <= 0x1f) return write(bytes);
       throw new RangeError(`${call}: output must have 509 bits, but one of its top three is set`);
     });
     const length = withInput(call, 'oldBytes', oldBytes, [0, BLOCK_BYTES], write);
     withInput(call, 'newBytes', newBytes, [length, length], write);
-    session.operate(UPDATE, readInteger(call, 'position', position, [0, BLOCK_BYTES - length]));
-    return session.read(OUTPUT_BYTES);
+    operate(
+      space,
+      UPDATE,
+      written,
+      readInteger(call, 'position', position, [0, BLOCK_BYTES - length]),
+    );
+    return readOutput(space);
   });
 }
 
@@ -162,13 +194,13 @@ export function rfsb509VerifyBatch(claims: Iterable<RfsbClaim>): boolean {
   try {
     packClaims(call, claims, chunks);
     // No code of the caller's runs from here on, so no claim can depend on a mask.
-    return inKernel(call, undefined, (session) => {
+    return inKernel(call, undefined, CLAIMS_AT_ONCE * CLAIM_BYTES, (space) => {
       for (const chunk of chunks) {
         drawMasks(chunk);
-        session.write(chunk);
-        session.operate(COUNT_CLAIMS);
+        space.bytes.set(chunk, space.window);
+        operate(space, COUNT_CLAIMS, chunk.length);
       }
-      return session.operate(CHECK_BATCH) === 1;
+      return operate(space, CHECK_BATCH, 0) === 1;
     });
   } finally {
     for (const chunk of chunks) wipe(new Uint8Array(chunk.buffer));

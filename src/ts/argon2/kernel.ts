@@ -26,13 +26,11 @@ export interface Argon2Kernel {
     first: number,
     end: number,
   ): void;
-  argon2_gather(state: number, first: number, end: number): void;
+  argon2_wipe_blocks(state: number, lane: number, lanes: number, first: number, end: number): void;
   argon2_squeeze(state: number, out: number, capacity: number): number;
-  argon2_wipe_blocks(state: number, lane: number, first: number, end: number): void;
   wipe(start: number, length: number): void;
 }
 
-export const BLOCK_BYTES = 1024;
 export const SLICES = 4;
 export const LANES_AT_ONCE = 2;
 
@@ -48,16 +46,10 @@ const STACKS = 16_384;
 /** The deepest call takes under 6 KiB. */
 const STACK_BYTES = 8192;
 
+/** As many as there are stacks in RESERVED_KIB. */
 export const MAX_SEATS = 64;
-
-/** The largest matrix that fits in a 32-bit memory, after that many stacks. */
-export const MAX_32_BIT_KIB = 4_193_776;
 
 /** Stacks grow downwards. */
 export function stackTop(seat: number): number {
-  return STACKS + (seat + 1) * STACK_BYTES;
-}
-
-export function matrixAddress(seats: number): number {
-  return stackTop(seats - 1);
+  return STACKS + STACK_BYTES + seat * STACK_BYTES;
 }

@@ -4,7 +4,7 @@ import simd from '../../../wasm/argon2.simd.wasm';
 import unpacked from '../../../wasm/argon2.unpacked.wasm';
 import { type Bytes, copyInput, wipe } from '../common/bytes.js';
 import type { Order } from '../pool/task.js';
-import { chooseBuild } from '../wasm/compile.js';
+import { chooseBuild, type Kernel } from '../wasm/compile.js';
 import { MAX_SEATS } from './kernel.js';
 import { type Argon2Parameters, INPUT_LENGTHS, SALT_LENGTHS } from './parameters.js';
 import { argon2Task, segmentBlocks } from './task.js';
@@ -12,6 +12,8 @@ import { argon2Task, segmentBlocks } from './task.js';
 // Below these sizes, calling in a helper and meeting it after each slice take longer than it saves.
 const MIN_SHARED_SEGMENT_BLOCKS = 16;
 const MIN_SHARED_WORK_BLOCKS = 4096;
+
+const KERNEL: Kernel = { scalar, simd, preferred: () => hasSlowShuffles() && unpacked };
 
 /** Argon2's byte strings as the caller gave them, not yet checked. */
 interface Argon2Inputs {
@@ -44,6 +46,6 @@ export function orderArgon2(
     segmentBlocks(parameters) >= MIN_SHARED_SEGMENT_BLOCKS &&
     memoryKiB * passes >= MIN_SHARED_WORK_BLOCKS;
   const width = worthSharing ? Math.min(parallelism, MAX_SEATS) : 1;
-  const build = chooseBuild({ simd: hasSlowShuffles() ? unpacked : simd, scalar });
+  const build = chooseBuild(KERNEL);
   return { call, task: argon2Task, build, parameters, inputs, memoryKiB, width };
 }

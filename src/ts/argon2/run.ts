@@ -1,6 +1,5 @@
 // Runs an order, in a 64-bit memory if it needs one.
 import { loadWideKernel, wideKernel } from '#wide-kernel';
-import { fromLatin1 } from '../common/base64.js';
 import { type Bytes, wipe } from '../common/bytes.js';
 import { HashlanesError, messageOf } from '../common/errors.js';
 import { watchAbort } from '../pool/abort.js';
@@ -8,8 +7,8 @@ import { submit } from '../pool/api.js';
 import type { JobOptions } from '../pool/controls.js';
 import { runSync } from '../pool/sync.js';
 import type { Order, ProgressCallback } from '../pool/task.js';
-import { chooseBuild, type Kernel } from '../wasm/compile.js';
-import { MAX_32_BIT_KIB } from './kernel.js';
+import { chooseBuild, isValid, type Kernel } from '../wasm/compile.js';
+import { MAX_32_BIT_KIB } from '../wasm/layout.js';
 
 /** A module with a 64-bit memory. */
 const WIDE_PROBE = '\0asm\x01\0\0\0\x05\x03\x01\x04\0';
@@ -23,14 +22,13 @@ function refuse({ call, memoryKiB }: Order, why: string): never {
 function needsWideMemory(order: Order): boolean {
   if (order.memoryKiB <= MAX_32_BIT_KIB) return false;
   // Without any WebAssembly, compiling will say so.
-  if (globalThis.WebAssembly?.validate(fromLatin1(WIDE_PROBE)) === false)
-    refuse(order, 'this engine lacks');
+  if (isValid(WIDE_PROBE) === false) refuse(order, 'this engine lacks');
   return true;
 }
 
 function widen(order: Order, kernel: Kernel | undefined): Order {
   if (!kernel) refuse(order, 'only an async call can load');
-  return { ...order, build: chooseBuild(kernel), isWide: true };
+  return { ...order, build: chooseBuild(kernel) };
 }
 
 function download(order: Order, signal: AbortSignal | undefined): Promise<Kernel | undefined> {

@@ -1,13 +1,11 @@
 // Argon2 as a task of the pool: the kernel's calls, cut into short steps.
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
-import type { Schedule, Shape } from '../pool/schedule.js';
-import type { Host, Run, Steps, Task } from '../pool/task.js';
-import { type Machine, toAddress } from '../wasm/arena.js';
+import type { Crew, Host, Run, Steps, Task } from '../pool/task.js';
+import { addressType, type Machine } from '../wasm/arena.js';
+import { RESERVED_KIB } from '../wasm/layout.js';
 import {
   type Argon2Kernel,
-  BLOCK_BYTES,
   LANES_AT_ONCE,
-  matrixAddress,
   SLICES,
   STATE,
   stackTop,
@@ -28,171 +26,125 @@ export function segmentBlocks({ memoryKiB, parallelism }: Argon2Parameters): num
   return Math.floor(memoryKiB / (SLICES * parallelism));
 }
 
-/** Calls `step` on each stretch of the range from `start` up to `end`. */
-function* inSteps(
-  start: number,
-  end: number,
-  size: number,
-  step: (first: number, end: number) => void,
-): Steps<void> {
-  for (let first = start; first < end; first += size) {
-    const last = Math.min(first + size, end);
-    step(first, last);
-    yield (last - start) / (end - start);
-  }
-}
-
-function* withoutProgress(steps: Steps<void>): Steps<void> {
-  for (const _fraction of steps) yield;
-}
-
 /**
+ * Fills the matrix, and wipes all of it but the last blocks, from which the tag comes.
+ *
  * A round of the schedule is a slice; in one more, the threads share the wiping. A lane of the
  * schedule is a pair of Argon2's, if that leaves one for each thread. Where they outnumber the
  * threads, segments come in pieces, so that a faster core can do more of each slice.
  */
-function shapeOf(parameters: Argon2Parameters, seats: number): Shape {
+function fill(parameters: Argon2Parameters, kernel: Argon2Kernel, crew: Crew): Steps<void> {
   const { memoryKiB, passes, parallelism } = parameters;
+  const { seats } = crew;
+  const state = addressType(memoryKiB)(STATE);
+  const blocks = segmentBlocks(parameters);
   const isPaired = memoryKiB >= MIN_PAIRED_KIB && parallelism >= LANES_AT_ONCE * seats;
-  const lanes = isPaired ? Math.ceil(parallelism / LANES_AT_ONCE) : parallelism;
-  const steps = Math.ceil(segmentBlocks(parameters) / BLOCKS_PER_STEP);
-  const pieces = seats > 1 && lanes > seats ? Math.min(steps, MAX_PIECES) : 1;
-  return { rounds: passes * SLICES + 1, lanes, pieces };
-}
+  const together = isPaired ? LANES_AT_ONCE : 1;
+  const lanes = Math.ceil(parallelism / together);
+  const mostPieces = seats > 1 && lanes > seats ? MAX_PIECES : 1;
+  const pieceBlocks = Math.ceil(blocks / mostPieces / BLOCKS_PER_STEP) * BLOCKS_PER_STEP;
+  const shape = { rounds: passes * SLICES + 1, lanes, pieces: Math.ceil(blocks / pieceBlocks) };
 
-/** One thread's access to a job's matrix. */
-class Matrix {
-  readonly kernel: Argon2Kernel;
-  /** The address of the kernel's state. */
-  readonly state: number;
-  private readonly parameters: Argon2Parameters;
-  private readonly segmentBlocks: number;
-  private readonly seat: number;
-
-  constructor(parameters: Argon2Parameters, machine: Machine, seat: number) {
-    this.kernel = machine.exports as unknown as Argon2Kernel;
-    this.kernel.__stack_pointer.value = this.address(stackTop(seat));
-    this.state = this.address(STATE);
-    this.parameters = parameters;
-    this.segmentBlocks = segmentBlocks(parameters);
-    this.seat = seat;
-  }
-
-  /** An address as the kernel takes it. */
-  address(offset: number): number {
-    return toAddress(offset, typeof this.kernel.__stack_pointer.value === 'bigint');
-  }
-
-  /** Fills the matrix, and wipes all of it but the last blocks, from which the tag comes. */
-  work(schedule: Schedule): Steps<void> {
-    const { pieces } = schedule.plan;
-    const steps = Math.ceil(this.segmentBlocks / BLOCKS_PER_STEP);
-    const startOf = (piece: number) =>
-      Math.min(Math.floor((steps * piece) / pieces) * BLOCKS_PER_STEP, this.segmentBlocks);
-
-    return schedule.work(this.seat, (round, group, piece) => {
-      const [lane, count] = this.lanesOf(group, schedule.plan);
-      const [start, end] = [startOf(piece), startOf(piece + 1)];
-      const pass = Math.floor(round / SLICES);
-      if (pass === this.parameters.passes) {
-        return this.wipe(
+  return crew.deal(shape, function* (round, group, piece) {
+    const pass = Math.floor(round / SLICES);
+    const lane = group * together;
+    const count = Math.min(together, parallelism - lane);
+    const start = piece * pieceBlocks;
+    for (
+      let first = start;
+      first < Math.min(start + pieceBlocks, blocks);
+      first += BLOCKS_PER_STEP
+    ) {
+      const end = Math.min(first + BLOCKS_PER_STEP, blocks);
+      if (pass < passes) kernel.argon2_fill(state, pass, round % SLICES, lane, count, first, end);
+      else
+        kernel.argon2_wipe_blocks(
+          state,
           lane,
           count,
-          SLICES * start,
-          Math.min(SLICES * end, SLICES * this.segmentBlocks - 1),
+          SLICES * first,
+          SLICES * end - +(end === blocks),
         );
-      }
-      return inSteps(start, end, BLOCKS_PER_STEP, (first, last) =>
-        this.kernel.argon2_fill(this.state, pass, round % SLICES, lane, count, first, last),
-      );
-    });
-  }
-
-  /** Wipes the segments that were started. After an early abort the rest may not even be paged in. */
-  *wipeStarted(parts: number, shape: Shape): Steps<void> {
-    const { lanes: groups, pieces } = shape;
-    for (let group = 0; group < Math.min(groups, parts); group++) {
-      const segments = Math.min(SLICES, Math.ceil((parts - group) / (groups * pieces)));
-      yield* this.wipe(...this.lanesOf(group, shape), 0, segments * this.segmentBlocks);
+      yield (end - start) / Math.min(pieceBlocks, blocks - start);
     }
-  }
+  });
+}
 
-  /** Which of Argon2's lanes make up a lane of the schedule. */
-  private lanesOf(group: number, shape: Shape): [first: number, count: number] {
-    const { parallelism } = this.parameters;
-    const size = Math.ceil(parallelism / shape.lanes);
-    return [group * size, Math.min(size, parallelism - group * size)];
-  }
-
-  private wipe(lane: number, count: number, start: number, end: number): Steps<void> {
-    return inSteps(start, end, WIPED_BLOCKS_PER_STEP, (first, last) => {
-      for (let i = 0; i < count; i++)
-        this.kernel.argon2_wipe_blocks(this.state, lane + i, first, last);
-    });
-  }
+/** The kernel, on the stack of a seat. */
+function takeSeat({ exports }: Machine, memoryKiB: number, seat: number): Argon2Kernel {
+  const kernel = exports as unknown as Argon2Kernel;
+  kernel.__stack_pointer.value = addressType(memoryKiB)(stackTop(seat));
+  return kernel;
 }
 
 function start(parameters: Argon2Parameters, inputs: readonly Bytes[], host: Host): Run {
-  const { variant, version, memoryKiB, passes, parallelism: lanes, outputLength } = parameters;
-  const address = matrixAddress(host.seats);
-  let matrix: Matrix | undefined;
-  let schedule: Schedule | undefined;
-  let isMatrixWiped = false;
-  let unfinishedTag: Bytes | undefined;
+  const { variant, version, memoryKiB, passes, parallelism, outputLength } = parameters;
+  const toAddress = addressType(memoryKiB);
+  const state = toAddress(STATE);
+  const tag = allocate(host.call, outputLength);
+  const machine = host.open();
+  const window = new Uint8Array(machine.memory.buffer, WINDOW, WINDOW_BYTES);
+  const kernel = takeSeat(machine, memoryKiB, 0);
+  let written = 0;
 
   function* work(): Steps<Bytes> {
-    const tag = allocate(host.call, outputLength);
-    const machine = host.open(address + memoryKiB * BLOCK_BYTES);
-    const window = new Uint8Array(machine.memory.buffer, WINDOW, WINDOW_BYTES);
-    matrix = new Matrix(parameters, machine, 0);
-    const { kernel, state } = matrix;
-    const [blocks, piece] = [matrix.address(address), matrix.address(WINDOW)];
-
     const type = VARIANTS.indexOf(variant);
-    kernel.argon2_init(state, blocks, lanes, outputLength, memoryKiB, passes, version, type);
+    kernel.argon2_init(
+      state,
+      toAddress(RESERVED_KIB * 1024),
+      parallelism,
+      outputLength,
+      memoryKiB,
+      passes,
+      version,
+      type,
+    );
     for (const input of inputs) {
       kernel.argon2_announce(state, input.length);
-      yield* withoutProgress(
-        inSteps(0, input.length, WINDOW_BYTES, (first, end) => {
-          window.set(input.subarray(first, end));
-          kernel.argon2_absorb(state, piece, end - first);
-        }),
-      );
+      for (let at = 0; at < input.length; at += WINDOW_BYTES) {
+        const piece = input.subarray(at, at + WINDOW_BYTES);
+        window.set(piece);
+        kernel.argon2_absorb(state, toAddress(WINDOW), piece.length);
+        yield;
+      }
     }
     kernel.argon2_start(state);
+    yield* fill(parameters, kernel, host);
 
-    schedule = host.schedule(shapeOf(parameters, host.seats));
-    yield* matrix.work(schedule);
-    const gather = (first: number, end: number) => kernel.argon2_gather(state, first, end);
-    yield* withoutProgress(inSteps(0, lanes, BLOCKS_PER_STEP, gather));
-    isMatrixWiped = true;
-
-    unfinishedTag = tag;
-    for (let at = 0; at < tag.length; ) {
-      if (at > 0) yield;
-      const length = kernel.argon2_squeeze(state, piece, WINDOW_BYTES);
-      tag.set(window.subarray(0, length), at);
-      at += length;
+    while (written < outputLength) {
+      yield;
+      const length = kernel.argon2_squeeze(state, toAddress(WINDOW), WINDOW_BYTES);
+      tag.set(window.subarray(0, length), written);
+      written += length;
     }
-    unfinishedTag = undefined;
     return tag;
   }
 
-  function* cleanUp(): Steps<void> {
-    wipe(unfinishedTag);
-    if (matrix && schedule) {
-      const started = yield* schedule.close();
-      if (!isMatrixWiped) yield* matrix.wipeStarted(started, schedule.plan);
+  function* cleanUp(): Generator<undefined> {
+    if (written < outputLength) {
+      wipe(tag.subarray(0, written));
+      yield* host.recall();
+      for (let lane = 0; lane < parallelism; lane++) {
+        for (let first = 0; first < memoryKiB / parallelism; first += WIPED_BLOCKS_PER_STEP) {
+          kernel.argon2_wipe_blocks(state, lane, 1, first, first + WIPED_BLOCKS_PER_STEP);
+          yield;
+        }
+      }
     }
-    matrix?.kernel.wipe(matrix.state, matrix.address(address - STATE));
+    kernel.wipe(state, toAddress(stackTop(host.seats - 1) - STATE));
   }
 
   return { work: work(), cleanUp: cleanUp() };
 }
 
-export const argon2Task: Task<Argon2Parameters> = {
-  name: 'argon2',
-  start,
-  help: (parameters, machine, schedule, seat) =>
-    new Matrix(parameters, machine, seat).work(schedule),
-};
+export const argon2Task: Task<Argon2Parameters> = { name: 'argon2', start };
+
+/** Apart from the task, since only a worker needs it. */
+export function helpArgon2(
+  parameters: Argon2Parameters,
+  machine: Machine,
+  seat: number,
+  crew: Crew,
+): Steps<void> {
+  return fill(parameters, takeSeat(machine, parameters.memoryKiB, seat), crew);
+}

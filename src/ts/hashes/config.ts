@@ -1,6 +1,6 @@
 import { copyInput, wipe } from '../common/bytes.js';
 import { readInteger, readOptions } from '../common/options.js';
-import { type BytesOption, type HashSpec, MAX_LENGTH, type Option, type Values } from './spec.js';
+import { type HashSpec, MAX_LENGTH, type Option, type Values } from './spec.js';
 
 /** A hash's options once they are checked. Byte strings are private copies. */
 export interface Config {
@@ -20,7 +20,7 @@ export function configOf({ stateLength }: HashSpec, outputLength: number, values
 }
 
 function readOption(call: string, option: Option, value: unknown): Values[number] {
-  if ('read' in option) return option.read(call, value);
+  if (option.read) return option.read(call, value);
   if (value === undefined && !option.isRequired) return EMPTY;
   return copyInput(call, option.name, value, option.lengths ?? [0, MAX_LENGTH]);
 }
@@ -45,7 +45,7 @@ export function toConfig(
   try {
     for (const option of spec.options) values.push(readOption(call, option, given[option.name]));
   } catch (error) {
-    wipeConfig({ values });
+    wipeValues(values);
     throw error;
   }
   return configOf(spec, outputLength, values);
@@ -59,27 +59,18 @@ export function readConfig(call: string, spec: HashSpec, options: unknown): Conf
   );
 }
 
-/** A copy of what a hasher needs after its start. */
-export function copyKept(call: string, spec: HashSpec, config: Config): Config {
+/** A copy of what a hasher needs after its start, or once it `isSqueezing`. */
+export function copyKept(spec: HashSpec, config: Config, isSqueezing: boolean): Config {
   const values = config.values.map((value, i) => {
     if (typeof value === 'number') return value;
-    const { name, atEnd } = spec.options[i] as BytesOption;
-    return atEnd && value.length > 0 ? copyInput(call, name, value, [0, MAX_LENGTH]) : EMPTY;
+    const option = spec.options[i] as Option;
+    return option.atEnd && !isSqueezing && value.length > 0
+      ? readOption(spec.name, option, value)
+      : EMPTY;
   });
-  return { outputLength: config.outputLength, stateLength: config.stateLength, values };
+  return configOf(spec, config.outputLength, values);
 }
 
-/** Wipes the byte strings, and gives the config without them. */
-export function dropBytes(config: Config): Config {
-  wipeConfig(config);
-  const { outputLength, stateLength, values } = config;
-  return {
-    outputLength,
-    stateLength,
-    values: values.map((value) => (typeof value === 'number' ? value : EMPTY)),
-  };
-}
-
-export function wipeConfig({ values }: Pick<Config, 'values'>): void {
+export function wipeValues(values: Values): void {
   for (const value of values) if (typeof value !== 'number') wipe(value);
 }

@@ -1,10 +1,10 @@
 import { type Bytes, type Input, withBytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
-import { type Config, readConfig, wipeConfig } from './config.js';
+import { type Config, readConfig, wipeValues } from './config.js';
 import { CheckedHasher, CheckedXofHasher } from './hasher.js';
 import { openSession } from './session.js';
 import { type HashFacts, type HashSpec, toSpec } from './spec.js';
-import { HashState } from './state.js';
+import { type HashState, restoreState, startState } from './state.js';
 import type { Hash, Hasher, NoOptions } from './types.js';
 
 const specs = /* @__PURE__ */ new WeakMap<object, HashSpec>();
@@ -52,15 +52,15 @@ export function defineHash<Options = NoOptions, Instance extends Hasher = Hasher
     try {
       return withBytes(name, 'input', input, (bytes) => hashOnce(spec, config, bytes));
     } finally {
-      wipeConfig(config);
+      wipeValues(config.values);
     }
   }
 
   function create(options?: unknown): Hasher {
-    return toHasher(HashState.start(spec, readConfig(`${name}.create`, spec, options)));
+    return toHasher(startState(spec, readConfig(`${name}.create`, spec, options)));
   }
 
-  const restore = (saved: unknown) => toHasher(HashState.restore(spec, saved));
+  const restore = (saved: unknown) => toHasher(restoreState(spec, saved));
   specs.set(hash, spec);
   Object.defineProperty(hash, 'name', { value: name });
   return Object.freeze(

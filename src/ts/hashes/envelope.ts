@@ -9,7 +9,7 @@ import { HashlanesError } from '../common/errors.js';
 
 const MAGIC = 'HLS';
 const VERSION = 1;
-const HEADER_BYTES = 4;
+const HEADER = 'HLS\x01';
 
 /** The CRC of zlib, without a table: state may be secret, and an index would show in the cache. */
 function crc32(bytes: Uint8Array): number {
@@ -21,7 +21,15 @@ function crc32(bytes: Uint8Array): number {
   return ~crc >>> 0;
 }
 
-const dataView = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+/** A whole number below 2^53. */
+export function fromNumber(value: number, length: number): Uint8Array {
+  return new Uint8Array(length).map((_, i) => value / 256 ** i);
+}
+
+/** Exact below 2^53, and at least that much otherwise. */
+export function toNumber(bytes: Uint8Array): number {
+  return bytes.reduceRight((value, byte) => value * 256 + byte, 0);
+}
 
 export function invalidState(name: string, why: string): HashlanesError {
   return new HashlanesError('INVALID_STATE', `${name}.restore: ${why}`);
@@ -31,17 +39,19 @@ export function seal(name: string, content: readonly Uint8Array[]): Bytes {
   const fields = [fromLatin1(name), ...content];
   const bytes = allocate(
     name,
-    fields.reduce((sum, field) => sum + 4 + field.length, HEADER_BYTES + 4),
+    fields.reduce((sum, field) => sum + 4 + field.length, 8),
   );
-  const view = dataView(bytes);
-  bytes.set([...fromLatin1(MAGIC), VERSION]);
-  let at = HEADER_BYTES;
-  for (const field of fields) {
-    view.setUint32(at, field.length, true);
-    bytes.set(field, at + 4);
-    at += 4 + field.length;
+  let at = 0;
+  function put(part: Uint8Array): void {
+    bytes.set(part, at);
+    at += part.length;
   }
-  view.setUint32(at, crc32(bytes.subarray(0, at)), true);
+  put(fromLatin1(HEADER));
+  for (const field of fields) {
+    put(fromNumber(field.length, 4));
+    put(field);
+  }
+  put(fromNumber(crc32(bytes.subarray(0, at)), 4));
   return bytes;
 }
 
@@ -55,53 +65,28 @@ export function unseal(
   if (typeof saved === 'string')
     throw invalidState(name, 'this is text; decode it to the bytes that save() gave');
   const bytes = viewOf(`${name}.restore`, 'the state', saved);
-  const view = dataView(bytes);
-  const end = bytes.length - 4;
-  if (
-    end < HEADER_BYTES ||
-    end > maxLength ||
-    toLatin1(bytes.subarray(0, MAGIC.length)) !== MAGIC
-  ) {
-    throw invalidState(name, 'this is not saved state');
-  }
-  if (bytes[MAGIC.length] !== VERSION) {
-    throw invalidState(
-      name,
-      `the state has format version ${bytes[MAGIC.length]}, which this release does not know`,
-    );
-  }
-  if (view.getUint32(end, true) !== crc32(bytes.subarray(0, end))) {
-    throw invalidState(name, 'the state is damaged or cut off');
+  let at = 0;
+  function take(length: number): Uint8Array {
+    at += length;
+    return bytes.subarray(at - length, at);
   }
 
-  const fields: Uint8Array[] = [];
-  let at = HEADER_BYTES;
-  while (at + 4 <= end && fields.length <= count) {
-    const start = at + 4;
-    at = start + view.getUint32(at, true);
-    fields.push(bytes.subarray(start, at));
-  }
-  const owner = toLatin1(fields.shift()?.subarray(0, 40) ?? new Uint8Array());
-  if (owner !== name) {
+  if (bytes.length < 8 || bytes.length > maxLength || toLatin1(take(3)) !== MAGIC)
+    throw invalidState(name, 'this is not saved state');
+  const version = toNumber(take(1));
+  if (version !== VERSION)
+    throw invalidState(name, `the state has the unknown format version ${version}`);
+  if (toNumber(bytes.subarray(-4)) !== crc32(bytes.subarray(0, -4)))
+    throw invalidState(name, 'the state is damaged or cut off');
+
+  const takeField = () => take(toNumber(take(4)));
+  const owner = toLatin1(takeField().subarray(0, 40));
+  if (owner !== name)
     throw invalidState(
       name,
       `the state belongs to ${/^[\w()]+$/.test(owner) ? owner : 'another algorithm'}`,
     );
-  }
-  if (at !== end || fields.length !== count)
-    throw invalidState(name, 'the state has the wrong fields');
+  const fields = Array.from({ length: count }, takeField);
+  if (at !== bytes.length - 4) throw invalidState(name, 'the state has the wrong fields');
   return fields;
-}
-
-/** A whole number below 2^53, as a field of 8 bytes. */
-export function toField(value: number): Uint8Array {
-  const field = new Uint8Array(8);
-  dataView(field).setBigUint64(0, BigInt(value), true);
-  return field;
-}
-
-/** NaN if the field is no such number. */
-export function toNumber(field: Uint8Array | undefined): number {
-  const value = field?.length === 8 ? Number(dataView(field).getBigUint64(0, true)) : NaN;
-  return Number.isSafeInteger(value) ? value : NaN;
 }

@@ -1,12 +1,12 @@
 // HMAC of RFC 2104, over any of the hashes.
 import { allocate, type Bytes, type Input, wipe, withBytes } from '../common/bytes.js';
-import { readConfig, wipeConfig } from './config.js';
+import { readConfig, wipeValues } from './config.js';
 import { hashOnce, specOf } from './define.js';
 import { invalidState, seal, unseal } from './envelope.js';
 import { CheckedHasher, type Engine } from './hasher.js';
 import { maxSavedLength } from './saved-state.js';
 import type { HashSpec } from './spec.js';
-import { HashState } from './state.js';
+import { type HashState, restoreState, startState } from './state.js';
 import type { Hash, Hasher, OptionsArgument } from './types.js';
 
 const INNER_PAD = 0x36;
@@ -74,14 +74,14 @@ function start(call: string, hash: unknown, key: unknown, options: unknown): Hma
       block.set(digest ?? bytes);
       wipe(digest);
     });
-    const inner = HashState.start(spec, config);
+    const inner = startState(spec, config);
     const outer = inner.clone();
     pad(inner, INNER_PAD);
     pad(outer, INNER_PAD ^ OUTER_PAD);
     return new HmacState(inner, outer);
   } finally {
     wipe(block);
-    wipeConfig(config);
+    wipeValues(config.values);
   }
 }
 
@@ -121,7 +121,7 @@ function defineHmac(): Hmac {
   function restore(hash: unknown, saved: unknown): Hasher {
     const spec = specOf('hmac.restore', hash);
     const [inner, outer] = unseal(nameOf(spec), saved, 2, 2 * maxSavedLength(spec)).map((half) =>
-      HashState.restore(spec, half),
+      restoreState(spec, half),
     );
     if (inner && outer && !inner.isSqueezing && !outer.isSqueezing)
       return new CheckedHasher(new HmacState(inner, outer));

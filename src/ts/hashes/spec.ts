@@ -1,6 +1,7 @@
 // The facts that describe a hash to the generic layer. src/c/hash.h is their other side.
 import type { Range } from '../common/bytes.js';
 import type { Kernel } from '../wasm/compile.js';
+import type { Session } from './session.js';
 
 export interface BytesOption {
   readonly name: string;
@@ -8,8 +9,9 @@ export interface BytesOption {
   readonly lengths?: Range;
   /** Otherwise it is empty when left out. */
   readonly isRequired?: boolean;
-  /** It is hashed after the message, so a hasher keeps a copy until then. */
+  /** It is hashed after the message, so a hasher keeps a copy until then. It has no `lengths`. */
   readonly atEnd?: boolean;
+  readonly read?: undefined;
 }
 
 export interface NumberOption {
@@ -18,6 +20,7 @@ export interface NumberOption {
   read(call: string, value: unknown): number;
   /** Whether `read` could have given this whole number. */
   isPossible(number: number): boolean;
+  readonly atEnd?: undefined;
 }
 
 export type Option = BytesOption | NumberOption;
@@ -29,6 +32,8 @@ export interface HashFacts {
   /** The name of the export, which is also written into saved state. */
   readonly name: string;
   readonly kernel: Kernel;
+  /** Readies a new instance of the kernel. */
+  readonly prepare?: (session: Session) => void;
   /** Tell the kernel which of its algorithms to run. */
   readonly constants?: readonly number[];
   /** In the order in which the kernel expects them. */
@@ -56,25 +61,39 @@ export const MAX_LENGTH = 0x4000_0000;
 export const ANY_OUTPUT_LENGTH: Range = [1, MAX_LENGTH];
 
 /** The facts with their defaults filled in. All specs have one shape, which keeps V8 fast on them. */
-export type HashSpec = Required<Omit<HashFacts, 'outputLengths'>> & {
-  readonly outputLengths: Range | undefined;
+export type HashSpec = Required<Omit<HashFacts, 'outputLengths' | 'prepare'>> & {
+  readonly [Name in 'outputLengths' | 'prepare']: HashFacts[Name] | undefined;
 };
 
-export function toSpec(facts: HashFacts): HashSpec {
-  const { name, kernel, outputLength, outputLengths, blockLength, stateLength } = facts;
+export function toSpec({
+  name,
+  kernel,
+  prepare,
+  outputLength,
+  outputLengths,
+  blockLength,
+  stateLength,
+  constants = [],
+  options = [],
+  isExtendable = false,
+  stride = blockLength,
+  holdBack = 0,
+  isTree = false,
+}: HashFacts): HashSpec {
   return {
     name,
     kernel,
-    constants: facts.constants ?? [],
-    options: facts.options ?? [],
+    prepare,
     outputLength,
     outputLengths,
-    isExtendable: facts.isExtendable ?? false,
     blockLength,
     stateLength,
-    stride: facts.stride ?? blockLength,
-    holdBack: facts.holdBack ?? 0,
-    isTree: facts.isTree ?? false,
+    constants,
+    options,
+    isExtendable,
+    stride,
+    holdBack,
+    isTree,
   };
 }
 

@@ -1,148 +1,133 @@
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
-import { type Config, copyKept, dropBytes, wipeConfig } from './config.js';
+import { type Config, copyKept, wipeValues } from './config.js';
 import { readSnapshot, type Snapshot, writeSnapshot } from './saved-state.js';
-import { openSession, type Session } from './session.js';
+import { openSession, type Progress, type Session } from './session.js';
 import { type HashSpec, pendingLimitOf } from './spec.js';
 
 /** Room for pending input starts at this size at most, so that open hashers stay small. */
 const FIRST_PENDING_BYTES = 256;
 
 /** A hash in progress, held in JavaScript between calls. Its callers check the arguments. */
-export class HashState {
+export class HashState implements Snapshot {
+  readonly name: string;
   readonly spec: HashSpec;
   config: Config;
   isSqueezing: boolean;
-  position: number;
-  private pendingLength = 0;
+  position!: number;
   /** The kernel's state, then the pending input. One buffer, since making one takes as long as a block. */
   private storage: Bytes;
+  private end!: number;
 
   /** Copies the snapshot. */
-  constructor(spec: HashSpec, { config, isSqueezing, position, chain, pending }: Snapshot) {
+  constructor(spec: HashSpec, snapshot: Snapshot) {
+    const room = Math.min(pendingLimitOf(spec), FIRST_PENDING_BYTES);
+    this.name = spec.name;
     this.spec = spec;
-    this.config = copyKept(spec.name, spec, config);
-    this.isSqueezing = isSqueezing;
-    this.position = position;
-    this.storage = allocate(
-      spec.name,
-      config.stateLength + Math.min(pendingLimitOf(spec), FIRST_PENDING_BYTES),
-    );
-    this.storage.set(chain);
-    this.append(pending);
+    this.isSqueezing = snapshot.isSqueezing;
+    this.storage = allocate(spec.name, snapshot.config.stateLength + room);
+    this.config = copyKept(spec, snapshot.config, false);
+    this.store(snapshot);
   }
 
-  /** Wipes the config, of which it keeps its own copy. */
-  static start(spec: HashSpec, config: Config): HashState {
-    let session: Session | undefined;
-    try {
-      session = openSession(spec, config, true);
-      session.init();
-      const { stateView: chain, pendingView: pending } = session;
-      return new HashState(spec, { config, isSqueezing: false, position: 0, chain, pending });
-    } finally {
-      session?.close();
-      wipeConfig(config);
-    }
+  /** A view, good until the next change. So is `pending`. */
+  get chain(): Uint8Array {
+    return this.storage.subarray(0, this.config.stateLength);
   }
 
-  static restore(spec: HashSpec, saved: unknown): HashState {
-    return new HashState(spec, readSnapshot(spec, saved));
-  }
-
-  get name(): string {
-    return this.spec.name;
+  get pending(): Uint8Array {
+    return this.storage.subarray(this.config.stateLength, this.end);
   }
 
   clone(): this {
-    return new HashState(this.spec, this.snapshot()) as this;
+    return new HashState(this.spec, this) as this;
   }
 
   save(): Bytes {
-    return writeSnapshot(this.spec, this.snapshot());
-  }
-
-  /** Views of this state, good until its next change. */
-  private snapshot(): Snapshot {
-    const { config, isSqueezing, position, chain, pending } = this;
-    return { config, isSqueezing, position, chain, pending };
+    return writeSnapshot(this.spec, this);
   }
 
   update(input: Uint8Array): void {
-    if (this.pendingLength + input.length < pendingLimitOf(this.spec)) this.append(input);
+    if (this.end + input.length < this.config.stateLength + pendingLimitOf(this.spec))
+      this.append(input);
     else this.inKernel(false, (session) => session.feed(input));
-  }
-
-  /** For a tree with no pending input: takes the next `inputLength` bytes as their chaining values. */
-  join(chainingValues: Uint8Array, inputLength: number): void {
-    this.inKernel(false, (session) => session.join(chainingValues, inputLength));
   }
 
   /** Ends the input if it has not ended, and reads the next bytes of output. */
   squeeze(length: number): Bytes {
-    const output = this.inKernel(!this.isSqueezing, (session) => {
-      if (!this.isSqueezing) session.finish();
+    const { config, isSqueezing } = this;
+    const output = this.inKernel(!isSqueezing, (session) => {
+      if (!isSqueezing) session.finish();
       return session.squeeze(length);
     });
     this.isSqueezing = true;
-    this.config = dropBytes(this.config); // HopMAC's key is among them.
+    this.config = copyKept(this.spec, config, true);
+    wipeValues(config.values); // HopMAC's key is among them.
     return output;
   }
 
   /** The whole output. The state is wiped. */
   digest(): Bytes {
     const output = this.squeeze(this.config.outputLength);
-    this.wipe();
+    wipe(this.storage);
     return output;
   }
 
-  wipe(): void {
-    wipe(this.storage);
-    wipeConfig(this.config);
-  }
-
-  private get chain(): Uint8Array {
-    return this.storage.subarray(0, this.config.stateLength);
-  }
-
-  private get pending(): Uint8Array {
-    return this.storage.subarray(
-      this.config.stateLength,
-      this.config.stateLength + this.pendingLength,
-    );
-  }
-
   /** Takes the state into the kernel and back. If `use` throws, the state stays as it was. */
-  private inKernel<Result>(withBytes: boolean, use: (session: Session) => Result): Result {
+  inKernel<Result>(withBytes: boolean, use: (session: Session) => Result): Result {
     const session = openSession(this.spec, this.config, withBytes);
     try {
-      session.load(this.chain, this.position);
-      if (this.pendingLength > 0) session.feed(this.pending);
+      session.load(this);
       const result = use(session);
-      this.position = session.position;
-      this.storage.set(session.stateView);
-      this.storage.fill(0, this.config.stateLength, this.config.stateLength + this.pendingLength);
-      this.pendingLength = 0;
-      this.append(session.pendingView);
+      this.storage.fill(0, 0, this.end);
+      this.store(session.unload());
       return result;
     } finally {
       session.close();
     }
   }
 
-  private append(input: Uint8Array): void {
-    const { name } = this.spec;
-    const { stateLength } = this.config;
-    const end = stateLength + this.pendingLength;
-    if (end + input.length > this.storage.length) {
-      const larger = allocate(
-        name,
-        Math.min(2 * (end + input.length), stateLength + pendingLimitOf(this.spec)),
-      );
-      larger.set(this.storage);
-      wipe(this.storage);
-      this.storage = larger;
-    }
-    this.storage.set(input, end);
-    this.pendingLength += input.length;
+  wipe(): void {
+    wipe(this.storage);
+    wipeValues(this.config.values);
   }
+
+  private store({ position, chain, pending }: Progress): void {
+    this.position = position;
+    this.end = 0;
+    this.append(chain);
+    this.append(pending);
+  }
+
+  private append(input: Uint8Array): void {
+    const { storage } = this;
+    const end = this.end + input.length;
+    if (end > storage.length) {
+      this.storage = allocate(
+        this.name,
+        Math.min(2 * end, this.config.stateLength + pendingLimitOf(this.spec)),
+      );
+      this.storage.set(storage);
+      wipe(storage);
+    }
+    this.storage.set(input, this.end);
+    this.end = end;
+  }
+}
+
+/** Wipes the config, of which the state keeps its own copy. */
+export function startState(spec: HashSpec, config: Config): HashState {
+  let session: Session | undefined;
+  try {
+    session = openSession(spec, config, true);
+    session.init();
+    const { position, chain, pending } = session.unload();
+    return new HashState(spec, { position, chain, pending, config, isSqueezing: false });
+  } finally {
+    session?.close();
+    wipeValues(config.values);
+  }
+}
+
+export function restoreState(spec: HashSpec, saved: unknown): HashState {
+  return new HashState(spec, readSnapshot(spec, saved));
 }

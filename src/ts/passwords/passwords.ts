@@ -6,7 +6,7 @@ import { type Input, type Range, timingSafeEqual, wipe } from '../common/bytes.j
 import { readOptions } from '../common/options.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import { enforceLimits, type PasswordLimits, readLimits } from './limits.js';
-import { formatPasswordHash, parseStored } from './phc.js';
+import { parseStored, writeStored } from './phc.js';
 
 /** Options of `verifyPassword`. The costs come from the stored hash. */
 export interface VerifyPasswordOptions extends JobOptions {
@@ -49,7 +49,7 @@ export async function hashPassword(
     inputs,
     PASSWORD_LENGTHS,
   );
-  return formatPasswordHash({ ...fields, salt, hash: await runArgon2(order, controls) });
+  return writeStored({ ...fields, salt, hash: await runArgon2(order, controls) });
 }
 
 /**

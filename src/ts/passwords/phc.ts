@@ -139,6 +139,13 @@ export function parsePasswordHash(stored: Input): PasswordHash {
   return parseStored('parsePasswordHash', stored);
 }
 
+/** For fields that are known to be right. `more` follows the costs. */
+export function writeStored(fields: PasswordHash, more = ''): string {
+  const { variant, version, memoryKiB, passes, parallelism, salt, hash } = fields;
+  const parameters = `m=${memoryKiB},t=${passes},p=${parallelism}${more}`;
+  return `$${variant}$v=${version}$${parameters}$${toUnpaddedBase64(salt)}$${toUnpaddedBase64(hash)}`;
+}
+
 /** Writes a hash as a PHC string. Few other libraries read one that has `associatedData` or `keyId`. */
 export function formatPasswordHash(fields: PasswordHash<Input>): string {
   const call = 'formatPasswordHash';
@@ -159,24 +166,21 @@ export function formatPasswordHash(fields: PasswordHash<Input>): string {
   if (!VARIANTS.includes(variant as Argon2Variant))
     throw new RangeError(`${call}: variant must be ${variants}`);
   const version = readVersion(call, given.version);
-  const { memoryKiB, passes, parallelism } = readCosts(call, given);
+  const costs = readCosts(call, given);
 
-  const encode = (name: keyof typeof given, minLength: number) =>
-    toUnpaddedBase64(copyInput(call, name, given[name], [minLength, MAX_STORED_LENGTH]));
+  const read = (name: keyof typeof given, minLength: number) =>
+    copyInput(call, name, given[name], [minLength, MAX_STORED_LENGTH]);
   const optional = (key: string, name: keyof typeof given) => {
-    const value = given[name] === undefined ? '' : encode(name, 0);
+    const value = given[name] === undefined ? '' : toUnpaddedBase64(read(name, 0));
     return value && `,${key}=${value}`;
   };
 
-  const parameters = `m=${memoryKiB},t=${passes},p=${parallelism}${optional('keyid', 'keyId')}${optional('data', 'associatedData')}`;
-  const text = [
-    '',
-    variant,
-    `v=${version}`,
-    parameters,
-    encode('salt', SALT_LENGTHS[0]),
-    encode('hash', OUTPUT_LENGTHS[0]),
-  ].join('$');
+  const more = optional('keyid', 'keyId') + optional('data', 'associatedData');
+  const [salt, hash] = [read('salt', SALT_LENGTHS[0]), read('hash', OUTPUT_LENGTHS[0])];
+  const text = writeStored(
+    { ...costs, variant: variant as Argon2Variant, version, salt, hash },
+    more,
+  );
   if (text.length > MAX_STORED_LENGTH) {
     throw new RangeError(
       `${call}: the result must be at most ${MAX_STORED_LENGTH} characters long, got ${text.length}`,

@@ -12,7 +12,7 @@ import { messageOf } from '../common/errors.js';
 import type { Channel, Connection, Hardware, Port, WorkerEvents, WorkerLike } from './types.js';
 import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
-export { toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
+export { toModule, toSharedModule, whyWasmIsUnavailable } from './embedded-wasm.js';
 
 export function startWorker(source: string): WorkerLike {
   // Left alone, a busy worker's heap grows by tens of megabytes, all of it short-lived garbage.

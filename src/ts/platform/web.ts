@@ -1,6 +1,6 @@
 import type { Channel, Hardware, Port, WorkerLike } from './types.js';
 
-export { toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
+export { toModule, toSharedModule, whyWasmIsUnavailable } from './embedded-wasm.js';
 export { connectWebWorker as connect, listenToWebPort as listen } from './web-worker.js';
 
 let workerUrl: string | undefined;
@@ -79,7 +79,7 @@ export function keepContext<Callback extends (fraction: number) => void>(
 /** Whether the stream of a `Blob` in memory copies each of its parts in one go, however large. */
 export const COPIES_BLOBS_WHOLE: boolean = false;
 
-/** Whether this engine is known to be slow at shuffling two vectors. Only Firefox's errors have this. */
+/** Whether this engine is known to be slow at shuffling two vectors. Only Firefox has this global. */
 export function hasSlowShuffles(): boolean {
-  return 'columnNumber' in new Error();
+  return 'InternalError' in globalThis;
 }

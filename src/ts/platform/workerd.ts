@@ -8,6 +8,10 @@ export function toModule(build: Build): WebAssembly.Module {
   return build;
 }
 
+export function toSharedModule(): WebAssembly.Module {
+  throw new Error('workerd has no threads');
+}
+
 export function whyWasmIsUnavailable(): string | undefined {
   return undefined;
 }

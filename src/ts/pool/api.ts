@@ -1,6 +1,6 @@
 // The one pool of this thread, made on first use, and the public calls that steer it.
 import { whyWasmIsUnavailable } from '#platform';
-import { type Bytes, wipe } from '../common/bytes.js';
+import type { Bytes } from '../common/bytes.js';
 import { allowSimd, compile, usesSimd } from '../wasm/compile.js';
 import type { JobOptions } from './controls.js';
 import { Job } from './job.js';
@@ -29,16 +29,11 @@ function pool(): Pool {
   return instance;
 }
 
-/** Queues the work. For async callers only, since it throws if the work cannot be accepted. */
+/** Queues the work. If it cannot be accepted, this throws, and wiping the inputs is left to the caller. */
 export function submit(order: Order, controls: JobOptions): Promise<Bytes> {
-  try {
-    if (controls.signal?.aborted) throw controls.signal.reason;
-    pool().roster.hireFirst(); // It starts while the kernel compiles.
-    compile(order.call, order.build, 'plain');
-  } catch (error) {
-    wipe(...order.inputs);
-    throw error;
-  }
+  if (controls.signal?.aborted) throw controls.signal.reason;
+  pool().roster.hireFirst(); // It starts while the kernel compiles.
+  compile(order.call, order.build);
   const job = new Job(order, controls);
   pool().submit(job);
   return job.result;
@@ -83,7 +78,7 @@ export async function runtimeInfo(): Promise<RuntimeInfo> {
   return {
     ...how,
     threads: how.mode === 'inline' ? 0 : settings.threads,
-    simd: !noWasm && usesSimd(),
+    simd: !noWasm && usesSimd() === true,
     running: running.size,
     queued: queue.length,
   };

@@ -2,18 +2,23 @@
 // each with exactly one `done`, so no message needs to name its job.
 import type { Bytes } from '../common/bytes.js';
 import type { HashlanesErrorCode } from '../common/errors.js';
-import type { Modules } from '../wasm/arena.js';
-import type { SchedulePlan } from './schedule.js';
+import type { Schedule } from './schedule.js';
 
-/** Changes whenever these messages or a task's parameters do: a site may serve a stale worker file. */
-export const PROTOCOL = 1;
+/** A kernel, compiled for a plain memory and, where threads can share one, for that too. */
+export interface Modules {
+  readonly plain: WebAssembly.Module;
+  readonly shared?: WebAssembly.Module | undefined;
+}
 
 /** Run a job in your own memory. */
 export interface RunCommand {
   readonly type: 'run';
   readonly call: string;
   readonly task: string;
-  readonly modules: Modules;
+  /** Names the modules, which a worker keeps: sending them takes as long as a small job. */
+  readonly kernel: number;
+  readonly modules: Modules | undefined;
+  readonly memoryKiB: number;
   readonly parameters: unknown;
   readonly inputs: readonly Bytes[];
   readonly seats: number;
@@ -44,7 +49,8 @@ export interface Invitation {
   readonly parameters: unknown;
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
-  readonly plan: SchedulePlan;
+  readonly schedule: Schedule;
+  readonly seats: number;
 }
 
 export interface Outcome {
@@ -61,5 +67,8 @@ export type Report =
   | { readonly type: 'progress'; readonly fraction: number }
   | ({ readonly type: 'done' } & Outcome);
 
-/** A report as it is posted. A worker from `createWorker` may post messages of its own too. */
+/**
+ * A report as it is posted, with the WORKER_VERSION of its sender. A worker from `createWorker` may
+ * be a stale file, and may post messages of its own too.
+ */
 export type TaggedReport = Report & { readonly hashlanes: number };

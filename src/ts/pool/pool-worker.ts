@@ -1,7 +1,7 @@
 import { connect, startTimer, startWorker } from '#platform';
 import { messageOf } from '../common/errors.js';
 import type { Connection, WorkerLike } from '../platform/types.js';
-import { type Command, PROTOCOL, type Report, type TaggedReport } from './messages.js';
+import type { Command, Report, TaggedReport } from './messages.js';
 
 const START_TIMEOUT_MS = 5000;
 
@@ -24,6 +24,8 @@ export class PoolWorker {
   heldKiB = 0;
   /** Workers that have seen that memory, and so may keep it allocated. */
   readonly guests = new Set<PoolWorker>();
+  /** The kernels that it has been sent, by their numbers. */
+  readonly kernels: WebAssembly.Module[] = [];
   /** Resolves when it is ready or terminated. */
   readonly started: Promise<void>;
   readonly exited: Promise<void>;
@@ -106,7 +108,7 @@ export class PoolWorker {
 
   private receive(report: TaggedReport | undefined): void {
     if (this.isTerminated || report?.hashlanes === undefined) return;
-    if (report.hashlanes !== PROTOCOL) {
+    if (report.hashlanes !== WORKER_VERSION) {
       this.lose('its copy of hashlanes/worker is from another release');
       return;
     }

@@ -1,10 +1,12 @@
+import { toSharedModule } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
-import type { Modules } from '../wasm/arena.js';
+import type { Build } from '../platform/types.js';
 import { compile } from '../wasm/compile.js';
+import { MAX_32_BIT_KIB } from '../wasm/layout.js';
 import { runInline } from './inline.js';
 import type { Job } from './job.js';
-import type { Outcome, Report } from './messages.js';
+import type { Modules, Outcome, Report } from './messages.js';
 import type { PoolWorker } from './pool-worker.js';
 import { Roster } from './roster.js';
 import { defaultSettings, type Settings } from './settings.js';
@@ -23,6 +25,7 @@ export class Pool {
   readonly queue: Job[] = [];
   /** An inline job has no team. */
   readonly running = new Map<Job, Team | undefined>();
+  private readonly sharedModules = new Map<Build, WebAssembly.Module>();
   private isRecruitingDue = false;
 
   submit(job: Job): void {
@@ -151,15 +154,18 @@ export class Pool {
     team.begin(this.modulesFor(job), this.seatsFor(job));
   }
 
-  private modulesFor({ order: { call, build, task, isWide } }: Job): Modules {
-    const plain = compile(call, build, 'plain');
-    if (!task.help || !this.roster.canShare) return { plain, isWide };
+  private modulesFor({ order: { call, build, memoryKiB } }: Job): Modules {
+    const plain = compile(call, build);
     try {
-      return { plain, shared: compile(call, build, 'shared'), isWide };
+      if (memoryKiB > 0 && this.roster.canShare) {
+        const shared = this.sharedModules.get(build) ?? toSharedModule(build);
+        this.sharedModules.set(build, shared);
+        return { plain, shared };
+      }
     } catch {
-      this.roster.noteSharingRefused(); // An engine may have SharedArrayBuffer and no wasm threads.
-      return { plain, isWide };
+      this.roster.isSharingRefused = true; // An engine may have SharedArrayBuffer and no wasm threads.
     }
+    return { plain };
   }
 
   private seatsFor(job: Job): number {
@@ -198,13 +204,13 @@ export class Pool {
   }
 
   private onOwnerDone(team: Team, { output, failure, isSharingRefused }: Outcome): void {
-    if (isSharingRefused) this.roster.noteSharingRefused();
+    if (isSharingRefused) this.roster.isSharingRefused = true;
     if (failure?.code) {
       team.job.fail(new HashlanesError(failure.code, failure.message));
       team.owner.isRetiring = true; // What memory it now holds is not known.
     }
     // No other kind of job can reuse a 64-bit memory, and only ending its worker surely frees it.
-    if (team.job.order.isWide) team.owner.isRetiring = true;
+    if (team.job.order.memoryKiB > MAX_32_BIT_KIB) team.owner.isRetiring = true;
     this.roster.release(team.owner);
     team.dismissHelpers();
     this.end(team.job, output);

@@ -30,11 +30,15 @@ export class Roster {
   /** What the latest worker to start said about itself. */
   private greeting: { readonly whyUnshared: string | undefined } | undefined;
   private startFailure: { readonly reason: string; readonly at: number } | undefined;
-  private isSharingRefused = false;
+  isSharingRefused = false;
 
   constructor(settings: Settings, listener: RosterListener) {
     this.settings = settings;
     this.listener = listener;
+  }
+
+  private get workers(): PoolWorker[] {
+    return [...this.teams.keys()];
   }
 
   /** The best mode on present knowledge, and what prevents a better one. */
@@ -65,12 +69,12 @@ export class Roster {
   /** Makes `mode` rest on a worker that really started, or failed to. */
   async prove(): Promise<void> {
     if (this.greeting && !this.startFailure) return;
-    if ([...this.teams.keys()].every((worker) => worker.isRetiring)) this.hire();
+    this.hireFirst();
     await this.allStarted();
   }
 
   allStarted(): Promise<unknown> {
-    return Promise.all([...this.teams.keys()].map((worker) => worker.started));
+    return Promise.all(this.workers.map((worker) => worker.started));
   }
 
   teamOf(worker: PoolWorker): Team | undefined {
@@ -88,7 +92,7 @@ export class Roster {
 
   /** Workers that are free for new work. Some may still be starting. */
   idle(): PoolWorker[] {
-    return [...this.teams.keys()].filter((worker) => !this.teams.get(worker) && !worker.isRetiring);
+    return this.workers.filter((worker) => !this.teams.get(worker) && !worker.isRetiring);
   }
 
   /** Starts another worker, if the settings and the platform allow one. */
@@ -108,8 +112,9 @@ export class Roster {
     }
   }
 
+  /** Starts a worker, unless there is one that takes work. */
   hireFirst(): void {
-    if (this.teams.size === 0) this.hire();
+    if (this.workers.every((worker) => worker.isRetiring)) this.hire();
   }
 
   /**
@@ -125,7 +130,7 @@ export class Roster {
       const [best] = idle;
       const hoarder = idle.findLast((worker) => worker.heldKiB > (worker === best ? memoryKiB : 0));
       let heldKiB = growth(best);
-      for (const worker of this.teams.keys()) heldKiB += worker.heldKiB;
+      for (const worker of this.workers) heldKiB += worker.heldKiB;
 
       if (!hoarder || heldKiB <= this.settings.memoryBudgetKiB) return best ?? this.hire();
       this.dismiss(hoarder);
@@ -144,12 +149,12 @@ export class Roster {
   /** Makes idle workers count their idle time anew, and gives a failed start another try. */
   applySettings(): void {
     this.forgetFailures();
-    for (const worker of this.teams.keys()) worker.wake();
+    for (const worker of this.workers) worker.wake();
   }
 
   /** Ends each present worker once it is free, and forgets what they showed to be impossible. */
   async retireAll(): Promise<void> {
-    const workers = [...this.teams.keys()];
+    const { workers } = this;
     for (const worker of workers) worker.isRetiring = true;
     this.forgetFailures();
     this.tidy();
@@ -160,10 +165,6 @@ export class Roster {
   replaceAll(): void {
     this.greeting = undefined;
     this.retireAll();
-  }
-
-  noteSharingRefused(): void {
-    this.isSharingRefused = true;
   }
 
   private whyStartFailed(): string | undefined {
@@ -201,7 +202,7 @@ export class Roster {
     this.exiting.add(worker.exited);
     worker.exited.then(() => this.exiting.delete(worker.exited));
 
-    for (const other of this.teams.keys()) other.guests.delete(worker);
+    for (const other of this.workers) other.guests.delete(worker);
     for (const guest of worker.guests) {
       guest.isRetiring = true;
       if (!this.teams.get(guest)) this.dismiss(guest);

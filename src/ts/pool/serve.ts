@@ -1,19 +1,19 @@
 // The worker's side of the pool.
 import { listen, parentPort, whyMemoryCannotBeShared } from '#platform';
-import { HashlanesError, messageOf } from '../common/errors.js';
-import { Arena, instantiate } from '../wasm/arena.js';
-import { Execution, runInSlices } from './execution.js';
-import {
-  type Command,
-  type HelpCommand,
-  type Invitation,
-  type Outcome,
-  PROTOCOL,
-  type Report,
-  type RunCommand,
+import { type HashlanesError, messageOf } from '../common/errors.js';
+import { type Arena, instantiate, type Machine, openArena } from '../wasm/arena.js';
+import { execute, runInSlices } from './execution.js';
+import type {
+  Command,
+  HelpCommand,
+  Invitation,
+  Modules,
+  Outcome,
+  Report,
+  RunCommand,
 } from './messages.js';
-import { Schedule } from './schedule.js';
-import type { Steps, Task } from './task.js';
+import { claimParts, close, newSchedule, type Schedule, vacate } from './schedule.js';
+import type { Help, Host, Task } from './task.js';
 
 /** What this worker is doing. */
 interface Assignment {
@@ -22,100 +22,126 @@ interface Assignment {
   invite?(port: MessagePort): void;
 }
 
-interface Context {
-  readonly arena: Arena;
-  findTask(name: string): Task;
-  report(report: Report, transfer?: readonly object[]): void;
+const arena: Arena = {};
+const kernels: Modules[] = [];
+
+function report(message: Report, transfer?: readonly object[]): void {
+  parentPort().postMessage({ ...message, hashlanes: WORKER_VERSION }, transfer);
 }
 
-function own(command: RunCommand, { arena, findTask, report }: Context): Assignment {
-  const { task, parameters, modules, seats, wantsProgress } = command;
-  const execution = new Execution({ ...command, task: findTask(task) }, modules, arena, seats);
+function own(command: RunCommand, task: Task): Assignment {
+  const { call, parameters, seats } = command;
+  const { plain, shared } = kernels[command.kernel] as Modules;
   const waiting: MessagePort[] = [];
+  let machine: Machine;
+  let schedule: Schedule | undefined;
+  let isSharingRefused = false;
+  let isStopped = false;
 
   function sendInvitations(): void {
-    if (!execution.shared) return;
-    const { machine, schedule } = execution.shared;
+    if (!schedule || isSharingRefused) return;
     const { module, memory } = machine;
-    const invitation: Invitation = { task, parameters, module, memory, plan: schedule.plan };
+    const invitation: Invitation = { task: task.name, parameters, module, memory, schedule, seats };
     for (const port of waiting.splice(0)) port.postMessage(invitation);
   }
 
-  function* steps(): Steps<Outcome> {
-    const job = execution.steps(
-      wantsProgress ? (fraction) => report({ type: 'progress', fraction }) : undefined,
-    );
-    for (;;) {
-      const step = job.next();
-      if (step.done) return { output: step.value, isSharingRefused: arena.isSharingRefused };
-      if (waiting.length > 0) sendInvitations();
-      yield;
-    }
-  }
+  const host: Host = {
+    call,
+    seats,
+    module: plain,
+    open() {
+      try {
+        machine = openArena(arena, command, shared ?? plain, !!shared);
+      } catch (error) {
+        if (!shared) throw error;
+        machine = openArena(arena, command, plain);
+        isSharingRefused = true;
+      }
+      return machine;
+    },
+    deal(shape, doPart) {
+      schedule = newSchedule(seats);
+      sendInvitations();
+      return claimParts(schedule, 0, shape, doPart);
+    },
+    recall: () => (schedule ? close(schedule) : []),
+  };
+  const onProgress = (fraction: number) => report({ type: 'progress', fraction });
+  const steps = execute(
+    { ...command, task },
+    host,
+    command.wantsProgress ? onProgress : undefined,
+    () => isStopped,
+  );
 
   return {
-    outcome: runInSlices(steps()),
-    invite: (port) => void waiting.push(port),
+    outcome: runInSlices(steps).then((output) => ({ output, isSharingRefused })),
+    invite(port) {
+      waiting.push(port);
+      sendInvitations();
+    },
     stop(deadSeat) {
-      execution.stop();
-      if (deadSeat !== undefined) execution.shared?.schedule.vacate(deadSeat);
+      isStopped = true;
+      if (schedule && deadSeat) vacate(schedule, deadSeat);
     },
   };
 }
 
-function help({ port, seat }: HelpCommand, { findTask }: Context): Assignment {
-  let stop = () => {};
+function help({ port, seat }: HelpCommand, helps: Readonly<Record<string, Help>>): Assignment {
+  let isLeaving = false;
+  let giveUp: (nothing?: undefined) => void;
   const outcome = new Promise<Invitation | undefined>((resolve, reject) => {
-    stop = () => resolve(undefined);
-    listen(port, resolve, () => reject(new Error('the shared memory did not arrive')));
+    giveUp = resolve;
+    listen(port, resolve, () => reject(new Error('its message was unreadable')));
   }).then(async (invitation) => {
     port.close();
     if (!invitation) return {};
-    const { task, parameters, module, memory, plan } = invitation;
-    const schedule = new Schedule(plan);
-    stop = () => schedule.leave();
-    const steps = findTask(task).help?.(parameters, instantiate(module, memory), schedule, seat);
-    if (steps) await runInSlices(steps);
+    const { task, parameters, module, memory, schedule, seats } = invitation;
+    const steps = (helps[task] as Help)(parameters as never, instantiate(module, memory), seat, {
+      seats,
+      deal: (shape, doPart) => claimParts(schedule, seat, shape, doPart, () => isLeaving),
+    });
+    await runInSlices(steps);
     return {};
   });
-  return { outcome, stop: () => stop() };
+  return {
+    outcome,
+    stop() {
+      isLeaving = true;
+      giveUp();
+    },
+  };
 }
 
 function describeFailure(error: unknown): Outcome {
-  const code = error instanceof HashlanesError ? error.code : undefined;
-  return { failure: { code, message: messageOf(error) } };
+  const { name, code } = error as HashlanesError;
+  return {
+    failure: { code: name === 'HashlanesError' ? code : undefined, message: messageOf(error) },
+  };
 }
 
-/** Serves the pool until the worker is terminated. */
-export function serve(tasks: readonly Task[]): void {
-  const parent = parentPort();
-  const context: Context = {
-    arena: new Arena(),
-    report: (report, transfer) => parent.postMessage({ ...report, hashlanes: PROTOCOL }, transfer),
-    findTask(name) {
-      const task = tasks.find((candidate) => candidate.name === name);
-      if (!task) throw new Error(`this worker has no task ${name}`);
-      return task;
-    },
-  };
+/** Serves the pool until the worker is terminated. `helps` is by the name of a task. */
+export function serve(tasks: readonly Task[], helps: Readonly<Record<string, Help>>): void {
   let current: Assignment | undefined;
 
   async function begin(assignment: Assignment): Promise<void> {
     current = assignment;
     const outcome = await assignment.outcome.catch(describeFailure);
     current = undefined;
-    context.report({ type: 'done', ...outcome }, outcome.output ? [outcome.output.buffer] : []);
+    report({ type: 'done', ...outcome }, outcome.output ? [outcome.output.buffer] : []);
   }
 
   function obey(command: Command): void {
-    if (command.type === 'run') begin(own(command, context));
-    else if (command.type === 'help') begin(help(command, context));
+    if (command.type === 'run') {
+      if (command.modules) kernels[command.kernel] = command.modules;
+      begin(own(command, tasks.find(({ name }) => name === command.task) as Task));
+    } else if (command.type === 'help') begin(help(command, helps));
     else if (command.type === 'invite') current?.invite?.(command.port);
     else if (command.type === 'stop') current?.stop(command.deadSeat);
   }
 
-  listen(parent, obey, () => {
-    throw new Error('a command was unreadable'); // The pool hears of it as this worker's failure.
+  listen(parentPort(), obey, () => {
+    throw new Error('its message was unreadable'); // The pool hears of it as this worker's failure.
   });
-  context.report({ type: 'ready', whyUnshared: whyMemoryCannotBeShared() });
+  report({ type: 'ready', whyUnshared: whyMemoryCannotBeShared() });
 }

@@ -1,7 +1,7 @@
 import { newChannel } from '#platform';
 import { HashlanesError } from '../common/errors.js';
-import type { Modules } from '../wasm/arena.js';
 import type { Job } from './job.js';
+import type { Modules } from './messages.js';
 import type { PoolWorker } from './pool-worker.js';
 
 /** The workers on one job: the owner of its memory, in seat 0, and helpers that come and go. */
@@ -34,11 +34,25 @@ export class Team {
   }
 
   begin(modules: Modules, seats: number): void {
-    const { call, task, parameters, inputs } = this.job.order;
-    const { wantsProgress } = this.job;
-    // Transferred, so that no copy of a password is left behind.
+    const { call, task, parameters, inputs, memoryKiB } = this.job.order;
+    const { kernels } = this.owner;
+    const module = modules.shared ?? modules.plain;
+    const isNew = !kernels.includes(module);
+    if (isNew) kernels.push(module);
     const isSent = this.owner.send(
-      { type: 'run', call, task: task.name, modules, parameters, inputs, seats, wantsProgress },
+      {
+        type: 'run',
+        call,
+        task: task.name,
+        kernel: kernels.indexOf(module),
+        modules: isNew ? modules : undefined,
+        parameters,
+        inputs,
+        memoryKiB,
+        seats,
+        wantsProgress: this.job.wantsProgress,
+      },
+      // Transferred, so that no copy of a password is left behind.
       inputs.map((input) => input.buffer),
     );
     if (!isSent) return;

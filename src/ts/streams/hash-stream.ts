@@ -4,7 +4,7 @@ import { readCallback, readOptions, readSignal } from '../common/options.js';
 import { encodeText } from '../common/text.js';
 import { optionNames, toConfig } from '../hashes/config.js';
 import { specOf } from '../hashes/define.js';
-import { HashState } from '../hashes/state.js';
+import { startState } from '../hashes/state.js';
 import type { Hash, OptionsArgument } from '../hashes/types.js';
 import { watchAbort } from '../pool/abort.js';
 import { CONTROL_NAMES } from '../pool/controls.js';
@@ -139,7 +139,7 @@ export async function hashStream<Options>(
     'onProgress',
     given.onProgress,
   );
-  const state = HashState.start(spec, toConfig(CALL, spec, given));
+  const state = startState(spec, toConfig(CALL, spec, given));
   try {
     const opened = openSource(CALL, source);
     const sink = spec.isTree

@@ -5,19 +5,13 @@ import { outOfMemory } from '../common/errors.js';
 import type { Steps, Task } from '../pool/task.js';
 import { PAGE_BYTES, STACK_BYTES } from '../wasm/layout.js';
 
-export interface LeavesParameters {
-  /** Tells kernels and their builds apart. Each message brings the module as a new object. */
-  readonly key: string;
-  readonly constants: readonly number[];
-}
-
 interface TreeKernel {
   readonly memory: WebAssembly.Memory;
   hash_leaves(input: number, length: number, ...constants: number[]): number;
   wipe(start: number, length: number): void;
 }
 
-const kernels = /* @__PURE__ */ new Map<string, TreeKernel>();
+const kernels = /* @__PURE__ */ new Map<WebAssembly.Module, TreeKernel>();
 
 /** The kernel, with a page of memory for input after its first. */
 function newKernel(call: string, module: WebAssembly.Module): TreeKernel {
@@ -34,12 +28,12 @@ function newKernel(call: string, module: WebAssembly.Module): TreeKernel {
 export function hashLeaves(
   call: string,
   module: WebAssembly.Module,
-  { key, constants }: LeavesParameters,
+  constants: readonly number[],
   pages: Uint8Array,
   output: Bytes,
 ): Bytes {
-  const kernel = kernels.get(key) ?? newKernel(call, module);
-  kernels.set(key, kernel);
+  const kernel = kernels.get(module) ?? newKernel(call, module);
+  kernels.set(module, kernel);
   const window = new Uint8Array(kernel.memory.buffer, PAGE_BYTES);
   let written = 0;
   for (let at = 0; at < pages.length; at += PAGE_BYTES) {
@@ -53,26 +47,18 @@ export function hashLeaves(
   return output.subarray(0, written);
 }
 
-function* noSteps(): Steps<void> {}
-
 /**
  * The input is the start of a buffer, and the chaining values go into the rest of it. So the buffer
  * comes back with the output, and can be filled again without faulting in fresh pages.
  */
-export const leavesTask: Task<LeavesParameters> = {
+export const leavesTask: Task<readonly number[]> = {
   name: 'leaves',
-  start(parameters, inputs, { call, module }) {
+  start(constants, inputs, { call, module }) {
     // biome-ignore lint/correctness/useYield: a batch is short enough to be one step.
     function* work(): Steps<Bytes> {
       const pages = inputs[0] as Bytes;
-      return hashLeaves(
-        call,
-        module,
-        parameters,
-        pages,
-        new Uint8Array(pages.buffer, pages.length),
-      );
+      return hashLeaves(call, module, constants, pages, new Uint8Array(pages.buffer, pages.length));
     }
-    return { work: work(), cleanUp: noSteps() };
+    return { work: work(), cleanUp: [] };
   },
 };

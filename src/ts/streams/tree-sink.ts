@@ -1,11 +1,12 @@
 import { nextTurn } from '#platform';
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
+import type { Transfer } from '../hashes/session.js';
 import type { HashState } from '../hashes/state.js';
 import { spareThreads, submit } from '../pool/api.js';
 import type { Order } from '../pool/task.js';
-import { chooseBuild, compile, usesSimd } from '../wasm/compile.js';
+import { chooseBuild, compile } from '../wasm/compile.js';
 import { PAGE_BYTES } from '../wasm/layout.js';
-import { hashLeaves, type LeavesParameters, leavesTask } from './leaves-task.js';
+import { hashLeaves, leavesTask } from './leaves-task.js';
 import { isSliceOver, nextSlice } from './pacer.js';
 import type { Sink } from './sink.js';
 
@@ -29,6 +30,18 @@ const MAX_THREADS = 8;
 
 function wipeBuffer(buffer: ArrayBuffer): void {
   wipe(new Uint8Array(buffer));
+}
+
+/** For a tree with no pending input: takes the next `inputLength` bytes as their chaining values. */
+function join(hash: HashState, values: Uint8Array, inputLength: number): void {
+  hash.inKernel(false, (session) => {
+    const { kernel, bytes, state, config, window } = session.lend<{ hash_join: Transfer }>(
+      values.length,
+    );
+    bytes.set(values, window);
+    kernel.hash_join(state, config, hash.position, window, values.length);
+  });
+  hash.position += inputLength;
 }
 
 /** Input whose chaining values are not yet joined. */
@@ -141,17 +154,18 @@ export class TreeSink implements Sink {
     return this.sent.filter(({ isBatch }) => isBatch).length;
   }
 
-  private get parameters(): LeavesParameters {
-    const { name, constants } = this.state.spec;
-    return { key: `${name} ${usesSimd()}`, constants };
-  }
-
   private hashHere(input: Uint8Array): number {
     const { call } = this;
     const length = Math.min(input.length - (input.length % PAGE_BYTES), PIECE_BYTES);
-    const module = compile(call, chooseBuild(this.state.spec.kernel), 'plain');
+    const module = compile(call, chooseBuild(this.state.spec.kernel));
     const output = allocate(call, length / INPUT_PER_CHAINING_BYTE);
-    const values = hashLeaves(call, module, this.parameters, input.subarray(0, length), output);
+    const values = hashLeaves(
+      call,
+      module,
+      this.state.spec.constants,
+      input.subarray(0, length),
+      output,
+    );
     this.sent.push({ length, isBatch: false, result: Promise.resolve(values), values });
     this.isTurnDue = true; // A worker may have finished meanwhile, and be waiting for more.
     return length;
@@ -174,17 +188,17 @@ export class TreeSink implements Sink {
     for (let values = this.sent[0]?.values; values; values = this.sent[0]?.values) {
       const { length, isBatch } = this.sent.shift() as Stretch;
       if (isBatch) this.spareBuffers.push(values.buffer);
-      this.state.join(values, length);
+      join(this.state, values, length);
       if (!isBatch) wipe(values);
     }
   }
 
   private send(batch: Bytes): void {
-    const order: Order<LeavesParameters> = {
+    const order: Order<readonly number[]> = {
       call: this.call,
       task: leavesTask,
       build: chooseBuild(this.state.spec.kernel),
-      parameters: this.parameters,
+      parameters: this.state.spec.constants,
       inputs: [batch],
       memoryKiB: 0,
       width: 1,

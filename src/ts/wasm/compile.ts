@@ -8,10 +8,8 @@ export interface Kernel {
   readonly scalar: Build;
   /** Absent where it would be no faster. */
   readonly simd?: Build;
-  /** With relaxed SIMD, used only where every machine gives the same result. */
-  readonly relaxed?: Build;
-  /** Bytes for `hash_prepare`, in base64. */
-  readonly table?: string;
+  /** Another SIMD build, if this engine runs it faster. */
+  preferred?(): Build | false;
 }
 
 /** A module whose one function holds a v128 local. */
@@ -21,45 +19,44 @@ const SIMD_PROBE =
 const RELAXED_PROBE =
   '\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x02\x01\0\x0a\x0e\x01\x0c\x01\x01\x7b\x20\0\x20\0\xfd\x80\x02\x1a\x0b';
 
-let simdAllowed = true;
-let simdSupported: boolean | undefined;
-let relaxedSupported: boolean | undefined;
-const compiled = {
-  plain: new Map<Build, WebAssembly.Module>(),
-  shared: new Map<Build, WebAssembly.Module>(),
-};
+let isSimdForbidden: boolean | undefined;
+let isSimdSupported: boolean | undefined;
+let isRelaxedSupported: boolean | undefined;
+const compiled = /* @__PURE__ */ new Map<Build, WebAssembly.Module>();
 
-export function allowSimd(allowed: boolean): void {
-  simdAllowed = allowed;
+/** Undefined where there is no WebAssembly at all. */
+export function isValid(probe: string): boolean | undefined {
+  return globalThis.WebAssembly?.validate(fromLatin1(probe));
 }
 
-export function usesSimd(): boolean {
-  simdSupported ??= typeof WebAssembly === 'object' && WebAssembly.validate(fromLatin1(SIMD_PROBE));
-  return simdAllowed && simdSupported;
+export function allowSimd(allowed: boolean): void {
+  isSimdForbidden = !allowed;
+}
+
+export function usesSimd(): boolean | undefined {
+  isSimdSupported ??= isValid(SIMD_PROBE);
+  return !isSimdForbidden && isSimdSupported;
+}
+
+/** The kernels use relaxed SIMD only where every machine gives the same result. */
+export function hasRelaxedSimd(): boolean {
+  isRelaxedSupported ??= isValid(RELAXED_PROBE);
+  return isRelaxedSupported === true;
 }
 
 /** The build of a kernel that this engine and the settings call for. */
 export function chooseBuild(kernel: Kernel): Build {
-  if (!kernel.simd || !usesSimd()) return kernel.scalar;
-  if (!kernel.relaxed) return kernel.simd;
-  relaxedSupported ??= WebAssembly.validate(fromLatin1(RELAXED_PROBE));
-  return relaxedSupported ? kernel.relaxed : kernel.simd;
+  return (usesSimd() && (kernel.preferred?.() || kernel.simd)) || kernel.scalar;
 }
 
 /** Compiles a build once. Workers get this module, and so share its optimised code. */
-export function compile(
-  call: string,
-  build: Build,
-  memory: 'plain' | 'shared',
-): WebAssembly.Module {
-  let module = compiled[memory].get(build);
-  if (module) return module;
+export function compile(call: string, build: Build): WebAssembly.Module {
   try {
-    module = toModule(build, memory === 'shared');
+    const module = compiled.get(build) ?? toModule(build);
+    compiled.set(build, module);
+    return module;
   } catch (error) {
-    const reason = whyWasmIsUnavailable() ?? `the kernel did not compile (${messageOf(error)})`;
+    const reason = whyWasmIsUnavailable() ?? messageOf(error);
     throw new HashlanesError('WASM_UNAVAILABLE', `${call}: ${reason}`);
   }
-  compiled[memory].set(build, module);
-  return module;
 }

@@ -38,15 +38,14 @@ static void print_tag(const argon2_job *job, uint32_t offset) {
       }
     }
   }
-  argon2_gather(s, 0, job->lanes);
-  for (uint32_t lane = 0; lane < job->lanes; lane++)
-    argon2_wipe_blocks(s, lane, 0, SLICES * segment_len);
+  argon2_wipe_blocks(s, 0, job->lanes, 0, SLICES * segment_len - 1);
 
   uint8_t *tag = malloc(job->tag_len), *window = place(offset, NULL, 0, 64 + offset);
   for (uint32_t at = 0, len; at < job->tag_len; at += len) {
     len = argon2_squeeze(s, window, 64 + offset);
     memcpy(tag + at, window, len);
   }
+  argon2_wipe_blocks(s, 0, job->lanes, 0, UINT32_MAX);
   print_result(tag, job->tag_len);
   free(tag);
   release(window), release(matrix), release(s);

@@ -1,0 +1,17 @@
+// A block of RFC 9106: 8 rows of 16 words.
+#pragma once
+
+#include "../vector.h"
+
+enum { BLOCK_WORDS = 128 };
+
+// Each form of `compress` keeps the words in an order of its own, which its `place_of` gives.
+typedef union {
+  _Alignas(64) u64x2 vectors[BLOCK_WORDS / 2];
+  uint64_t words[BLOCK_WORDS];
+} block;
+
+// GB of section 3.6 rotates by these, in its four steps.
+static const int ROTATIONS[4] = {32, 24, 16, 63};
+
+#define EACH(i, count) UNROLL for (int i = 0; i < (count); i++)
