@@ -2,7 +2,7 @@ import { hasSlowShuffles } from '#platform';
 import scalar from '../../../wasm/argon2.scalar.wasm';
 import simd from '../../../wasm/argon2.simd.wasm';
 import unpacked from '../../../wasm/argon2.unpacked.wasm';
-import { type Bytes, copyInput, wipe } from '../common/bytes.js';
+import { type Bytes, copyInput, EMPTY, wipe } from '../common/bytes.js';
 import type { Order } from '../pool/task.js';
 import { chooseBuild, type Kernel } from '../wasm/compile.js';
 import { MAX_SEATS } from './kernel.js';
@@ -27,7 +27,7 @@ interface Argon2Inputs {
 export function orderArgon2(
   call: string,
   parameters: Argon2Parameters,
-  { password, salt, secret = new Uint8Array(), associatedData = new Uint8Array() }: Argon2Inputs,
+  { password, salt, secret = EMPTY, associatedData = EMPTY }: Argon2Inputs,
   passwordLengths = INPUT_LENGTHS,
 ): Order<Argon2Parameters> {
   const { memoryKiB, passes, parallelism } = parameters;

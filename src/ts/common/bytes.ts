@@ -10,6 +10,9 @@ export type Bytes = ReturnType<typeof Uint8Array.of>;
 /** The least and the greatest allowed value. */
 export type Range = readonly [min: number, max: number];
 
+/** Shared, since making a buffer is slow. Never transfer it, or hand it to a caller. */
+export const EMPTY: Bytes = /* @__PURE__ */ new Uint8Array();
+
 export function allocate(call: string, length: number): Bytes {
   try {
     // Without an explicit buffer, V8 keeps a short array in its moving heap, out of reach of a wipe.
@@ -28,6 +31,7 @@ export function wipe(...arrays: readonly (Uint8Array | undefined)[]): void {
 export function viewOf(call: string, name: string, value: unknown): Uint8Array {
   // Asking a short array for its buffer is slow in V8. A subclass gets a new view all the same, since
   // its `subarray` would call a constructor that may take other arguments.
+  if (value === EMPTY) return EMPTY;
   if (
     ArrayBuffer.isView(value) &&
     value.constructor === Uint8Array &&
@@ -91,7 +95,7 @@ export function withInput<Result>(
 /** A private copy of an input whose length is within `range`. */
 export function copyInput(call: string, name: string, value: unknown, range: Range): Bytes {
   return withInput(call, name, value, range, (bytes) => {
-    const copy = allocate(call, bytes.length);
+    const copy = bytes.length > 0 ? allocate(call, bytes.length) : EMPTY;
     copy.set(bytes);
     return copy;
   });

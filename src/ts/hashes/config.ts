@@ -1,4 +1,4 @@
-import { copyInput, wipe } from '../common/bytes.js';
+import { copyInput, EMPTY, wipe } from '../common/bytes.js';
 import { readInteger, readOptions } from '../common/options.js';
 import { type HashSpec, MAX_LENGTH, type Option, type Values } from './spec.js';
 
@@ -8,8 +8,6 @@ export interface Config {
   readonly stateLength: number;
   readonly values: Values;
 }
-
-const EMPTY = /* @__PURE__ */ new Uint8Array();
 
 export function configOf({ stateLength }: HashSpec, outputLength: number, values: Values): Config {
   return {
@@ -64,7 +62,7 @@ export function copyKept(spec: HashSpec, config: Config, isSqueezing: boolean): 
   const values = config.values.map((value, i) => {
     if (typeof value === 'number') return value;
     const option = spec.options[i] as Option;
-    return option.atEnd && !isSqueezing && value.length > 0
+    return option.atEnd && !isSqueezing
       ? readOption(spec.name, option, value)
       : EMPTY;
   });

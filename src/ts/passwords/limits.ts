@@ -27,6 +27,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
 };
 
 export function readLimits(call: string, value: unknown): Limits {
+  if (value === undefined) return DEFAULT_LIMITS;
   const limits = { ...DEFAULT_LIMITS };
   const names = Object.keys(limits) as (keyof Limits)[];
   const given = readOptions(call, value, names, 'limits');

@@ -14,7 +14,7 @@ import {
   SALT_LENGTHS,
   VARIANTS,
 } from '../argon2/parameters.js';
-import { fromLatin1, toBase64 } from '../common/base64.js';
+import { toBase64 } from '../common/base64.js';
 import { type Bytes, copyInput, type Input, viewOf } from '../common/bytes.js';
 import { HashlanesError, wrongType } from '../common/errors.js';
 import { readOptions } from '../common/options.js';
@@ -34,6 +34,7 @@ export interface PasswordHash<Field = Bytes> extends Argon2Costs {
 }
 
 const MAX_STORED_LENGTH = 4096;
+const BASE64_DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 
 type Refuse = (why: string) => never;
 
@@ -50,8 +51,15 @@ function parseBytes(name: string, text: string, minLength: number, refuse: Refus
   if (digits.length % 4 === 1 || (digits !== text && text.length % 4 !== 0)) {
     refuse(`its ${name} has an impossible length for base64; it may have been cut off`);
   }
-  const bytes = fromLatin1(atob(digits));
-  if (toUnpaddedBase64(bytes) !== digits) {
+  // Not with `atob`, which in Node takes as long as all else in a call.
+  const bytes = new Uint8Array((3 * digits.length) >> 2);
+  let bits = 0;
+  for (let i = 0; i < digits.length; i++) {
+    bits = (bits << 6) | BASE64_DIGITS.indexOf(digits.charAt(i));
+    const spare = (6 * (i + 1)) % 8;
+    if (i % 4 > 0) bytes[((3 * (i + 1)) >> 2) - 1] = bits >> spare;
+  }
+  if (bits & ((1 << ((6 * digits.length) % 8)) - 1)) {
     refuse(`its ${name} ends in stray base64 bits; it may have been cut off`);
   }
   if (bytes.length < minLength) refuse(`its ${name} is shorter than ${minLength} bytes`);

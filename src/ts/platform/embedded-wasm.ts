@@ -4,40 +4,46 @@ import { fromLatin1, toLatin1 } from '../common/base64.js';
 import { messageOf } from '../common/errors.js';
 import type { Build } from './types.js';
 
-/** A byte, plus 12, is a digit in base 86, written from "V" round to "U". A "#" before it adds 86, and a "%" 172. */
-function decode(text: string): string {
-  const bytes = new Uint8Array(text.length);
-  let length = 0;
-  for (let at = 0, carry = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code >= 40) bytes[length++] = carry + (code % 86) - 12;
-    carry = code < 40 ? (code - 33) * 43 : 0;
-  }
-  return toLatin1(bytes.subarray(0, length));
-}
-
-/** Instructions up to their last operand: those on locals, then constants, loads and stores. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: it matches bytes.
-const BEFORE_OPERAND = /([ -"])|[AB]|[(->][\0-\x03]|\xfd[\0\vW\]][\x03\x04]/g;
+/** Gives the next value, or NaN at the end. */
+type Reader = () => number;
 
 /**
- * Unrolled code repeats itself but for those operands, so they are kept apart. The number of a local
- * is given as its rank among those used most recently.
+ * Unrolled code repeats itself but for some operands, so the text has three parts: the code, those
+ * numbers, and the locals. A 256 in the code stands for the next number, in LEB128. After each
+ * local.get, local.set and local.tee comes the next local, as its rank among those used most recently.
+ *
+ * A value, plus 12, is a digit in base 86, from "V" round to "U". A "#" before it adds 86, and a "%" 172.
  */
-function unpack(text: string): string {
-  const [code, ranks, numbers] = text.split(' ').map(decode) as [string, string, string];
-  const nextNumber = /[\x80-\xff]*./gs;
-  const recent = [...Array(256).keys()];
-  let at = 0;
-  return code.replace(BEFORE_OPERAND, (instruction, isOnLocal) => {
-    if (!isOnLocal) return instruction + nextNumber.exec(numbers);
-    recent.unshift(...recent.splice(ranks.charCodeAt(at++), 1));
-    return instruction + String.fromCharCode(recent[0] as number);
-  });
+function unpack(text: string): Uint8Array<ArrayBuffer> {
+  const [code, numbers, ranks] = text.split(' ').map((part) => {
+    let at = 0;
+    return () => {
+      const char = part.charCodeAt(at++);
+      return ((char < 40 ? (char - 33) * 43 + (part.charCodeAt(at++) % 86) : char % 86) + 246) % 258;
+    };
+  }) as [Reader, Reader, Reader];
+  const recent = new Uint8Array(256).map((_, i) => i);
+  const bytes = [];
+  for (let value = code(); value >= 0; value = code()) {
+    if (value > 255) {
+      while (value > 127) {
+        value = numbers();
+        bytes.push(value);
+      }
+      continue;
+    }
+    bytes.push(value);
+    if (value < 0x20 || value > 0x22) continue;
+    const rank = ranks();
+    const local = recent[rank] as number;
+    recent.copyWithin(1, 0, rank)[0] = local;
+    bytes.push(local);
+  }
+  return new Uint8Array(bytes);
 }
 
 export function toModule(build: Build): WebAssembly.Module {
-  return new WebAssembly.Module(fromLatin1(unpack(build as string)));
+  return new WebAssembly.Module(unpack(build as string));
 }
 
 /**
@@ -45,10 +51,10 @@ export function toModule(build: Build): WebAssembly.Module {
  * bit, among the flags of its memory import. Setting that here saves shipping it twice.
  */
 export function toSharedModule(build: Build): WebAssembly.Module {
-  const text = unpack(build as string)
-    .replace('memory\x02\x01', 'memory\x02\x03')
-    .replace('memory\x02\x05', 'memory\x02\x07');
-  return new WebAssembly.Module(fromLatin1(text));
+  const bytes = unpack(build as string);
+  const flags = toLatin1(bytes.subarray(0, 256)).indexOf('memory\x02') + 7;
+  bytes[flags] = (bytes[flags] as number) | 2;
+  return new WebAssembly.Module(bytes);
 }
 
 /** Why no kernel can run here, if so. */

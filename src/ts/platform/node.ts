@@ -23,6 +23,9 @@ export function startWorker(source: string): WorkerLike {
     execArgv: [],
     env: {},
     resourceLimits,
+    // It prints nothing, and piping its output would first set up this thread's: several milliseconds.
+    stdout: true,
+    stderr: true,
     name: 'hashlanes',
   });
 }

@@ -53,7 +53,7 @@ export class Team {
         wantsProgress: this.job.wantsProgress,
       },
       // Transferred, so that no copy of a password is left behind.
-      inputs.map((input) => input.buffer),
+      inputs.filter((input) => input.length > 0).map((input) => input.buffer),
     );
     if (!isSent) return;
     this.seats = seats;
