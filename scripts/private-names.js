@@ -11,15 +11,15 @@ const JOBS = `build cleanUp deal isOptional kind lanes machine module open param
 const MESSAGES = `deadSeat failure fraction invite isSharingRefused modules outcome plain
   schedule seat wantsProgress whyUnshared`;
 
-const POOL = `addHelper allStarted applySettings arrival assignTo begin canShare cancelTimer capacity
+const POOL = `addHelper allStarted applySettings arrival begin canShare cancelTimer capacity
   connection cores countWaiting dismiss dismissHelpers dispatch ended enqueue exited exiting fail
   findOwner fitsBudget forgetFailures freeSeats greeting guests hasBegun hasFailed heldKiB helpers hire
-  hireFirst idle isReady isRecruitingDue isResting isRetiring isTerminated job keepAlive kernels
+  idle isReady isRecruitingDue isResting isRetiring isTerminated job keepAlive kernels
   listener lose loseMember markEnded markExited markStarted modulesFor needsNoMoreHelp
-  noteStartFailure onFailure onHelperDone onIdleTimeout onLost onMessage onOwnerDone onReport order
+  onFailure onHelperDone onIdleTimeout onLost onMessage onOwnerDone onReport order
   owner passingWorkers post prove queue recalled recallHelpers receive recruit release removeHelper
   report requeue rest result retireAll roster seatsFor send setTimer settings sharedModules
-  spareThreads started startFailure stop submit teamOf teams tidy unwatch wake whyStartFailed workers
+  spareThreads started startFailure stop submit teamOf teams tidy untilEnded unwatch wake whyStartFailed workers
   callbacks port`;
 
 export const PRIVATE_NAMES = [HASHES, JOBS, MESSAGES, POOL].join(' ').split(/\s+/);

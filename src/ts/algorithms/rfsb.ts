@@ -1,6 +1,6 @@
 import scalar from '../../../wasm/rfsb509.scalar.wasm';
 import simd from '../../../wasm/rfsb509.simd.wasm';
-import { allocate, type Bytes, type Input, type Range, wipe, withInput } from '../common/bytes.js';
+import { allocate, type Bytes, type Input, type Range, wipe, withBytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readInteger } from '../common/options.js';
 import { type Config, readConfig } from '../hashes/config.js';
@@ -103,7 +103,7 @@ const OUTPUT: Range = [OUTPUT_BYTES, OUTPUT_BYTES];
 export function rfsb509Compress(block: Input, options?: RfsbOptions): Bytes {
   const call = 'rfsb509Compress';
   return inKernel(call, options, BLOCK_BYTES, (space) => {
-    withInput(call, 'block', block, BLOCK, (bytes) => space.bytes.set(bytes, space.window));
+    withBytes(call, 'block', block, (bytes) => space.bytes.set(bytes, space.window), BLOCK);
     operate(space, COMPRESS, BLOCK_BYTES);
     return readOutput(space);
   });
@@ -128,12 +128,12 @@ export function rfsb509Update(
       written += bytes.length;
       return bytes.length;
     }
-    withInput(call, 'output', output, OUTPUT, (bytes) => {
-      if ((bytes[OUTPUT_BYTES - 1] ?? 0) <= 0x1f) return write(bytes);
+    withBytes(call, 'output', output, write, OUTPUT);
+    if ((space.bytes[space.window + OUTPUT_BYTES - 1] ?? 0) > 0x1f) {
       throw new RangeError(`${call}: output must have 509 bits, but one of its top three is set`);
-    });
-    const length = withInput(call, 'oldBytes', oldBytes, [0, BLOCK_BYTES], write);
-    withInput(call, 'newBytes', newBytes, [length, length], write);
+    }
+    const length = withBytes(call, 'oldBytes', oldBytes, write, [0, BLOCK_BYTES]);
+    withBytes(call, 'newBytes', newBytes, write, [length, length]);
     operate(
       space,
       UPDATE,
@@ -148,8 +148,8 @@ function packClaim(call: string, claim: RfsbClaim, chunk: Bytes, at: number): vo
   if (typeof claim !== 'object' || claim === null) {
     throw wrongType(call, 'a claim', 'an object', claim);
   }
-  withInput(call, 'block', claim.block, BLOCK, (bytes) => chunk.set(bytes, at));
-  withInput(call, 'output', claim.output, OUTPUT, (bytes) => chunk.set(bytes, at + BLOCK_BYTES));
+  withBytes(call, 'block', claim.block, (bytes) => chunk.set(bytes, at), BLOCK);
+  withBytes(call, 'output', claim.output, (bytes) => chunk.set(bytes, at + BLOCK_BYTES), OUTPUT);
 }
 
 /** Copies each claim as it is yielded, since a generator may refill one buffer for the next. */

@@ -11,6 +11,7 @@ import {
   OUTPUT_LENGTHS,
   readCosts,
   readVersion,
+  toParameters,
 } from './parameters.js';
 import { runArgon2, runArgon2Sync } from './run.js';
 
@@ -47,12 +48,12 @@ function prepare(
   given: Partial<Record<(typeof NAMES)[number], unknown>>,
 ): Order {
   const { outputLength = 32, version = 19, secret, associatedData } = given;
-  const parameters = {
-    ...readCosts(call, given),
+  const parameters = toParameters(
+    readCosts(call, given),
     variant,
-    version: readVersion(call, version),
-    outputLength: readInteger(call, 'outputLength', outputLength, OUTPUT_LENGTHS),
-  };
+    readVersion(call, version),
+    readInteger(call, 'outputLength', outputLength, OUTPUT_LENGTHS),
+  );
   return orderArgon2(call, parameters, { password, salt, secret, associatedData });
 }
 

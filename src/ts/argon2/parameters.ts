@@ -66,3 +66,13 @@ export function readVersion(call: string, value: unknown): Argon2Version {
   if (typeof value !== 'number') throw wrongType(call, 'version', 'a number', value);
   throw new RangeError(`${call}: version must be 19 or 16, got ${value}`);
 }
+
+/** Field by field: spreading is slow, and in Node 20 gives each result a hidden class of its own. */
+export function toParameters(
+  { memoryKiB, passes, parallelism }: Argon2Costs,
+  variant: Argon2Variant,
+  version: Argon2Version,
+  outputLength: number,
+): Argon2Parameters {
+  return { memoryKiB, passes, parallelism, variant, version, outputLength };
+}

@@ -41,14 +41,20 @@ function download(order: Order, signal: AbortSignal | undefined): Promise<Kernel
   });
 }
 
-/** On the pool. */
-export async function runArgon2(order: Order, controls: JobOptions): Promise<Bytes> {
-  try {
-    if (controls.signal?.aborted || !needsWideMemory(order)) return submit(order, controls);
-    return submit(widen(order, wideKernel ?? (await download(order, controls.signal))), controls);
-  } catch (error) {
+/** On the pool. For async callers only, since it may throw. */
+export function runArgon2(order: Order, controls: JobOptions): Promise<Bytes> {
+  function giveUp(error: unknown): never {
     wipe(...order.inputs);
     throw error;
+  }
+  try {
+    if (controls.signal?.aborted || !needsWideMemory(order)) return submit(order, controls);
+    if (wideKernel) return submit(widen(order, wideKernel), controls);
+    return download(order, controls.signal)
+      .then((kernel) => submit(widen(order, kernel), controls))
+      .catch(giveUp);
+  } catch (error) {
+    return giveUp(error);
   }
 }
 

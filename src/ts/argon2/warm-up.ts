@@ -1,7 +1,13 @@
 import { readOptions } from '../common/options.js';
 import { workersStarted } from '../pool/api.js';
 import { orderArgon2 } from './order.js';
-import { type Argon2Costs, COST_NAMES, type OptionalCosts, readCosts } from './parameters.js';
+import {
+  type Argon2Costs,
+  COST_NAMES,
+  type OptionalCosts,
+  readCosts,
+  toParameters,
+} from './parameters.js';
 import { presets } from './presets.js';
 import { runArgon2 } from './run.js';
 
@@ -14,7 +20,7 @@ export async function rehearse(
   costs: Argon2Costs,
   signal?: AbortSignal,
 ): Promise<void> {
-  const parameters = { ...costs, variant: 'argon2id', version: 19, outputLength: 32 } as const;
+  const parameters = toParameters(costs, 'argon2id', 19, 32);
   await runArgon2(orderArgon2(call, parameters, { password: '', salt: new Uint8Array(16) }), {
     signal,
   });

@@ -57,14 +57,20 @@ export function withBytes<Result>(
   call: string,
   name: string,
   value: unknown,
-  use: (bytes: Uint8Array) => Result,
+  use: (bytes: Uint8Array, call: string) => Result,
+  range?: Range,
 ): Result {
-  if (typeof value !== 'string') return use(viewOf(call, name, value));
-  const encoded = encodeText(value);
+  const isText = typeof value === 'string';
+  // Text has at least a byte for each code unit, so too much of it is refused without encoding.
+  if (range && isText && value.length > range[1])
+    throw wrongLength(call, name, range, value.length, ' or more');
+  const bytes = isText ? encodeText(value) : viewOf(call, name, value);
   try {
-    return use(encoded);
+    if (range && (bytes.length < range[0] || bytes.length > range[1]))
+      throw wrongLength(call, name, range, bytes.length);
+    return use(bytes, call);
   } finally {
-    wipe(encoded);
+    if (isText) wipe(bytes);
   }
 }
 
@@ -73,32 +79,16 @@ function wrongLength(call: string, name: string, [min, max]: Range, got: number,
   return new RangeError(`${call}: ${name} must be ${rule} bytes long, got ${got}${more}`);
 }
 
-/** `withBytes`, for an input whose length must be within `range`. */
-export function withInput<Result>(
-  call: string,
-  name: string,
-  value: unknown,
-  range: Range,
-  use: (bytes: Uint8Array) => Result,
-): Result {
-  // Text has at least a byte for each code unit, so too much of it is refused without encoding.
-  if (typeof value === 'string' && value.length > range[1]) {
-    throw wrongLength(call, name, range, value.length, ' or more');
-  }
-  return withBytes(call, name, value, (bytes) => {
-    const { length } = bytes;
-    if (length < range[0] || length > range[1]) throw wrongLength(call, name, range, length);
-    return use(bytes);
-  });
+function copyOf(bytes: Uint8Array, call: string): Bytes {
+  if (bytes.length === 0) return EMPTY;
+  const copy = allocate(call, bytes.length);
+  copy.set(bytes);
+  return copy;
 }
 
 /** A private copy of an input whose length is within `range`. */
 export function copyInput(call: string, name: string, value: unknown, range: Range): Bytes {
-  return withInput(call, name, value, range, (bytes) => {
-    const copy = bytes.length > 0 ? allocate(call, bytes.length) : EMPTY;
-    copy.set(bytes);
-    return copy;
-  });
+  return withBytes(call, name, value, copyOf, range);
 }
 
 /**

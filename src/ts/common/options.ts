@@ -53,7 +53,7 @@ export function readInteger(
   call: string,
   name: string,
   value: unknown,
-  [min, max]: Range,
+  { 0: min, 1: max }: Range,
   whyMin = '',
 ): number {
   if (typeof value !== 'number') throw wrongType(call, name, 'a number', value);

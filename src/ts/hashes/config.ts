@@ -62,9 +62,7 @@ export function copyKept(spec: HashSpec, config: Config, isSqueezing: boolean): 
   const values = config.values.map((value, i) => {
     if (typeof value === 'number') return value;
     const option = spec.options[i] as Option;
-    return option.atEnd && !isSqueezing
-      ? readOption(spec.name, option, value)
-      : EMPTY;
+    return option.atEnd && !isSqueezing ? readOption(spec.name, option, value) : EMPTY;
   });
   return configOf(spec, config.outputLength, values);
 }

@@ -39,16 +39,13 @@ export function readLimits(call: string, value: unknown): Limits {
 }
 
 export function enforceLimits(call: string, costs: Argon2Costs, limits: Limits): void {
-  const { memoryKiB, passes, parallelism } = costs;
-  const demands = [
-    ['maxMemoryKiB', 'memoryKiB', memoryKiB],
-    ['maxPasses', 'passes', passes],
-    ['maxParallelism', 'parallelism', parallelism],
-    ['maxWork', 'memoryKiB * passes', memoryKiB * passes],
-  ] as const;
-  for (const [limit, name, demand] of demands) {
-    if (demand <= limits[limit]) continue;
+  function enforce(limit: keyof Limits, name: string, demand: number): void {
+    if (demand <= limits[limit]) return;
     const message = `${call}: ${name} is ${demand}, but limits.${limit} is ${limits[limit]}`;
     throw new HashlanesError('COST_LIMIT', message);
   }
+  enforce('maxMemoryKiB', 'memoryKiB', costs.memoryKiB);
+  enforce('maxPasses', 'passes', costs.passes);
+  enforce('maxParallelism', 'parallelism', costs.parallelism);
+  enforce('maxWork', 'memoryKiB * passes', costs.memoryKiB * costs.passes);
 }

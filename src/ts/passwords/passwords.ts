@@ -1,10 +1,10 @@
 import { orderArgon2 } from '../argon2/order.js';
-import { COST_NAMES, type OptionalCosts, readCosts } from '../argon2/parameters.js';
+import { COST_NAMES, type OptionalCosts, readCosts, toParameters } from '../argon2/parameters.js';
 import { presets } from '../argon2/presets.js';
 import { runArgon2 } from '../argon2/run.js';
 import { type Input, type Range, timingSafeEqual, wipe } from '../common/bytes.js';
 import { readOptions } from '../common/options.js';
-import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
+import { type JobOptions, readControls } from '../pool/controls.js';
 import { enforceLimits, type PasswordLimits, readLimits } from './limits.js';
 import { parseStored, writeStored } from './phc.js';
 
@@ -18,6 +18,17 @@ export interface VerifyPasswordOptions extends JobOptions {
 
 /** Options of `hashPassword`. Costs that are left out are those of `presets.rfc9106LowMemory`. */
 export interface HashPasswordOptions extends VerifyPasswordOptions, OptionalCosts {}
+
+const VERIFY_OPTIONS = ['secret', 'limits', 'signal', 'onProgress'] as const;
+const HASH_OPTIONS = [
+  'memoryKiB',
+  'passes',
+  'parallelism',
+  'secret',
+  'limits',
+  'signal',
+  'onProgress',
+] as const;
 
 const PASSWORD_LENGTHS: Range = [0, 1_048_576];
 const SALT_LENGTH = 16;
@@ -35,21 +46,20 @@ export async function hashPassword(
   options?: HashPasswordOptions,
 ): Promise<string> {
   const call = 'hashPassword';
-  const given = readOptions(call, options, [...COST_NAMES, 'secret', 'limits', ...CONTROL_NAMES]);
+  const given = readOptions(call, options, HASH_OPTIONS);
   const controls = readControls(call, given);
   const costs = readCosts(call, given, presets.rfc9106LowMemory);
   enforceLimits(call, costs, readLimits(call, given.limits));
 
-  const fields = { ...costs, variant: 'argon2id', version: 19 } as const;
+  const parameters = toParameters(costs, 'argon2id', 19, HASH_LENGTH);
   const salt = crypto.getRandomValues(new Uint8Array(SALT_LENGTH));
-  const inputs = { password, salt, secret: given.secret };
   const order = orderArgon2(
     call,
-    { ...fields, outputLength: HASH_LENGTH },
-    inputs,
+    parameters,
+    { password, salt, secret: given.secret },
     PASSWORD_LENGTHS,
   );
-  return writeStored({ ...fields, salt, hash: await runArgon2(order, controls) });
+  return writeStored(parameters, salt, await runArgon2(order, controls));
 }
 
 /**
@@ -63,15 +73,14 @@ export async function verifyPassword(
   options?: VerifyPasswordOptions,
 ): Promise<boolean> {
   const call = 'verifyPassword';
-  const given = readOptions(call, options, ['secret', 'limits', ...CONTROL_NAMES]);
+  const given = readOptions(call, options, VERIFY_OPTIONS);
   const controls = readControls(call, given);
   const limits = readLimits(call, given.limits);
   const fields = parseStored(call, stored);
   enforceLimits(call, fields, limits);
 
-  // Field by field, since spreading takes a tenth of the time of a call.
-  const { variant, version, memoryKiB, passes, parallelism, salt, hash, associatedData } = fields;
-  const parameters = { memoryKiB, passes, parallelism, variant, version, outputLength: hash.length };
+  const { variant, version, salt, hash, associatedData } = fields;
+  const parameters = toParameters(fields, variant, version, hash.length);
   const inputs = { password, salt, secret: given.secret, associatedData };
   const order = orderArgon2(call, parameters, inputs, PASSWORD_LENGTHS);
   const computed = await runArgon2(order, controls);

@@ -43,11 +43,11 @@ function toUnpaddedBase64(bytes: Uint8Array): string {
 }
 
 function parseBytes(name: string, text: string, minLength: number, refuse: Refuse): Bytes {
-  const digits = /^([A-Za-z\d+/]*)={0,2}$/.exec(text)?.[1];
-  if (digits === undefined) {
+  if (!/^[A-Za-z\d+/]*={0,2}$/.test(text)) {
     const hint = text.includes(' ') ? ' (form decoding turns + into a space)' : '';
     return refuse(`its ${name} is not standard base64${hint}`);
   }
+  const digits = text.replaceAll('=', '');
   if (digits.length % 4 === 1 || (digits !== text && text.length % 4 !== 0)) {
     refuse(`its ${name} has an impossible length for base64; it may have been cut off`);
   }
@@ -81,14 +81,14 @@ function parseNumber(
 }
 
 /** In any order, since some releases of the `argon2` package wrote m, p, t. */
-function parseParameters(text: string, refuse: Refuse): Map<string, string> {
-  const parameters = new Map<string, string>();
+function parseParameters(text: string, refuse: Refuse): Partial<Record<string, string>> {
+  const parameters: Record<string, string> = {};
   for (const parameter of text.split(',')) {
-    const [, name, value] = /^(m|t|p|keyid|data)=(.*)$/s.exec(parameter) ?? [];
-    if (!name || value === undefined)
-      return refuse('it has a parameter other than m, t, p, keyid and data');
-    if (parameters.has(name)) refuse(`it has the parameter ${name} twice`);
-    parameters.set(name, value);
+    if (!/^(m|t|p|keyid|data)=/.test(parameter))
+      refuse('it has a parameter other than m, t, p, keyid and data');
+    const name = parameter.slice(0, parameter.indexOf('='));
+    if (name in parameters) refuse(`it has the parameter ${name} twice`);
+    parameters[name] = parameter.slice(name.length + 1);
   }
   return parameters;
 }
@@ -102,40 +102,31 @@ export function parseStored(call: string, stored: unknown): PasswordHash {
   if (given.length > MAX_STORED_LENGTH) refuse(`it is longer than ${MAX_STORED_LENGTH} characters`);
   const text = unwrap(typeof given === 'string' ? given : decodeText(given));
 
-  const variant =
-    VARIANTS.find((name) => text.startsWith(`$${name}$`)) ?? refuse(explainForeign(text));
-  const fields = text.split('$').slice(2);
+  const fields = text.split('$');
+  const variant = fields[1] as Argon2Variant;
+  if (fields[0] || fields.length < 3 || !VARIANTS.includes(variant)) refuse(explainForeign(text));
   // Strings from before April 2016 name no version.
-  const versionField = fields[0]?.startsWith('v=') ? fields.shift() : 'v=16';
-  if (versionField !== 'v=19' && versionField !== 'v=16')
-    refuse('its version is neither 19 nor 16');
-
-  const [parameterField = '', salt, hash, ...extra] = fields;
+  if (!fields[2]?.startsWith('v=')) fields.splice(2, 0, 'v=16');
+  const { 2: version, 3: parameters = '', 4: salt, 5: hash } = fields;
+  if (version !== 'v=19' && version !== 'v=16') refuse('its version is neither 19 nor 16');
   if (salt === undefined || !hash)
     return refuse('it ends before the hash; it may have been cut off');
-  if (extra.length > 0) refuse('it has more fields after the hash');
+  if (fields.length > 6) refuse('it has more fields after the hash');
 
-  const parameters = parseParameters(parameterField, refuse);
-  const parallelism = parseNumber('p', parameters.get('p'), ...LANE_COUNTS, refuse);
-  const data = parameters.get('data');
-  const keyId = parameters.get('keyid');
-  return {
+  const { m, t, p, data, keyid } = parseParameters(parameters, refuse);
+  const parallelism = parseNumber('p', p, 1, LANE_COUNTS[1], refuse);
+  const parsed: PasswordHash = {
     variant,
-    version: versionField === 'v=19' ? 19 : 16,
-    memoryKiB: parseNumber(
-      'm',
-      parameters.get('m'),
-      MIN_KIB_PER_LANE * parallelism,
-      MAX_U32,
-      refuse,
-    ),
-    passes: parseNumber('t', parameters.get('t'), 1, MAX_U32, refuse),
+    version: version === 'v=19' ? 19 : 16,
+    memoryKiB: parseNumber('m', m, MIN_KIB_PER_LANE * parallelism, MAX_U32, refuse),
+    passes: parseNumber('t', t, 1, MAX_U32, refuse),
     parallelism,
     salt: parseBytes('salt', salt, SALT_LENGTHS[0], refuse),
     hash: parseBytes('hash', hash, OUTPUT_LENGTHS[0], refuse),
-    ...(data && { associatedData: parseBytes('data', data, 0, refuse) }),
-    ...(keyId && { keyId: parseBytes('keyid', keyId, 0, refuse) }),
   };
+  if (data) parsed.associatedData = parseBytes('data', data, 0, refuse);
+  if (keyid) parsed.keyId = parseBytes('keyid', keyid, 0, refuse);
+  return parsed;
 }
 
 /**
@@ -148,8 +139,12 @@ export function parsePasswordHash(stored: Input): PasswordHash {
 }
 
 /** For fields that are known to be right. `more` follows the costs. */
-export function writeStored(fields: PasswordHash, more = ''): string {
-  const { variant, version, memoryKiB, passes, parallelism, salt, hash } = fields;
+export function writeStored(
+  { variant, version, memoryKiB, passes, parallelism }: Omit<PasswordHash, 'salt' | 'hash'>,
+  salt: Uint8Array,
+  hash: Uint8Array,
+  more = '',
+): string {
   const parameters = `m=${memoryKiB},t=${passes},p=${parallelism}${more}`;
   return `$${variant}$v=${version}$${parameters}$${toUnpaddedBase64(salt)}$${toUnpaddedBase64(hash)}`;
 }
@@ -186,7 +181,9 @@ export function formatPasswordHash(fields: PasswordHash<Input>): string {
   const more = optional('keyid', 'keyId') + optional('data', 'associatedData');
   const [salt, hash] = [read('salt', SALT_LENGTHS[0]), read('hash', OUTPUT_LENGTHS[0])];
   const text = writeStored(
-    { ...costs, variant: variant as Argon2Variant, version, salt, hash },
+    { ...costs, variant: variant as Argon2Variant, version },
+    salt,
+    hash,
     more,
   );
   if (text.length > MAX_STORED_LENGTH) {

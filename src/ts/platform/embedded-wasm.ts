@@ -19,7 +19,9 @@ function unpack(text: string): Uint8Array<ArrayBuffer> {
     let at = 0;
     return () => {
       const char = part.charCodeAt(at++);
-      return ((char < 40 ? (char - 33) * 43 + (part.charCodeAt(at++) % 86) : char % 86) + 246) % 258;
+      return (
+        ((char < 40 ? (char - 33) * 43 + (part.charCodeAt(at++) % 86) : char % 86) + 246) % 258
+      );
     };
   }) as [Reader, Reader, Reader];
   const recent = new Uint8Array(256).map((_, i) => i);

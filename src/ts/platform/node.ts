@@ -14,6 +14,12 @@ import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
 export { toModule, toSharedModule, whyWasmIsUnavailable } from './embedded-wasm.js';
 
+/**
+ * Starting the first worker holds this thread for some milliseconds, and then competes with it. A
+ * burst of calls should not have to bear that as well.
+ */
+export const beforeStartingWorker: () => Promise<void> = nextTurn;
+
 export function startWorker(source: string): WorkerLike {
   // Left alone, a busy worker's heap grows by tens of megabytes, all of it short-lived garbage.
   const resourceLimits = { maxYoungGenerationSizeMb: 2 };

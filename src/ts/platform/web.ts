@@ -5,6 +5,9 @@ export { connectWebWorker as connect, listenToWebPort as listen } from './web-wo
 
 let workerUrl: string | undefined;
 
+/** No wait, since a background tab may get its next turn only in a second. */
+export async function beforeStartingWorker(): Promise<void> {}
+
 export function startWorker(source: string): WorkerLike {
   if (typeof Worker === 'undefined') throw new Error('this context has no Worker');
   // Kept for later workers. Revoking it while one is still loading would fail that worker.

@@ -1,7 +1,7 @@
 // The one pool of this thread, made on first use, and the public calls that steer it.
 import { whyWasmIsUnavailable } from '#platform';
 import type { Bytes } from '../common/bytes.js';
-import { allowSimd, compile, usesSimd } from '../wasm/compile.js';
+import { allowSimd, usesSimd } from '../wasm/compile.js';
 import type { JobOptions } from './controls.js';
 import { Job } from './job.js';
 import { Pool } from './pool.js';
@@ -32,8 +32,6 @@ function pool(): Pool {
 /** Queues the work. If it cannot be accepted, this throws, and wiping the inputs is left to the caller. */
 export function submit(order: Order, controls: JobOptions): Promise<Bytes> {
   if (controls.signal?.aborted) throw controls.signal.reason;
-  pool().roster.hireFirst(); // It starts while the kernel compiles.
-  compile(order.call, order.build);
   const job = new Job(order, controls);
   pool().submit(job);
   return job.result;

@@ -17,8 +17,6 @@ export class Job {
   readonly order: Order;
   readonly arrival = arrivals++;
   readonly result: Promise<Bytes>;
-  /** Resolves when no thread works on the job any more, however it went. */
-  readonly ended: Promise<void>;
   /** Set by whoever holds the job: makes it call `end` soon. */
   stop!: () => void;
 
@@ -26,7 +24,8 @@ export class Job {
   private failure: { readonly reason: unknown } | undefined;
   private resolve!: (output: Bytes) => void;
   private reject!: (reason: unknown) => void;
-  private markEnded!: () => void;
+  private ended: Promise<void> | undefined;
+  private markEnded: (() => void) | undefined;
   private unwatch: (() => void) | undefined;
 
   constructor(order: Order, { signal, onProgress }: JobOptions) {
@@ -35,9 +34,6 @@ export class Job {
     this.result = new Promise((resolve, reject) => {
       this.resolve = resolve;
       this.reject = reject;
-    });
-    this.ended = new Promise((resolve) => {
-      this.markEnded = resolve;
     });
     this.unwatch = signal && watchAbort(signal, () => this.cancel(signal.reason));
   }
@@ -48,6 +44,14 @@ export class Job {
 
   get hasFailed(): boolean {
     return this.failure !== undefined;
+  }
+
+  /** For a job that has not ended: resolves when no thread works on it any more, however it went. */
+  untilEnded(): Promise<void> {
+    this.ended ??= new Promise((resolve) => {
+      this.markEnded = resolve;
+    });
+    return this.ended;
   }
 
   /** A callback that throws ends the job with its error. */
@@ -86,6 +90,6 @@ export class Job {
       wipe(output && new Uint8Array(output.buffer));
       this.reject(this.failure?.reason);
     }
-    this.markEnded();
+    this.markEnded?.();
   }
 }

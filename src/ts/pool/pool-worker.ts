@@ -1,4 +1,4 @@
-import { connect, startTimer, startWorker } from '#platform';
+import { beforeStartingWorker, connect, startTimer, startWorker } from '#platform';
 import { messageOf } from '../common/errors.js';
 import type { Connection, WorkerLike } from '../platform/types.js';
 import type { Command, Report, TaggedReport } from './messages.js';
@@ -30,7 +30,7 @@ export class PoolWorker {
   readonly started: Promise<void>;
   readonly exited: Promise<void>;
 
-  private readonly connection: Connection;
+  private connection: Connection | undefined;
   private readonly listener: WorkerListener;
   private isTerminated = false;
   private isResting = false;
@@ -38,7 +38,6 @@ export class PoolWorker {
   private markExited!: () => void;
   private cancelTimer: (() => void) | undefined;
 
-  /** Throws if the worker cannot even be created. */
   constructor(createWorker: (() => WorkerLike) | null, listener: WorkerListener) {
     this.listener = listener;
     this.started = new Promise((resolve) => {
@@ -47,6 +46,13 @@ export class PoolWorker {
     this.exited = new Promise((resolve) => {
       this.markExited = resolve;
     });
+    beforeStartingWorker()
+      .then(() => this.start(createWorker))
+      .catch((error) => this.lose(messageOf(error)));
+  }
+
+  private start(createWorker: (() => WorkerLike) | null): void {
+    if (this.isTerminated) return;
     const worker = createWorker ? createWorker() : startWorker(WORKER_SOURCE);
     if (typeof worker?.postMessage !== 'function' || typeof worker.terminate !== 'function') {
       throw new TypeError('createWorker did not return a Worker');
@@ -65,7 +71,7 @@ export class PoolWorker {
   send(command: Command, transfer?: readonly object[]): boolean {
     if (this.isTerminated) return false;
     try {
-      this.connection.post(command, transfer);
+      this.connection?.post(command, transfer);
       return true;
     } catch (error) {
       this.isReady = false;
@@ -79,14 +85,14 @@ export class PoolWorker {
     if (!this.isResting) return;
     this.isResting = false;
     this.cancelTimer?.();
-    this.connection.keepAlive(true);
+    this.connection?.keepAlive(true);
   }
 
   /** Lets the process exit, and starts counting idle time. */
   rest(timeoutMs: number): void {
     if (this.isResting || !this.isReady) return;
     this.isResting = true;
-    this.connection.keepAlive(false);
+    this.connection?.keepAlive(false);
     if (timeoutMs <= MAX_TIMER_MS)
       this.setTimer(timeoutMs, () => this.listener.onIdleTimeout(this));
   }
@@ -97,7 +103,7 @@ export class PoolWorker {
     this.wake();
     this.cancelTimer?.();
     this.markStarted();
-    this.connection.terminate().then(this.markExited, this.markExited);
+    Promise.resolve(this.connection?.terminate()).then(this.markExited, this.markExited);
   }
 
   lose(reason: string): void {

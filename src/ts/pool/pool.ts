@@ -1,4 +1,4 @@
-import { toSharedModule } from '#platform';
+import { nextTurn, toSharedModule } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 import type { Build } from '../platform/types.js';
@@ -50,7 +50,7 @@ export class Pool {
 
   async shutdown(): Promise<void> {
     const accepted = [...this.running.keys(), ...this.queue];
-    if (accepted.length > 0) await Promise.all(accepted.map((job) => job.ended));
+    if (accepted.length > 0) await Promise.all(accepted.map((job) => job.untilEnded()));
     await this.roster.retireAll();
   }
 
@@ -132,7 +132,8 @@ export class Pool {
         this.end(job);
       };
       if (owner.isReady) this.begin(team);
-      else this.modulesFor(job); // Compiles them while the worker starts.
+      // While the worker starts, which it does only once this thread's event loop has turned.
+      else nextTurn().then(() => this.modulesFor(job));
       return true;
     }
 
@@ -150,22 +151,29 @@ export class Pool {
 
   private begin(team: Team): void {
     const { job, owner } = team;
+    const modules = this.modulesFor(job);
+    if (!modules) return;
     owner.heldKiB = Math.max(owner.heldKiB, job.order.memoryKiB);
-    team.begin(this.modulesFor(job), this.seatsFor(job));
+    team.begin(modules, this.seatsFor(job));
   }
 
-  private modulesFor({ order: { call, build, memoryKiB } }: Job): Modules {
-    const plain = compile(call, build);
+  /** If the kernel does not compile, the job is about to fail. */
+  private modulesFor(job: Job): Modules | undefined {
+    const { call, build, memoryKiB } = job.order;
+    let plain: WebAssembly.Module | undefined;
     try {
+      plain = compile(call, build);
       if (memoryKiB > 0 && this.roster.canShare) {
         const shared = this.sharedModules.get(build) ?? toSharedModule(build);
         this.sharedModules.set(build, shared);
         return { plain, shared };
       }
-    } catch {
-      this.roster.isSharingRefused = true; // An engine may have SharedArrayBuffer and no wasm threads.
+    } catch (error) {
+      // An engine may have SharedArrayBuffer and no wasm threads.
+      if (plain) this.roster.isSharingRefused = true;
+      else Promise.resolve().then(() => job.cancel(error)); // Not in the midst of `dispatch`.
     }
-    return { plain };
+    return plain && { plain };
   }
 
   private seatsFor(job: Job): number {

@@ -1,5 +1,4 @@
 import { now, whyMemoryCannotBeShared } from '#platform';
-import { messageOf } from '../common/errors.js';
 import type { Report } from './messages.js';
 import { PoolWorker } from './pool-worker.js';
 import type { Settings } from './settings.js';
@@ -69,7 +68,7 @@ export class Roster {
   /** Makes `mode` rest on a worker that really started, or failed to. */
   async prove(): Promise<void> {
     if (this.greeting && !this.startFailure) return;
-    this.hireFirst();
+    if (this.workers.every((worker) => worker.isRetiring)) this.hire();
     await this.allStarted();
   }
 
@@ -98,23 +97,13 @@ export class Roster {
   /** Starts another worker, if the settings and the platform allow one. */
   hire(): PoolWorker | undefined {
     if (this.teams.size >= this.settings.threads || this.whyStartFailed()) return undefined;
-    try {
-      const worker = new PoolWorker(this.settings.createWorker, {
-        onReport: (sender, report) => this.onReport(sender, report),
-        onLost: (lost, reason) => this.onLost(lost, reason),
-        onIdleTimeout: (idle) => this.dismiss(idle),
-      });
-      this.teams.set(worker, undefined);
-      return worker;
-    } catch (error) {
-      this.noteStartFailure(messageOf(error));
-      return undefined;
-    }
-  }
-
-  /** Starts a worker, unless there is one that takes work. */
-  hireFirst(): void {
-    if (this.workers.every((worker) => worker.isRetiring)) this.hire();
+    const worker = new PoolWorker(this.settings.createWorker, {
+      onReport: (sender, report) => this.onReport(sender, report),
+      onLost: (lost, reason) => this.onLost(lost, reason),
+      onIdleTimeout: (idle) => this.dismiss(idle),
+    });
+    this.teams.set(worker, undefined);
+    return worker;
   }
 
   /**
@@ -177,10 +166,6 @@ export class Roster {
     this.isSharingRefused = false;
   }
 
-  private noteStartFailure(cause: string): void {
-    this.startFailure = { reason: `a worker could not start: ${cause}`, at: now() };
-  }
-
   private onReport(worker: PoolWorker, report: Report): void {
     if (report.type === 'ready' && !worker.isRetiring) {
       this.greeting = report;
@@ -190,7 +175,8 @@ export class Roster {
   }
 
   private onLost(worker: PoolWorker, reason: string): void {
-    if (!worker.isReady && !worker.isRetiring) this.noteStartFailure(reason);
+    if (!worker.isReady && !worker.isRetiring)
+      this.startFailure = { reason: `a worker could not start: ${reason}`, at: now() };
     const team = this.teams.get(worker);
     this.dismiss(worker);
     this.listener.onLost(worker, team, reason);
