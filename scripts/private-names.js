@@ -6,7 +6,7 @@ const HASHES = `absorbing append atEnd chain config constants end feed finish ho
   position prepare spec state stateLength storage stride tooLate unfinished unload window bytes`;
 
 const JOBS = `build cleanUp deal isOptional kind lanes machine module open parameters pieces
-  preferred recall rounds scalar seats width work`;
+  preferred recall rounds scalar seats wantsPagingIn width work`;
 
 const MESSAGES = `deadSeat failure fraction invite isSharingRefused modules outcome plain
   schedule seat wantsProgress whyUnshared`;

@@ -67,6 +67,22 @@ describe('lanes', () => {
   });
 });
 
+test('a helper pages in the fresh memory of a single lane, and leaves no trace', async () => {
+  const { scan } = useProbes({ threads: 2 });
+  const costs = { memoryKiB: 32_768, passes: 1, parallelism: 1 };
+  const helpers = async () => (await scan()).filter(({ timesHelping }) => timesHelping > 0);
+  const endless = startEndless({ ...costs, passes: 2 ** 30 });
+  await poll(helpers).toMatchObject([{ timesHelping: 1, fills: 0 }]);
+  await endless.abort();
+  await untilIdle();
+
+  expect(await derive(costs)).toEqual(argon2idSync('password', SALT, costs));
+  expect(await helpers(), 'not for a memory in use').toMatchObject([{ timesHelping: 1 }]);
+  const larger = { ...costs, memoryKiB: 2 ** 17 };
+  expect(await derive(larger)).toEqual(argon2idSync('password', SALT, larger));
+  expect(await helpers()).toMatchObject([{ timesHelping: 2, fills: 0, leftovers: 0 }]);
+});
+
 describe('the queue', () => {
   test('has room for jobs that only need helpers to come back', async () => {
     const { scan } = useProbes({ threads: 3, maxQueue: 0 });

@@ -13,6 +13,9 @@ import { argon2Task, segmentBlocks } from './task.js';
 const MIN_SHARED_SEGMENT_BLOCKS = 16;
 const MIN_SHARED_WORK_BLOCKS = 4096;
 
+/** A smaller memory is paged in before a helper has started. */
+const MIN_PAGED_IN_KIB = 32_768;
+
 const KERNEL: Kernel = { scalar, simd, preferred: () => hasSlowShuffles() && unpacked };
 
 /** Argon2's byte strings as the caller gave them, not yet checked. */
@@ -46,6 +49,7 @@ export function orderArgon2(
     segmentBlocks(parameters) >= MIN_SHARED_SEGMENT_BLOCKS &&
     memoryKiB * passes >= MIN_SHARED_WORK_BLOCKS;
   const width = worthSharing ? Math.min(parallelism, MAX_SEATS) : 1;
+  const wantsPagingIn = parallelism === 1 && memoryKiB >= MIN_PAGED_IN_KIB;
   const build = chooseBuild(KERNEL);
-  return { call, task: argon2Task, build, parameters, inputs, memoryKiB, width };
+  return { call, task: argon2Task, build, parameters, inputs, memoryKiB, width, wantsPagingIn };
 }

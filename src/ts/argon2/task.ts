@@ -139,12 +139,13 @@ function start(parameters: Argon2Parameters, inputs: readonly Bytes[], host: Hos
 
 export const argon2Task: Task<Argon2Parameters> = { name: 'argon2', start };
 
-/** Apart from the task, since only a worker needs it. */
+/** Apart from the task, since only a worker needs it. A single lane cannot be shared. */
 export function helpArgon2(
   parameters: Argon2Parameters,
   machine: Machine,
   seat: number,
   crew: Crew,
-): Steps<void> {
+): Steps<void> | undefined {
+  if (parameters.parallelism === 1) return undefined;
   return fill(parameters, takeSeat(machine, parameters.memoryKiB, seat), crew);
 }

@@ -153,8 +153,8 @@ export class Pool {
     const { job, owner } = team;
     const modules = this.modulesFor(job);
     if (!modules) return;
+    team.begin(modules, this.seatsFor(team));
     owner.heldKiB = Math.max(owner.heldKiB, job.order.memoryKiB);
-    team.begin(modules, this.seatsFor(job));
   }
 
   /** If the kernel does not compile, the job is about to fail. */
@@ -176,8 +176,9 @@ export class Pool {
     return plain && { plain };
   }
 
-  private seatsFor(job: Job): number {
-    return this.roster.canShare ? Math.min(job.order.width, this.settings.threads) : 1;
+  private seatsFor({ job: { order }, owner }: Team): number {
+    const width = order.wantsPagingIn && order.memoryKiB > owner.heldKiB ? 2 : order.width;
+    return this.roster.canShare ? Math.min(width, this.settings.threads) : 1;
   }
 
   /** Puts idle workers on jobs that can use them, and starts more if that would help. */
@@ -192,7 +193,7 @@ export class Pool {
         team.addHelper(worker);
       }
       // On a first call, the helpers start while the owner does.
-      missing += team.hasBegun ? team.freeSeats : this.seatsFor(team.job) - 1;
+      missing += team.hasBegun ? team.freeSeats : this.seatsFor(team) - 1;
     }
     while (missing > 0 && this.roster.hire()) missing--;
   }

@@ -2,6 +2,7 @@
 import { listen, parentPort, whyMemoryCannotBeShared } from '#platform';
 import { type HashlanesError, messageOf } from '../common/errors.js';
 import { type Arena, instantiate, type Machine, openArena } from '../wasm/arena.js';
+import { RESERVED_KIB } from '../wasm/layout.js';
 import { execute, runInSlices } from './execution.js';
 import type {
   Command,
@@ -13,7 +14,7 @@ import type {
   RunCommand,
 } from './messages.js';
 import { claimParts, close, newSchedule, type Schedule, vacate } from './schedule.js';
-import type { Help, Host, Task } from './task.js';
+import type { Help, Host, Steps, Task } from './task.js';
 
 /** What this worker is doing. */
 interface Assignment {
@@ -87,6 +88,25 @@ function own(command: RunCommand, task: Task): Assignment {
   };
 }
 
+/** The smallest page of any system, in 32-bit words. */
+const SYSTEM_PAGE_WORDS = 1024;
+
+/**
+ * Takes a fresh memory's page faults off its owner, for whom they are a third of a first hash. The
+ * exchange faults as a write does, and changes no value, whatever the owner writes meanwhile.
+ */
+function* pageIn({ buffer }: WebAssembly.Memory, isLeaving: () => boolean): Steps<void> {
+  const words = new Int32Array(buffer);
+  for (
+    let at = (RESERVED_KIB * 1024) / 4;
+    at < words.length && !isLeaving();
+    at += SYSTEM_PAGE_WORDS
+  ) {
+    Atomics.compareExchange(words, at, 1, 1);
+    yield;
+  }
+}
+
 function help({ port, seat }: HelpCommand, helps: Readonly<Record<string, Help>>): Assignment {
   let isLeaving = false;
   let giveUp: (nothing?: undefined) => void;
@@ -101,7 +121,7 @@ function help({ port, seat }: HelpCommand, helps: Readonly<Record<string, Help>>
       seats,
       deal: (shape, doPart) => claimParts(schedule, seat, shape, doPart, () => isLeaving),
     });
-    await runInSlices(steps);
+    await runInSlices(steps ?? pageIn(memory, () => isLeaving));
     return {};
   });
   return {

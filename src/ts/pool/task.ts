@@ -53,13 +53,13 @@ export interface Task<Parameters = unknown> {
   start(parameters: Parameters, inputs: readonly Bytes[], host: Host): Run;
 }
 
-/** Works on a job from the given seat, in its owner's memory. */
+/** Works on a job from the given seat, in its owner's memory. Undefined if there is no work to share. */
 export type Help<Parameters = never> = (
   parameters: Parameters,
   machine: Machine,
   seat: number,
   crew: Crew,
-) => Steps<void>;
+) => Steps<void> | undefined;
 
 /** One call's work. Whoever is handed it wipes `inputs`. */
 export interface Order<Parameters = unknown> {
@@ -71,6 +71,8 @@ export interface Order<Parameters = unknown> {
   readonly memoryKiB: number;
   /** How many threads the work could keep busy. */
   readonly width: number;
+  /** It has a width of 1, but a helper could page in a fresh memory ahead of the owner. */
+  readonly wantsPagingIn?: boolean;
   /** The caller could do this itself, and bounds how many it sends: no limit of the pool counts it. */
   readonly isOptional?: boolean;
 }
