@@ -73,7 +73,8 @@ INLINE u64x2 align(const matrix *m, int slant, int row, int g, u64x2 x) {
 // The last half on the columns XORs its results into `out`.
 INLINE void mix(matrix *m, int slant, vectors out) {
 #define IN_REGISTER(row, g) m->registers[row][column_of(slant, row, g)]
-#define OFFSET(row, g) ((row) * m->stride + column_of(slant, row, g))
+// In two steps: with one index, Clang would not fold the offset into the load or store.
+#define IN(memory, row, g) ((memory) + (row) * m->stride)[column_of(slant, row, g)]
   int is_last = m->stride == ON_COLUMNS && slant;
 
   EACH_REGISTER(row, g) IN_REGISTER(row, g) = align(m, slant, row, g, IN_REGISTER(row, g));
@@ -82,13 +83,13 @@ INLINE void mix(matrix *m, int slant, vectors out) {
     int row = step % 2 * 2;
     u64x2 sum[GROUP], addend[GROUP];
     EACH_IN_GROUP(i, g) {
-      sum[i] = align(m, slant && step < 2, row, g, m->memory[OFFSET(row, g)]);
+      sum[i] = align(m, slant && step < 2, row, g, IN(m->memory, row, g));
       addend[i] = IN_REGISTER(row + 1, g);
     }
     multiply_add(sum, addend);
     EACH_IN_GROUP(i, g) {
-      if (is_last && step >= 2) out[OFFSET(row, g)] ^= align(m, slant, row, g, sum[i]);
-      else m->memory[OFFSET(row, g)] = sum[i];
+      if (is_last && step >= 2) IN(out, row, g) ^= align(m, slant, row, g, sum[i]);
+      else IN(m->memory, row, g) = sum[i];
     }
     EACH_IN_GROUP(i, g) {
       IN_REGISTER(3 - row, g) =
@@ -96,7 +97,7 @@ INLINE void mix(matrix *m, int slant, vectors out) {
     }
   }
   if (is_last)
-    EACH_REGISTER(row, g) out[OFFSET(row, g)] ^= align(m, slant, row, g, IN_REGISTER(row, g));
+    EACH_REGISTER(row, g) IN(out, row, g) ^= align(m, slant, row, g, IN_REGISTER(row, g));
 }
 
 // R = X ^ Y for two rows of the block: one copy goes to the matrix, and another to `out`.
@@ -118,11 +119,11 @@ NOINLINE static void compress(block *out, const block *x, const block *y, int ke
     if (keep_old) load_rows(&m, to, from_x, from_y, 1);
     else load_rows(&m, to, from_x, from_y, 0);
     EACH(slant, 2) mix(&m, slant, NULL);
-    EACH_REGISTER(row, i) m.memory[row * ON_ROWS + i] = m.registers[row][i];
+    EACH_REGISTER(row, i) (m.memory + row * ON_ROWS)[i] = m.registers[row][i];
   }
   ROLLED for (int at = 0; at < 16; at += 4) {
     matrix m = {.memory = vectors_from(q, at), .stride = ON_COLUMNS};
-    EACH_REGISTER(row, i) m.registers[row][i] = m.memory[row * ON_COLUMNS + i];
+    EACH_REGISTER(row, i) m.registers[row][i] = (m.memory + row * ON_COLUMNS)[i];
     EACH(slant, 2) mix(&m, slant, vectors_from(out, at));
   }
 }

@@ -36,7 +36,7 @@ OVERLOADED void keccak_round(volatile KECCAK_LANE *to, volatile KECCAK_LANE *fro
       KECCAK_LANE product = (flipped[x1] ? b[x1] : ~b[x1]) & (flipped[x2] ? ~b[x2] : b[x2]);
       KECCAK_LANE result = b[x] ^ (flipped[x] != IS_FLIPPED(x + 5 * y) ? ~product : product);
       if (x == 0 && y == 0) result ^= constant;
-      to[x + 5 * y] = result;
+      (to + 5 * y)[x] = result; // With one index, Clang would not fold the offset into the store.
       c[x] = y == 0 ? result : c[x] ^ result;
       KEEP_ORDER(c[x]);
     }
