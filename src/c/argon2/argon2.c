@@ -8,7 +8,7 @@
 #include "compress_words.h"
 #endif
 
-enum { SLICES = 4, ADDRESSES_PER_BLOCK = 128, VERSION_16 = 16 };
+enum { SLICES = 4, ADDRESSES_PER_BLOCK = 128, VERSION_16 = 16, LOOK_AHEAD = 4 };
 
 struct argon2_state {
   uint64_t last_column[BLOCK_WORDS]; // XOR of the lanes' last blocks.
@@ -120,13 +120,17 @@ void argon2_fill(argon2_state *s, uint32_t pass, uint32_t slice, uint32_t lane, 
     ROLLED for (c = cursors, at.lane = lane; c < cursors + lanes; c++, at.lane++) {
       c->out = block_at(s, at.lane, column);
       c->previous = c->out + (column == 0 ? lane_len(s) : 0) - 1;
-      const uint64_t *j = c->previous->words;
-      if (data_independent) {
-        if (index % ADDRESSES_PER_BLOCK == 0) compute_addresses(&c->addresses, s, at, index);
-        j = c->addresses.words + place_of(index % ADDRESSES_PER_BLOCK);
+      if (data_independent && index % ADDRESSES_PER_BLOCK == 0) compute_addresses(&c->addresses, s, at, index);
+      if (is_seed) {
+        seed_block(c->out, s, at.lane, column);
+        continue;
       }
-      if (is_seed) seed_block(c->out, s, at.lane, column);
-      else prefetch(c->reference = reference(s, at, index, *j));
+      // Where the next references are known too, their waits for memory overlap with this one's.
+      uint32_t known = data_independent && index % LOOK_AHEAD == 0 ? min_u32(index + LOOK_AHEAD, end) : index + 1;
+      ROLLED while (known-- > index) {
+        uint64_t j = data_independent ? c->addresses.words[place_of(known % ADDRESSES_PER_BLOCK)] : c->previous->words[0];
+        prefetch(c->reference = reference(s, at, known, j));
+      }
     }
     if (is_seed) continue;
     ROLLED for (c = cursors; c < cursors + lanes; c++) compress(c->out, c->previous, c->reference, keep_old);
