@@ -16,13 +16,10 @@ const DIRECT_BYTES = 0x80_0000;
 /** A few milliseconds of work: long beside its two messages, and short for a password job to wait. */
 const BATCH_BYTES = 0x40_0000;
 
-/** Spends less on messages, where the input already takes far more memory than the batches. */
-const IN_MEMORY_BATCH_BYTES = 0x80_0000;
-
 /** A leaf of 8 KiB gives at most 64 bytes. */
 const INPUT_PER_CHAINING_BYTE = 128;
 
-/** The most that the calling thread hashes in one go. */
+/** The most that goes into the hash itself in one go. */
 const PIECE_BYTES = 0x8_0000;
 
 /** The calling thread could not fill batches for more. */
@@ -61,7 +58,6 @@ export class TreeSink implements Sink {
   private readonly call: string;
   private readonly state: HashState;
   private readonly isInMemory: boolean;
-  private readonly batchBytes: number;
   private readonly stopper = new AbortController();
   private readonly sent: Stretch[] = [];
   private readonly spareBuffers: ArrayBuffer[] = [];
@@ -75,7 +71,6 @@ export class TreeSink implements Sink {
   private isTurnDue = false;
 
   constructor(call: string, state: HashState, isInMemory: boolean) {
-    this.batchBytes = isInMemory ? IN_MEMORY_BATCH_BYTES : BATCH_BYTES;
     this.isInMemory = isInMemory;
     this.call = call;
     this.state = state;
@@ -84,7 +79,7 @@ export class TreeSink implements Sink {
   write(input: Uint8Array): number {
     if (this.isTurnDue) return 0;
     if (this.direct > 0 || (!this.batch && this.sent.length === 0 && spareThreads() === 0)) {
-      this.direct ||= this.batchBytes;
+      this.direct ||= BATCH_BYTES;
       const piece = input.subarray(0, Math.min(this.direct, PIECE_BYTES));
       this.state.update(piece);
       this.direct -= piece.length;
@@ -98,7 +93,7 @@ export class TreeSink implements Sink {
       if (this.batchesOut >= this.maxSent) return this.hashHere(input);
     }
 
-    if (this.batch && this.filled === this.batchBytes) {
+    if (this.batch && this.filled === BATCH_BYTES) {
       this.joinResults();
       if (this.batchesOut >= this.maxSent || spareThreads() === 0) return 0;
       this.send(this.batch);
@@ -106,7 +101,7 @@ export class TreeSink implements Sink {
     }
 
     this.batch ??= this.newBatch();
-    const piece = input.subarray(0, this.batchBytes - this.filled);
+    const piece = input.subarray(0, BATCH_BYTES - this.filled);
     this.batch.set(piece, this.filled);
     this.filled += piece.length;
     return piece.length;
@@ -154,9 +149,10 @@ export class TreeSink implements Sink {
     return this.sent.filter(({ isBatch }) => isBatch).length;
   }
 
+  /** Takes whole pages of a piece, which the caller's `PieceSizer` keeps short. */
   private hashHere(input: Uint8Array): number {
     const { call } = this;
-    const length = Math.min(input.length - (input.length % PAGE_BYTES), PIECE_BYTES);
+    const length = input.length - (input.length % PAGE_BYTES);
     const module = compile(call, chooseBuild(this.state.spec.kernel));
     const output = allocate(call, length / INPUT_PER_CHAINING_BYTE);
     const values = hashLeaves(
@@ -180,8 +176,8 @@ export class TreeSink implements Sink {
   private newBatch(): Bytes {
     const buffer =
       this.spareBuffers.pop() ??
-      allocate(this.call, this.batchBytes + this.batchBytes / INPUT_PER_CHAINING_BYTE).buffer;
-    return new Uint8Array(buffer, 0, this.batchBytes);
+      allocate(this.call, BATCH_BYTES + BATCH_BYTES / INPUT_PER_CHAINING_BYTE).buffer;
+    return new Uint8Array(buffer, 0, BATCH_BYTES);
   }
 
   private joinResults(): void {
@@ -210,7 +206,7 @@ export class TreeSink implements Sink {
     this.hasWaited = false;
 
     const sent: Stretch = {
-      length: this.batchBytes,
+      length: BATCH_BYTES,
       isBatch: true,
       result: submit(order, { signal: this.stopper.signal }).then((values) => {
         sent.values = values;
