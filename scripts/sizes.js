@@ -4,10 +4,10 @@ import { build } from 'esbuild';
 
 /** The most bytes that CI allows each: what it takes today, and a little room. */
 export const BUNDLES = {
-  'hashPassword, verifyPassword': 22_400,
-  argon2idSync: 11_900,
-  kt128: 10_700,
-  blake2b: 8800,
+  'hashPassword, verifyPassword': 18_600,
+  argon2idSync: 9000,
+  kt128: 8600,
+  blake2b: 7400,
 };
 
 /** The gzipped bytes that a page loads at once, for `hashlanes` as `resolveDir` sees it. */

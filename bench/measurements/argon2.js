@@ -63,10 +63,20 @@ export async function saturated({ caseName, names, count, rounds }) {
   return takeTurns(calls, rounds, 0);
 }
 
+/** Our whole login, with the reading of a stored hash. Making that starts no worker. */
+async function login(costs) {
+  const { formatPasswordHash, verifyPassword } = await import('hashlanes');
+  const [salt, hash] = [new Uint8Array(16), new Uint8Array(32)];
+  const stored = formatPasswordHash({ ...costs, variant: 'argon2id', version: 19, salt, hash });
+  return () => verifyPassword(stored, 'a wrong password');
+}
+
 /** Node only: what a burst of logins does to the rest of a fresh process. */
 export async function burst({ name, caseName, count }) {
   const { readFile } = await import('node:fs/promises');
-  const call = await argon2.contenders[name](argon2.cases[caseName]);
+  const call = await (name === 'hashlanes' ? login : argon2.contenders[name])(
+    argon2.cases[caseName],
+  );
   const stopWatching = watchStalls();
   let isOver = false;
   const logins = Promise.all(Array.from({ length: count }, call)).then(() => {

@@ -137,7 +137,7 @@ export const argon2Reports = {
     });
     return [
       '## Logins',
-      `Node 24, at OWASP's costs (${OWASP_CASE}). The rate is of ${count} calls at once. A burst is that many calls at once in a fresh process, which meanwhile runs a timer and reads a small file.`,
+      `Node 24, at OWASP's costs (${OWASP_CASE}). The rate is of ${count} calls at once. A burst is that many calls at once in a fresh process, which meanwhile runs a timer and reads a small file. Ours are calls of \`verifyPassword\`.`,
       ...sections,
     ];
   },

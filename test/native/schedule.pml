@@ -49,7 +49,7 @@ inline beginPart() {
   }
 }
 
-/* Schedule.work. It jumps to `abandoned` where a thread is stopped or dies inside a part. */
+/* claimParts. It jumps to `abandoned` where a thread is stopped or dies inside a part. */
 inline work() {
   do
   :: true -> break /* A helper is asked to leave, or the owner is stopped. */
@@ -115,7 +115,7 @@ init {
   atomic { for (word : 1 .. SEATS - 1) { run helper(word) } }
   work();
 
-abandoned: /* Schedule.close. */
+abandoned: /* close. */
   NEXT = CLOSED;
   seats[0] = 0;
   do

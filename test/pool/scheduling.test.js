@@ -151,6 +151,32 @@ describe('the memory budget', () => {
 });
 
 describe('workers', () => {
+  test('start after the calls that need them have returned', async () => {
+    const { workers } = useProbes({ threads: 2 });
+    const jobs = [derive(TINY), derive(TINY)];
+    expect(workers).toHaveLength(0);
+    await Promise.all(jobs);
+    expect(workers).toHaveLength(2);
+  });
+
+  test('are not started for a job that is aborted and shut down first', async () => {
+    const { workers } = useProbes({ threads: 2 });
+    await startEndless({ parallelism: 1 }).abort();
+    await shutdown();
+    await new Promise(setImmediate);
+    expect(workers).toHaveLength(0);
+  });
+
+  test('are sent each build once, and switch between those that they have', async () => {
+    const { scan } = useProbes({ threads: 1 });
+    const expected = argon2idSync('password', SALT, TINY);
+    for (const simd of [true, true, false, true, false]) {
+      configure({ simd });
+      expect(await derive(TINY)).toEqual(expected);
+    }
+    expect(await scan()).toMatchObject([{ created: 1, modules: 2, instances: 4 }]);
+  });
+
   test('end after idleTimeoutMs, also when it is set afterwards', async () => {
     const { workers } = useProbes({ idleTimeoutMs: Infinity });
     await derive(TINY);

@@ -23,6 +23,7 @@ exports.watchWasm = function watchWasm({ beforeFill, refuse, disabled } = {}) {
   const constants = new Map();
   let fills = 0;
   let created = 0;
+  const instantiated = [];
 
   WebAssembly.Memory = new Proxy(Memory, {
     construct(_, [descriptor]) {
@@ -35,6 +36,7 @@ exports.watchWasm = function watchWasm({ beforeFill, refuse, disabled } = {}) {
   WebAssembly.Instance = new Proxy(Instance, {
     construct(_, [module, imports]) {
       const { exports } = new Instance(module, imports);
+      instantiated.push(module);
       const memory = imports?.env?.memory ?? exports.memory;
       if (!constants.has(memory)) {
         const end = exports.argon2_fill ? CONSTANTS_END : exports.__heap_base.value;
@@ -64,7 +66,8 @@ exports.watchWasm = function watchWasm({ beforeFill, refuse, disabled } = {}) {
       const holds = (needle) =>
         [...constants.keys()].some(({ buffer }) => Buffer.from(buffer).includes(needle));
       const found = Object.keys(needles).filter((name) => holds(needles[name]));
-      return { leftovers, found, fills, created };
+      const [instances, modules] = [instantiated.length, new Set(instantiated).size];
+      return { leftovers, found, fills, created, instances, modules };
     },
     restore: () => Object.assign(WebAssembly, { Instance, Memory }),
   };

@@ -19,7 +19,8 @@ typedef struct {
   uint64_t leaf_lanes[25];
 } kangaroo;
 
-static void resume(kangaroo *k, hash_state *s, const hash_config *config, uint64_t position) {
+NOINLINE static void resume(kangaroo *k, hash_state *s, const hash_config *config,
+                            uint64_t position) {
   uint32_t in_first_chunk = position > 0 ? CHUNK_LEN : 0;
   uint32_t prefix_len = position > 0 ? CHUNK_LEN + sizeof MARKER : 0;
   __builtin_memset(k->leaf_lanes, 0, sizeof k->leaf_lanes);
@@ -38,11 +39,10 @@ static void absorb(kangaroo *k, const uint8_t *in, uint32_t len) {
   tree_absorb(&k->tree, in + direct, len - direct);
 }
 
-static void finish(kangaroo *k, hash_option message_end, hash_option customization) {
+static void finish(kangaroo *k, const uint8_t *customization, uint32_t customization_len) {
   sponge *final_node = &k->tree.root;
-  encoded_integer length = encode_integer(customization.value, 0, COUNT_LAST);
-  absorb(k, message_end.bytes, message_end.value);
-  absorb(k, customization.bytes, customization.value);
+  encoded_integer length = encode_integer(customization_len, 0, COUNT_LAST);
+  absorb(k, customization, customization_len);
   absorb(k, length.bytes, length.len);
 
   uint64_t leaves = tree_finish(&k->tree);
@@ -69,15 +69,17 @@ void hash_finish(hash_state *s, const hash_config *config, hash_position positio
                  uint32_t len) {
   kangaroo k;
   resume(&k, s, config, (uint64_t)position);
-  finish(&k, (hash_option){tail, len}, config->options[CUSTOMIZATION]);
+  absorb(&k, tail, len);
+  finish(&k, config->options[CUSTOMIZATION].bytes, config->options[CUSTOMIZATION].value);
   if (!config->constants[IS_HOPMAC]) return;
 
   // The outer hash has the key as its message, and the inner digest as its customization.
-  hash_option inner = {tail, chaining_len(&k.tree.root)};
-  sponge_squeeze(&k.tree.root, tail, inner.value);
+  uint32_t inner_len = chaining_len(&k.tree.root);
+  sponge_squeeze(&k.tree.root, tail, inner_len);
   *s = (hash_state){0};
   resume(&k, s, config, 0);
-  finish(&k, config->options[KEY], inner);
+  absorb(&k, config->options[KEY].bytes, config->options[KEY].value);
+  finish(&k, tail, inner_len);
 }
 
 // `hash_absorb` in two halves, for strides after the first. This one needs no state, so any thread

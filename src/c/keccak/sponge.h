@@ -43,7 +43,7 @@ static void sponge_absorb(sponge *s, const void *input, uint32_t len) {
 }
 
 // Ends the input. `suffix` holds the domain bits and the first bit of the padding.
-INLINE void sponge_pad(sponge *s, uint8_t suffix) {
+static void sponge_pad(sponge *s, uint8_t suffix) {
   ((uint8_t *)s->lanes)[s->at] ^= suffix;
   ((uint8_t *)s->lanes)[s->rate - 1] ^= 0x80;
   s->at = 0;
