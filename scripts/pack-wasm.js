@@ -12,7 +12,7 @@ const NUMBER_FOLLOWS = 256;
 
 /** A constant, a load or a store, up to its last operand. Any other match costs only room. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it matches bytes.
-const BEFORE_NUMBER = /(?:[AB]|[(->][\0-\x03]|\xfd[\0\vW\]][\x03\x04])$/;
+const BEFORE_NUMBER = /(?:[AB]|[(->][\0-\x03]|\xfd[\0\vW\]][\0\x03\x04])$/;
 
 export function packWasm(bytes) {
   const [code, numbers, ranks] = [[], [], []];

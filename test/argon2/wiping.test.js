@@ -29,7 +29,8 @@ import { watchWasm } from '../support/watch-wasm.cjs';
 
 useFreshPool();
 
-const thisThread = watchWasm();
+let fillsUntilFailure = Infinity;
+const thisThread = watchWasm({ beforeFill: () => fillsUntilFailure-- === 0 && fail() });
 afterAll(thisThread.restore);
 
 const secrets = { secret: 'a pepper', associatedData: pattern(20_000) };
@@ -160,6 +161,21 @@ test('a sync call wipes its memory after success and after an error', () => {
   expect(() => argon2idSync('password', SALT, { ...SHARED, onProgress: fail })).toThrow('callback');
   expect(thisThread.scan().leftovers).toBe(0);
 });
+
+test.each([
+  { parallelism: 5, memoryKiB: 200, fills: [0, 1, 4, 5, 6, 19, 20, 21] },
+  { parallelism: 5, memoryKiB: 32_777, fills: [1, 4, 5, 13] },
+  { parallelism: 300, memoryKiB: 4800, fills: [1, 255, 257, 300, 301, 557, 1199] },
+])(
+  '$parallelism lanes in $memoryKiB KiB are wiped wherever the work ends',
+  ({ fills, ...costs }) => {
+    for (const count of fills) {
+      fillsUntilFailure = count;
+      expect(() => argon2idSync('password', SALT, { ...costs, passes: 2 })).toThrow('callback');
+      expect(thisThread.scan().leftovers, `after ${count} fills`).toBe(0);
+    }
+  },
+);
 
 describe("the calling thread's copies of a password are wiped", () => {
   const password = 'a password of its own length';

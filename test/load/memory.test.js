@@ -34,6 +34,16 @@ test('the budget, and not the number of threads, bounds the memory', async () =>
   expect(added).toBeLessThan(256 + 80);
 });
 
+test('an early abort does not page in the lanes that were never begun', async () => {
+  const added = await measure(`
+    const onProgress = () => { throw 'enough'; };
+    try {
+      h.argon2idSync('', 'saltsalt', { memoryKiB: 2 ** 20, passes: 1, parallelism: 64, onProgress });
+    } catch (error) { if (error !== 'enough') throw error; }
+    return peak() - start;`);
+  expect(added).toBeLessThan(100);
+});
+
 describe.each([
   ['shutdown()', 'await h.shutdown()'],
   ['idleTimeoutMs', 'h.configure({ idleTimeoutMs: 100 })'],

@@ -32,7 +32,7 @@ EXPORT void argon2_fill(argon2_state *s, uint32_t pass, uint32_t slice, uint32_t
                         uint32_t lanes, uint32_t first, uint32_t end);
 
 // Wipes the blocks from `first` up to `end` in `lanes` lanes from `lane` on, but none beyond the
-// slices that were begun: those may not even be paged in.
+// segments that were begun: those may not even be paged in.
 EXPORT void argon2_wipe_blocks(const argon2_state *s, uint32_t lane, uint32_t lanes, uint32_t first,
                                uint32_t end);
 

@@ -31,8 +31,8 @@ INLINE void multiply_add(u64x2 a[GROUP], const u64x2 b[GROUP]) {
                      (u64x2)wasm_u64x2_extmul_high_u32x4(x, y)};
   EACH(i, GROUP) {
     a[i] = a[i] + b[i] + product[i];
-    OPAQUE(
-        a[i]); // Clang would double by a shift, which competes with the shuffles for their ports.
+    // Clang would double by a shift, which competes with the shuffles for their ports.
+    OPAQUE(a[i]);
     a[i] += product[i];
   }
 }
@@ -78,24 +78,25 @@ INLINE void mix(matrix *m, int slant, vectors out) {
   int is_last = m->stride == ON_COLUMNS && slant;
 
   EACH_REGISTER(row, g) IN_REGISTER(row, g) = align(m, slant, row, g, IN_REGISTER(row, g));
-  EACH(step, 4) EACH(group, 4 / GROUP) {
+  EACH(step, 4)
+    EACH(group, 4 / GROUP) {
 #define EACH_IN_GROUP(i, g) UNROLL for (int i = 0, g = group; i < GROUP; i++, g += 2)
-    int row = step % 2 * 2;
-    u64x2 sum[GROUP], addend[GROUP];
-    EACH_IN_GROUP(i, g) {
-      sum[i] = align(m, slant && step < 2, row, g, IN(m->memory, row, g));
-      addend[i] = IN_REGISTER(row + 1, g);
+      int row = step % 2 * 2;
+      u64x2 sum[GROUP], addend[GROUP];
+      EACH_IN_GROUP(i, g) {
+        sum[i] = align(m, slant && step < 2, row, g, IN(m->memory, row, g));
+        addend[i] = IN_REGISTER(row + 1, g);
+      }
+      multiply_add(sum, addend);
+      EACH_IN_GROUP(i, g) {
+        if (is_last && step >= 2) IN(out, row, g) ^= align(m, slant, row, g, sum[i]);
+        else IN(m->memory, row, g) = sum[i];
+      }
+      EACH_IN_GROUP(i, g) {
+        IN_REGISTER(3 - row, g) =
+            in_order(rotate_right(IN_REGISTER(3 - row, g) ^ sum[i], ROTATIONS[step]));
+      }
     }
-    multiply_add(sum, addend);
-    EACH_IN_GROUP(i, g) {
-      if (is_last && step >= 2) IN(out, row, g) ^= align(m, slant, row, g, sum[i]);
-      else IN(m->memory, row, g) = sum[i];
-    }
-    EACH_IN_GROUP(i, g) {
-      IN_REGISTER(3 - row, g) =
-          in_order(rotate_right(IN_REGISTER(3 - row, g) ^ sum[i], ROTATIONS[step]));
-    }
-  }
   if (is_last)
     EACH_REGISTER(row, g) IN(out, row, g) ^= align(m, slant, row, g, IN_REGISTER(row, g));
 }

@@ -33,7 +33,7 @@ INLINE void permute(words row, words out) {
       v[sum] += v[sum + 1] + 2 * product;
       v[3 - sum] = rotate_right(v[3 - sum] ^ v[sum], ROTATIONS[step]);
     }
-    EACH(i, 4) * (slant ? out + at[i] / 2 * 16 + at[i] % 2 : row + at[i]) = v[i];
+    EACH(i, 4) *(slant ? out + at[i] / 2 * 16 + at[i] % 2 : row + at[i]) = v[i];
   }
 }
 
@@ -45,7 +45,8 @@ NOINLINE static void compress(block *out, const block *x, const block *y, int ke
     words from_x = words_from(x, at), from_y = words_from(y, at);
     uint64_t v[4];
     EACH(i, 4) r[i] = v[i] = from_x[i] ^ from_y[i];
-    if (keep_old) EACH(i, 4) v[i] ^= to[i];
+    if (keep_old)
+      EACH(i, 4) v[i] ^= to[i];
     EACH(i, 4) to[i] = v[i];
   }
   // The rows of each half of `q` become the columns of the other, so one loop does both passes.

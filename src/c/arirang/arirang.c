@@ -67,9 +67,12 @@ INLINE word g(word x) {
   return (word)sum;
 }
 
-NOINLINE static void compress(volatile word h[8], const uint8_t *block, word counter_high, word counter_low) {
+NOINLINE static void compress(volatile word h[8], const uint8_t *block, word counter_high,
+                              word counter_low) {
   word schedule[32], *w = schedule;
-  UNROLL for (int i = 0; i < 16; i += 4) STORE(row, w + i, swap_bytes(LOAD(row, block + i * sizeof(word))));
+  UNROLL for (int i = 0; i < 16; i += 4) {
+    STORE(row, w + i, swap_bytes(LOAD(row, block + i * sizeof(word))));
+  }
   KEEP_ORDER(w); // So that a word is loaded where it is used, instead of taking up a register.
   UNROLL for (int k = 0; k < 16; k++) {
     uint64_t sum = 0;
@@ -112,20 +115,25 @@ uint32_t hash_init(hash_state *s, const hash_config *config, UNUSED uint8_t *pre
   return 0;
 }
 
-void hash_absorb(hash_state *s, UNUSED const hash_config *config, hash_position position, uint8_t *in, uint32_t len) {
+void hash_absorb(hash_state *s, UNUSED const hash_config *config, hash_position position,
+                 uint8_t *in, uint32_t len) {
   uint64_t counter = (uint64_t)position / BLOCK_LEN;
   for (uint32_t at = 0; at < len; at += BLOCK_LEN, counter++) {
     compress(s->h, in + at, FOR_WORD(counter >> 32, 0), (word)counter);
   }
 }
 
-void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail, uint32_t len) {
+void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail,
+                 uint32_t len) {
   uint64_t bits = 8 * ((uint64_t)position + len);
   uint32_t last = pad_with_number(tail, len, BLOCK_LEN, 2 * sizeof(word), bits) - BLOCK_LEN;
   hash_absorb(s, config, position, tail, last);
   compress(s->h, tail + last, LAST_COUNTER[0], LAST_COUNTER[1]);
 }
 
-void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position, uint8_t *out, UNUSED uint32_t len) {
-  UNROLL for (int i = 0; i < 8; i += 4) STORE(row, out + i * sizeof(word), swap_bytes(LOAD(row, s->h + i)));
+void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
+                  uint8_t *out, UNUSED uint32_t len) {
+  UNROLL for (int i = 0; i < 8; i += 4) {
+    STORE(row, out + i * sizeof(word), swap_bytes(LOAD(row, s->h + i)));
+  }
 }

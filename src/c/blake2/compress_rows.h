@@ -6,12 +6,13 @@
 
 #if WORD_BITS == 64
 
+typedef const volatile u64x2 __attribute__((aligned(1), may_alias)) word_pair;
+
 // Loads whole vectors. For a load into one lane V8 works out the address apart, and spills those.
 INLINE u64x2 message_pair(const word *m, int round, int step, int i) {
-  typedef const volatile u64x2 __attribute__((aligned(1), may_alias)) * pair;
   int first = row_message_index(round, step, i), second = row_message_index(round, step, i + 1);
   int lane[2] = {first == 15, second == 15}; // Nothing may be read after the last word.
-  u64x2 x = *(pair)(m + (first - lane[0])), y = *(pair)(m + (second - lane[1]));
+  u64x2 x = *(word_pair *)(m + (first - lane[0])), y = *(word_pair *)(m + (second - lane[1]));
   return (u64x2){x[lane[0]], y[lane[1]]};
 }
 

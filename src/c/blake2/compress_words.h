@@ -24,7 +24,9 @@ typedef const volatile lanes __attribute__((aligned(1), may_alias)) message_word
 NOINLINE static void compress(lanes h[8], const void *block, uint64_t count, block_kind kind) {
   message_word *m = block;
   lanes v[16];
-  UNROLL for (int i = 0; i < 8; i++) v[i] = h[i], v[i + 8] = (lanes){0} + lower_word(i, count, kind);
+  UNROLL for (int i = 0; i < 8; i++) {
+    v[i] = h[i], v[i + 8] = (lanes){0} + lower_word(i, count, kind);
+  }
 
   EACH_ROUND for (int round = 0; round < ROUNDS; round++) {
     // G in halves, four at a time: on the columns, then on the diagonals.
@@ -40,5 +42,5 @@ NOINLINE static void compress(lanes h[8], const void *block, uint64_t count, blo
       KEEP_ORDER(v[b]);
     }
   }
-  UNROLL for (int i = 0; i < 8; i++) ((volatile lanes *)h)[i] ^= v[i] ^ v[i + 8];
+  UNROLL for (int i = 0; i < 8; i++) { ((volatile lanes *)h)[i] ^= v[i] ^ v[i + 8]; }
 }

@@ -24,15 +24,19 @@ struct hash_state {
 INLINE void transpose(lanes *out, int words, const void *in, uint32_t gap) {
   UNROLL for (int i = 0; i < words; i += LANES) {
     lanes r[LANES];
-    UNROLL for (int j = 0; j < LANES; j++) r[j] = LOAD(lanes, (const uint8_t *)in + j * gap + i * sizeof(word));
+    UNROLL for (int j = 0; j < LANES; j++) {
+      r[j] = LOAD(lanes, (const uint8_t *)in + j * gap + i * sizeof(word));
+    }
 #if !defined(BLAKE2_LANES)
     out[i] = r[0];
 #elif WORD_BITS == 64
     out[i] = __builtin_shufflevector(r[0], r[1], 0, 2);
     out[i + 1] = __builtin_shufflevector(r[0], r[1], 1, 3);
 #else
-    lanes low01 = __builtin_shufflevector(r[0], r[1], 0, 4, 1, 5), high01 = __builtin_shufflevector(r[0], r[1], 2, 6, 3, 7);
-    lanes low23 = __builtin_shufflevector(r[2], r[3], 0, 4, 1, 5), high23 = __builtin_shufflevector(r[2], r[3], 2, 6, 3, 7);
+    lanes low01 = __builtin_shufflevector(r[0], r[1], 0, 4, 1, 5),
+          high01 = __builtin_shufflevector(r[0], r[1], 2, 6, 3, 7);
+    lanes low23 = __builtin_shufflevector(r[2], r[3], 0, 4, 1, 5),
+          high23 = __builtin_shufflevector(r[2], r[3], 2, 6, 3, 7);
     out[i] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
     out[i + 1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
     out[i + 2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
@@ -81,7 +85,8 @@ void hash_absorb(hash_state *s, UNUSED const hash_config *config, hash_position 
                  uint8_t *in, uint32_t len) {
   uint64_t count = (uint64_t)position / LEAVES + BLOCK_LEN;
   ROLLED for (int leaf = 0; leaf < LEAVES; leaf += LANES) {
-    compress_nodes(s->leaves + leaf, LANES, in + leaf * BLOCK_LEN, len / TURN_LEN, count, MORE_FOLLOWS);
+    compress_nodes(s->leaves + leaf, LANES, in + leaf * BLOCK_LEN, len / TURN_LEN, count,
+                   MORE_FOLLOWS);
   }
 }
 
@@ -92,14 +97,16 @@ static void finish_node(word h[8], const uint8_t *in, uint32_t len, uint32_t at,
     compress_nodes((word(*)[8])h, 1, in + at, 1, count += BLOCK_LEN, MORE_FOLLOWS);
   }
   count += at < len ? min_u32(len - at, BLOCK_LEN) : 0;
-  compress_nodes((word(*)[8])h, 1, in + at, 1, count, is_last_node ? LAST_BLOCK_OF_LAST_NODE : LAST_BLOCK);
+  compress_nodes((word(*)[8])h, 1, in + at, 1, count,
+                 is_last_node ? LAST_BLOCK_OF_LAST_NODE : LAST_BLOCK);
 }
 
 void hash_finish(hash_state *s, UNUSED const hash_config *config, hash_position position,
                  uint8_t *tail, uint32_t len) {
   __builtin_memset(tail + len, 0, TURN_LEN);
   ROLLED for (int leaf = 0; leaf < LEAVES; leaf++) {
-    finish_node(s->leaves[leaf], tail, len, leaf * BLOCK_LEN, TURN_LEN, (uint64_t)position / LEAVES, leaf == LEAVES - 1);
+    finish_node(s->leaves[leaf], tail, len, leaf * BLOCK_LEN, TURN_LEN, (uint64_t)position / LEAVES,
+                leaf == LEAVES - 1);
   }
   finish_node(s->root, (const uint8_t *)s->leaves, sizeof s->leaves, 0, BLOCK_LEN, 0, 1);
 }

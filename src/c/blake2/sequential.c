@@ -16,7 +16,7 @@ struct hash_state {
 
 // A short value is padded with zeros.
 static void add_parameter(word *field, hash_option value) {
-  ROLLED for (uint32_t i = 0; i < value.value; i++) ((uint8_t *)field)[i] ^= value.bytes[i];
+  ROLLED for (uint32_t i = 0; i < value.value; i++) { ((uint8_t *)field)[i] ^= value.bytes[i]; }
 }
 
 uint32_t hash_init(hash_state *s, const hash_config *config, uint8_t *prefix) {

@@ -40,17 +40,20 @@ INLINE uint8_t byte_at(const uint8_t *bits, uint32_t offset) {
 
 void hash_prepare(const uint8_t *pi) {
   for (uint32_t j = 0; j < VECTORS; j++, pi += (P + 7) / 8) {
-  ROLLED for (uint32_t i = 0; i < W; i++) unrolled[j][i] = byte_at(pi, P - R + 8 * i);
+    ROLLED for (uint32_t i = 0; i < W; i++) unrolled[j][i] = byte_at(pi, P - R + 8 * i);
     __builtin_memcpy(unrolled[j] + W, pi, W);
   }
 }
 
 // XORs `vectors` vectors from `at` on, of each window. The sums stay in registers.
-INLINE void add_windows(uint8_t *out, const uint32_t *first, const uint32_t *end, int at, int vectors) {
+INLINE void add_windows(uint8_t *out, const uint32_t *first, const uint32_t *end, int at,
+                        int vectors) {
   u64x2 sum[MAX_VECTORS] = {0};
   ROLLED for (; first != end; first++) {
     const uint8_t *window = (const uint8_t *)unrolled + *first / 8;
-    UNROLL for (int k = 0; k < vectors; k++) sum[k] = in_order(sum[k] ^ LOAD(u64x2, window + at + 16 * k));
+    UNROLL for (int k = 0; k < vectors; k++) {
+      sum[k] = in_order(sum[k] ^ LOAD(u64x2, window + at + 16 * k));
+    }
   }
   UNROLL for (int k = 0; k < vectors; k++) STORE(u64x2, out + at + 16 * k, sum[k]);
 }
@@ -62,7 +65,8 @@ NOINLINE static void compress(uint8_t h[W], const uint8_t *block) {
   // Eight columns take M whole bytes of the block.
   ROLLED for (uint32_t first = 0; first < W; first += 8, block += M) {
     // In two loads that overlap, since one of eight bytes would reach past the last block.
-    uint64_t message = __builtin_bswap64(LOAD(uint32_t, block) | (uint64_t)LOAD(uint32_t, block + M - 4) << 8 * (M - 4));
+    uint64_t message = __builtin_bswap64(LOAD(uint32_t, block) |
+                                         (uint64_t)LOAD(uint32_t, block + M - 4) << 8 * (M - 4));
     uint64_t chain = LOAD(uint64_t, h + first);
     UNROLL for (uint32_t k = 0; k < 8; k++) {
       uint32_t bits = message >> (64 - M - M * k) & ((1 << M) - 1);
@@ -73,7 +77,8 @@ NOINLINE static void compress(uint8_t h[W], const uint8_t *block) {
   }
   ROLLED for (int shift = 0; shift < 8; shift++) {
     UNROLL for (int at = 0; at < WINDOW_LEN; at += 16 * MAX_VECTORS) {
-      add_windows(sums[shift], windows[shift], ends[shift], at, min_u32(MAX_VECTORS, (WINDOW_LEN - at) / 16));
+      add_windows(sums[shift], windows[shift], ends[shift], at,
+                  min_u32(MAX_VECTORS, (WINDOW_LEN - at) / 16));
     }
   }
 
@@ -83,7 +88,8 @@ NOINLINE static void compress(uint8_t h[W], const uint8_t *block) {
     u64x2 total = LOAD(u64x2, sums[0] + at);
     UNROLL for (int shift = 1; shift < 8; shift++) {
       uint64_t low_bits = 0x0101010101010101 * ((1 << shift) - 1);
-      total ^= (LOAD(u64x2, sums[shift] + at) << shift & ~low_bits) ^ (LOAD(u64x2, sums[shift] + at + 1) >> (8 - shift) & low_bits);
+      total ^= (LOAD(u64x2, sums[shift] + at) << shift & ~low_bits) ^
+               (LOAD(u64x2, sums[shift] + at + 1) >> (8 - shift) & low_bits);
     }
     STORE(u64x2, result + at, total);
   }
@@ -94,17 +100,21 @@ uint32_t hash_init(UNUSED hash_state *s, UNUSED const hash_config *config, UNUSE
   return 0;
 }
 
-void hash_absorb(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position, uint8_t *in, uint32_t len) {
+void hash_absorb(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
+                 uint8_t *in, uint32_t len) {
   for (uint32_t at = 0; at < len; at += BLOCK_LEN) compress(s->h, in + at);
   wipe(windows, sizeof windows);
   wipe(sums, sizeof sums);
 }
 
-void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail, uint32_t len) {
-  hash_absorb(s, config, position, tail, pad_with_number(tail, len, BLOCK_LEN, 8, 8 * ((uint64_t)position + len)));
+void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail,
+                 uint32_t len) {
+  hash_absorb(s, config, position, tail,
+              pad_with_number(tail, len, BLOCK_LEN, 8, 8 * ((uint64_t)position + len)));
 }
 
-void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position, uint8_t *out, UNUSED uint32_t len) {
+void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
+                  uint8_t *out, UNUSED uint32_t len) {
   __builtin_memcpy(out, s->h, W);
   whirlpool_block digest = whirlpool(out, W);
   __builtin_memcpy(out, &digest, sizeof digest);

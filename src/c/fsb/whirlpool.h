@@ -14,7 +14,9 @@ typedef struct {
 static whirlpool_block whirlpool_round(const whirlpool_block *in) {
   whirlpool_block out = {0};
   ROLLED for (int i = 0; i < 8; i++) {
-    UNROLL for (int k = 0; k < 8; k++) out.rows[i] ^= rotate_left(ROW_OF[(uint8_t)(in->rows[(i - k) & 7] >> 8 * k)], 8 * k);
+    UNROLL for (int k = 0; k < 8; k++) {
+      out.rows[i] ^= rotate_left(ROW_OF[(uint8_t)(in->rows[(i - k) & 7] >> 8 * k)], 8 * k);
+    }
   }
   return out;
 }

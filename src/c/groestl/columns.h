@@ -22,7 +22,8 @@ INLINE void permute(uint64_t state[COLUMNS], permutation which) {
       const uint8_t *bytes = (const uint8_t *)(added + j);
       uint64_t column = 0;
       UNROLL for (int i = 0; i < 8; i++) {
-        column ^= __builtin_rotateleft64(COLUMN_OF[bytes[8 * SIZED(SHIFTS)[8 * which + i] + i]], 8 * i);
+        column ^=
+            __builtin_rotateleft64(COLUMN_OF[bytes[8 * SIZED(SHIFTS)[8 * which + i] + i]], 8 * i);
       }
       state[j] = column;
     }
@@ -32,16 +33,22 @@ INLINE void permute(uint64_t state[COLUMNS], permutation which) {
 // h ^= P(h ^ m) or h ^= Q(m).
 NOINLINE static void add_p(uint8_t *h, const uint8_t *m) {
   uint64_t state[COLUMNS];
-  ROLLED for (int j = 0; j < COLUMNS; j++) state[j] = LOAD(uint64_t, h + 8 * j) ^ (m ? LOAD(uint64_t, m + 8 * j) : 0);
+  ROLLED for (int j = 0; j < COLUMNS; j++) {
+    state[j] = LOAD(uint64_t, h + 8 * j) ^ (m ? LOAD(uint64_t, m + 8 * j) : 0);
+  }
   permute(state, P);
-  ROLLED for (int j = 0; j < COLUMNS; j++) STORE(uint64_t, h + 8 * j, LOAD(uint64_t, h + 8 * j) ^ state[j]);
+  ROLLED for (int j = 0; j < COLUMNS; j++) {
+    STORE(uint64_t, h + 8 * j, LOAD(uint64_t, h + 8 * j) ^ state[j]);
+  }
 }
 
 NOINLINE static void add_q(uint8_t *h, const uint8_t *m) {
   uint64_t state[COLUMNS];
   __builtin_memcpy(state, m, BLOCK_LEN);
   permute(state, Q);
-  ROLLED for (int j = 0; j < COLUMNS; j++) STORE(uint64_t, h + 8 * j, LOAD(uint64_t, h + 8 * j) ^ state[j]);
+  ROLLED for (int j = 0; j < COLUMNS; j++) {
+    STORE(uint64_t, h + 8 * j, LOAD(uint64_t, h + 8 * j) ^ state[j]);
+  }
 }
 
 static void compress_blocks(uint8_t *h, const uint8_t *in, uint32_t len) {

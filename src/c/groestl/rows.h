@@ -47,8 +47,10 @@ INLINE void interleave(u8x16 x[8], int places) {
   UNROLL for (int turn = 0; turn < places; turn++) {
     u8x16 y[8];
     UNROLL for (int i = 0; i < 4; i++) {
-      y[2 * i] = __builtin_shufflevector(x[i], x[i + 4], 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-      y[2 * i + 1] = __builtin_shufflevector(x[i], x[i + 4], 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+      y[2 * i] = __builtin_shufflevector(x[i], x[i + 4], 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21,
+                                         6, 22, 7, 23);
+      y[2 * i + 1] = __builtin_shufflevector(x[i], x[i + 4], 8, 24, 9, 25, 10, 26, 11, 27, 12, 28,
+                                             13, 29, 14, 30, 15, 31);
     }
     UNROLL for (int i = 0; i < 8; i++) x[i] = y[i];
   }
@@ -57,14 +59,18 @@ INLINE void interleave(u8x16 x[8], int places) {
 // With 8 columns, both halves of each row get the block.
 NOINLINE static void load_rows(u8x16 rows[8], const uint8_t *block) {
   u8x16 x[8];
-  UNROLL for (int i = 0; i < 8; i++) x[i] = 16 * i < BLOCK_LEN ? map_linearly(LOAD(u8x16, block + 16 * i), TO_TOWER) : x[i - 4];
+  UNROLL for (int i = 0; i < 8; i++) {
+    x[i] = 16 * i < BLOCK_LEN ? map_linearly(LOAD(u8x16, block + 16 * i), TO_TOWER) : x[i - 4];
+  }
   interleave(x, 4);
   UNROLL for (int i = 0; i < 8; i++) rows[i] = x[i];
 }
 
 static void store_rows(uint8_t *block, u8x16 rows[8]) {
   interleave(rows, 3);
-  ROLLED for (int i = 0; i < BLOCK_LEN / 16; i++) STORE(u8x16, block + 16 * i, map_linearly(rows[i], FROM_TOWER));
+  ROLLED for (int i = 0; i < BLOCK_LEN / 16; i++) {
+    STORE(u8x16, block + 16 * i, map_linearly(rows[i], FROM_TOWER));
+  }
 }
 
 // A row after SubBytes is the XOR of two lookups, by these indices.
@@ -73,7 +79,8 @@ typedef struct {
 } inverted;
 
 // AddRoundConstant, ShiftBytes and the inversion. Two rows at a time, since each is a long chain.
-INLINE void invert_rows(volatile inverted out[8], volatile u8x16 state[8], table constants[3], table shifts[8]) {
+INLINE void invert_rows(volatile inverted out[8], volatile u8x16 state[8], table constants[3],
+                        table shifts[8]) {
   table *inversion = tables(TOWER_INVERSION);
   u8x16 mask = nibble_mask(), inverse = inversion[0], divide = inversion[1];
 
@@ -124,8 +131,8 @@ INLINE void mix_rows(volatile u8x16 state[8], volatile inverted in[8]) {
   }
 }
 
-// With 8 columns there is one set of tables, for P and Q at once. With 16, set 0 is P and set 1 is Q.
-// The state has the offset, before and after.
+// With 8 columns there is one set of tables, for P and Q at once. With 16, set 0 is P and set 1 is
+// Q. The state has the offset, before and after.
 NOINLINE static void permute(u8x16 state[8], int set) {
   table *shifts = tables(SIZED(SHIFT_MASKS) + 8 * 16 * set);
   inverted halfway[8];
@@ -146,7 +153,10 @@ NOINLINE static void compress(u8x16 h[8], const uint8_t *block) {
   permute(p, 0);
   if (COLUMNS == 16) permute(q, 1);
   // The two offsets cancel.
-  UNROLL for (int i = 0; i < 8; i++) h[i] ^= p[i] ^ (COLUMNS == 16 ? q[i] : (u8x16)__builtin_shufflevector((u64x2)p[i], (u64x2)p[i], 1, 0));
+  UNROLL for (int i = 0; i < 8; i++) {
+    h[i] ^= p[i] ^
+            (COLUMNS == 16 ? q[i] : (u8x16)__builtin_shufflevector((u64x2)p[i], (u64x2)p[i], 1, 0));
+  }
 }
 
 static void compress_blocks(uint8_t *h, const uint8_t *in, uint32_t len) {

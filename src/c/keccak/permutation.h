@@ -20,7 +20,10 @@
 OVERLOADED void keccak_round(volatile KECCAK_LANE *to, volatile KECCAK_LANE *from, KECCAK_LANE c[5],
                              uint64_t constant) {
   KECCAK_LANE d[5];
-  UNROLL for (int x = 0; x < 5; x++) { d[x] = c[(x + 4) % 5] ^ rotate_right(c[(x + 1) % 5], 63); KEEP_ORDER(d[x]); }
+  UNROLL for (int x = 0; x < 5; x++) {
+    d[x] = c[(x + 4) % 5] ^ rotate_right(c[(x + 1) % 5], 63);
+    KEEP_ORDER(d[x]);
+  }
 
   UNROLL for (int y = 0; y < 5; y++) {
     KECCAK_LANE b[5]; // Theta, rho and pi, for one plane of the result.
@@ -28,7 +31,8 @@ OVERLOADED void keccak_round(volatile KECCAK_LANE *to, volatile KECCAK_LANE *fro
     UNROLL for (int x = 0; x < 5; x++) {
       int column = (x + 3 * y) % 5, source = column + 5 * x;
       b[x] = rotate_right(from[source] ^ d[column], -ROTATIONS[source] & 63);
-      flipped[x] = IS_FLIPPED(source) ^ IS_COLUMN_FLIPPED((column + 4) % 5) ^ IS_COLUMN_FLIPPED((column + 1) % 5);
+      flipped[x] = IS_FLIPPED(source) ^ IS_COLUMN_FLIPPED((column + 4) % 5) ^
+                   IS_COLUMN_FLIPPED((column + 1) % 5);
       KEEP_ORDER(b[x]);
     }
     UNROLL for (int x = 0; x < 5; x++) { // Chi and iota.
@@ -43,13 +47,14 @@ OVERLOADED void keccak_round(volatile KECCAK_LANE *to, volatile KECCAK_LANE *fro
   }
 }
 
-// The last `rounds` of the 24 rounds; an even number. `c` holds the parities of the state's columns.
-// The state stays in memory, going back and forth between two copies: it does not fit in registers,
-// and engines differ widely in how well they spill.
+// The last `rounds` of the 24 rounds; an even number. `c` holds the parities of the state's
+// columns. The state stays in memory, going back and forth between two copies: it does not fit in
+// registers, and engines differ widely in how well they spill.
 OVERLOADED void keccak_rounds(volatile KECCAK_LANE *state, KECCAK_LANE c[5], uint32_t rounds) {
   volatile KECCAK_LANE copy[25], *other = copy;
   ROLLED for (uint32_t round = 24 - rounds; round < 24;) {
-    KEEP_ORDER(state); // Or Clang would work out all fifty addresses before the loop, to be spilled.
+    // Or Clang would work out all fifty addresses before the loop, to be spilled.
+    KEEP_ORDER(state);
     KEEP_ORDER(other);
     // Two rounds to a turn of the loop are faster on words, and one on vectors.
     UNROLL for (int i = 0; i < (sizeof(KECCAK_LANE) == 8 ? 2 : 1); i++) {

@@ -35,7 +35,9 @@ static void sponge_absorb(sponge *s, const void *input, uint32_t len) {
   for (const uint8_t *in = input; len > 0;) {
     uint32_t taken = min_u32(s->rate - s->at, len), i = 0;
     uint8_t *block = (uint8_t *)s->lanes + s->at;
-  ROLLED for (; i + 8 <= taken; i += 8) STORE(uint64_t, block + i, LOAD(uint64_t, block + i) ^ LOAD(uint64_t, in + i));
+    ROLLED for (; i + 8 <= taken; i += 8) {
+      STORE(uint64_t, block + i, LOAD(uint64_t, block + i) ^ LOAD(uint64_t, in + i));
+    }
     ROLLED for (; i < taken; i++) block[i] ^= in[i];
     in += taken, len -= taken, s->at += taken;
     if (s->at == s->rate) permute(s->lanes, s->rounds), s->at = 0;
@@ -79,6 +81,8 @@ static inline encoded_integer encode_integer(uint64_t x, int min_len, count_plac
   while (count < 8 && x >> 8 * count) count++;
   encoded_integer result = {.len = count + 1};
   result.bytes[place == COUNT_FIRST ? 0 : count] = count;
-  ROLLED for (int i = 0; i < count; i++) result.bytes[i + (place == COUNT_FIRST)] = x >> 8 * (count - 1 - i);
+  ROLLED for (int i = 0; i < count; i++) {
+    result.bytes[i + (place == COUNT_FIRST)] = x >> 8 * (count - 1 - i);
+  }
   return result;
 }

@@ -48,7 +48,9 @@ NOINLINE static void absorb_two(volatile u64x2 state[25], const sponge *shape, c
 #define ADD_LANE(i)                                                                                \
   (state[i] = state[i] ^ (u64x2){LOAD(uint64_t, first + 8 * (i)), LOAD(uint64_t, second + 8 * (i))})
   if (shape->rate == MAX_RATE) UNROLL for (int i = MIN_RATE / 8; i < MAX_RATE / 8; i++) ADD_LANE(i);
-  UNROLL for (int i = 0; i < 25; i++) c[i % 5] = in_order(c[i % 5] ^ (i < MIN_RATE / 8 ? ADD_LANE(i) : state[i]));
+  UNROLL for (int i = 0; i < 25; i++) {
+    c[i % 5] = in_order(c[i % 5] ^ (i < MIN_RATE / 8 ? ADD_LANE(i) : state[i]));
+  }
   keccak_rounds(state, c, shape->rounds);
 }
 
@@ -56,7 +58,8 @@ NOINLINE static void absorb_two(volatile u64x2 state[25], const sponge *shape, c
 static void hash_two_leaves(tree *t, const uint8_t *in, uint8_t *out) {
   uint32_t rate = t->leaf.rate, out_len = chaining_len(&t->leaf), at = 0;
   u64x2 lanes[25] = {0};
-  for (; t->leaf_len - at >= rate; at += rate) absorb_two(lanes, &t->leaf, in + at, in + t->leaf_len + at);
+  for (; t->leaf_len - at >= rate; at += rate)
+    absorb_two(lanes, &t->leaf, in + at, in + t->leaf_len + at);
 
   uint8_t last[2][MAX_RATE];
   ROLLED for (int i = 0; i < 2; i++) {

@@ -57,8 +57,12 @@ INLINE row expand(stored_row *m, int parity, int i) {
 // One step, from after its message was added.
 INLINE void step(row t[4], int parity, const word constants[8]) {
   row x[2], y[2];
-  UNROLL for (int i = 0; i < 2; i++) x[i] = in_order(rotate_row_left(t[i] + t[i + 2], ALPHA[parity]) ^ LOAD(row, constants + 4 * i));
-  UNROLL for (int i = 0; i < 2; i++) y[i] = in_order(rotate_row_left(x[i] + t[i + 2], BETA[parity]));
+  UNROLL for (int i = 0; i < 2; i++) {
+    x[i] = in_order(rotate_row_left(t[i] + t[i + 2], ALPHA[parity]) ^ LOAD(row, constants + 4 * i));
+  }
+  UNROLL for (int i = 0; i < 2; i++) {
+    y[i] = in_order(rotate_row_left(x[i] + t[i + 2], BETA[parity]));
+  }
   UNROLL for (int i = 0; i < 2; i++) {
     row sum = x[i] + y[i];
     t[2 - 2 * i] = in_order(REORDER(sum, 2, 0, 1, 3));
@@ -109,5 +113,7 @@ void hash_finish(hash_state *s, UNUSED const hash_config *config, UNUSED hash_po
 
 void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
                   uint8_t *out, UNUSED uint32_t len) {
-  UNROLL for (int i = 0; i < 8; i += 4) STORE(row, out + i * sizeof(word), LOAD(row, s->t + i) ^ LOAD(row, s->t + 8 + i));
+  UNROLL for (int i = 0; i < 8; i += 4) {
+    STORE(row, out + i * sizeof(word), LOAD(row, s->t + i) ^ LOAD(row, s->t + 8 + i));
+  }
 }

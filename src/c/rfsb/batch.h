@@ -32,7 +32,9 @@ NOINLINE static void add_bit(uint32_t bit) {
     if (!(ENTRIES[8 * value + bit / 64] >> bit % 64 & 1)) continue;
     for (uint32_t i = 0; i < INPUT_LEN; i++) at_place[i] ^= occurrences[value][i];
   }
-  ROLLED for (uint32_t i = 0; i < INPUT_LEN; i++) differences[(bit + rotation_at(i)) % BITS] ^= at_place[i];
+  ROLLED for (uint32_t i = 0; i < INPUT_LEN; i++) {
+    differences[(bit + rotation_at(i)) % BITS] ^= at_place[i];
+  }
   wipe(at_place, sizeof at_place);
 }
 

@@ -36,14 +36,17 @@ INLINE void reduce(uint8_t out[OUTPUT_LEN], const unreduced *sum) {
 }
 
 // Reads the whole table for each byte, so that no address or branch depends on the input.
-NOINLINE static void compress_in_constant_time(uint8_t out[OUTPUT_LEN], const uint8_t in[INPUT_LEN]) {
+NOINLINE static void compress_in_constant_time(uint8_t out[OUTPUT_LEN],
+                                               const uint8_t in[INPUT_LEN]) {
   unreduced sum = {0};
   ROLLED for (uint32_t i = 0; i < INPUT_LEN; i++) {
     u64x2 entry[4] = {0};
     ROLLED for (uint32_t value = 0; value < 256; value++) {
       uint64_t is_wanted = ((uint64_t)(value ^ in[i]) - 1) >> 63;
       OPAQUE(is_wanted); // Or Clang could see a condition in it, and branch.
-      UNROLL for (int k = 0; k < 4; k++) entry[k] |= LOAD(u64x2, ENTRIES + 8 * value + 2 * k) & -is_wanted;
+      UNROLL for (int k = 0; k < 4; k++) {
+        entry[k] |= LOAD(u64x2, ENTRIES + 8 * value + 2 * k) & -is_wanted;
+      }
     }
     uint64_t words[8];
     __builtin_memcpy(words, entry, sizeof words);
@@ -58,7 +61,8 @@ INLINE void shift_limbs(u64x2 limbs[5], int bits) {
     u64x2 x = limbs[k], below = k > 0 ? limbs[k - 1] : (u64x2){0};
 #ifdef __wasm_simd128__
     if (bits == 24) {
-      limbs[k] = in_order((u64x2)wasm_i8x16_shuffle(below, x, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28));
+      limbs[k] = in_order((u64x2)wasm_i8x16_shuffle(below, x, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                                    22, 23, 24, 25, 26, 27, 28));
       continue;
     }
 #endif
@@ -85,7 +89,8 @@ NOINLINE static void compress(uint8_t out[OUTPUT_LEN], const uint8_t in[INPUT_LE
         const uint8_t *entry = (const uint8_t *)ENTRIES + OUTPUT_LEN * bytes[INPUT_LEN - 1 - start];
         UNROLL for (int k = 0; k < 4; k++) {
           int quarter = 4 * group + k - start;
-          if (quarter >= 0 && quarter < 4) sum[k] = in_order(sum[k] ^ LOAD(u64x2, entry + 16 * quarter));
+          if (quarter >= 0 && quarter < 4)
+            sum[k] = in_order(sum[k] ^ LOAD(u64x2, entry + 16 * quarter));
         }
       }
     }

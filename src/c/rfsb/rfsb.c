@@ -26,21 +26,25 @@ void hash_absorb(hash_state *s, const hash_config *config, UNUSED hash_position 
   uint8_t input[INPUT_LEN];
   __builtin_memcpy(input, s->h, OUTPUT_LEN);
   for (uint32_t at = 0; at < len; at += BLOCK_LEN) {
-  UNROLL for (int i = 0; i < BLOCK_LEN; i += 16) STORE(u64x2, input + OUTPUT_LEN + i, LOAD(u64x2, in + at + i));
+    UNROLL for (int i = 0; i < BLOCK_LEN; i += 16) {
+      STORE(u64x2, input + OUTPUT_LEN + i, LOAD(u64x2, in + at + i));
+    }
     compress_in_place(config, input);
   }
   __builtin_memcpy(s->h, input, OUTPUT_LEN);
 }
 
 // The padding is zeros and the length in bytes, little-endian. It has no marker byte.
-void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail, uint32_t len) {
+void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail,
+                 uint32_t len) {
   uint32_t padded_len = len + 8 <= BLOCK_LEN ? BLOCK_LEN : 2 * BLOCK_LEN;
   __builtin_memset(tail + len, 0, padded_len - len);
   STORE(uint64_t, tail + padded_len - 8, (uint64_t)position + len);
   hash_absorb(s, config, position, tail, padded_len);
 }
 
-void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position, uint8_t *out, UNUSED uint32_t len) {
+void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
+                  uint8_t *out, UNUSED uint32_t len) {
   uint32_t h[8];
   sha256_start(h);
   sha256_compress(h, s->h);
@@ -53,10 +57,14 @@ void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_p
 static void update(uint8_t *data, uint32_t position, uint32_t count) {
   const uint8_t *old = data + OUTPUT_LEN, *new = old + count;
   unreduced sum;
-  UNROLL for (int k = 0; k < 17; k++) ((volatile uint64_t *)sum.words)[k] = k < 8 ? LOAD(uint64_t, data + 8 * k) : 0;
+  UNROLL for (int k = 0; k < 17; k++) {
+    ((volatile uint64_t *)sum.words)[k] = k < 8 ? LOAD(uint64_t, data + 8 * k) : 0;
+  }
   ROLLED for (uint32_t i = 0; i < count; i++) {
     uint64_t change[8];
-    UNROLL for (int k = 0; k < 8; k++) change[k] = ENTRIES[8 * old[i] + k] ^ ENTRIES[8 * new[i] + k];
+    UNROLL for (int k = 0; k < 8; k++) {
+      change[k] = ENTRIES[8 * old[i] + k] ^ ENTRIES[8 * new[i] + k];
+    }
     add_entry(&sum, change, position + i);
   }
   reduce(data, &sum);
@@ -64,7 +72,8 @@ static void update(uint8_t *data, uint32_t position, uint32_t count) {
 
 typedef enum { COMPRESS, UPDATE, COUNT_CLAIMS, CHECK_BATCH } rfsb_operation;
 
-uint32_t hash_operate(const hash_config *config, uint32_t operation, uint32_t argument, uint8_t *data, uint32_t len) {
+uint32_t hash_operate(const hash_config *config, uint32_t operation, uint32_t argument,
+                      uint8_t *data, uint32_t len) {
   switch ((rfsb_operation)operation) {
   case COMPRESS:
     compress_in_place(config, data);

@@ -48,11 +48,12 @@ NOINLINE static void sha256_compress(uint32_t h[8], const uint8_t *block) {
   ROLLED for (const uint32_t *k = CUBE_ROOTS; k < CUBE_ROOTS + 64; k += 16) {
     UNROLL for (int i = 0; i < 4; i++) k_plus_w.fours[i] = w[i] + LOAD(u32x4, k + 4 * i);
     UNROLL for (int i = 0; i < 4; i++) {
-      if (k < CUBE_ROOTS + 48) w[i] = next_words(w[i], w[(i + 1) % 4], w[(i + 2) % 4], w[(i + 3) % 4]);
+      if (k < CUBE_ROOTS + 48)
+        w[i] = next_words(w[i], w[(i + 1) % 4], w[(i + 2) % 4], w[(i + 3) % 4]);
       UNROLL for (int t = 4 * i; t < 4 * i + 4; t++) round_of(v, t, k_plus_w.words[t]);
     }
   }
-  UNROLL for (int i = 0; i < 8; i++) ((volatile uint32_t *)h)[i] += v[i];
+  UNROLL for (int i = 0; i < 8; i++) { ((volatile uint32_t *)h)[i] += v[i]; }
 }
 
 INLINE void sha256_start(uint32_t h[8]) {

@@ -18,7 +18,7 @@ static const int PERMUTATION[8] = {2, 1, 4, 7, 6, 5, 0, 3};
 static const int PERMUTATION[16] = {0, 9, 2, 13, 6, 11, 4, 15, 10, 7, 12, 3, 14, 5, 8, 1};
 #endif
 
-// In each row of ROTATIONS, the 2 counts for 4 words come first, then the 4 for 8, then the 8 for 16.
+// A row of ROTATIONS has the 2 counts for 4 words, then the 4 for 8, then the 8 for 16.
 #ifndef VERSION_2008
 static const uint64_t KEY_PARITY = 0x1BD11BDAA9FC1A22;
 static const int ROTATIONS[8][14] = {
@@ -64,7 +64,8 @@ INLINE void inject(uint64_t v[WORDS], key_schedule *keys, int s) {
 }
 
 // One block of UBI: the chain becomes the block, XOR its encryption under the chain.
-NOINLINE static void ubi_block(uint64_t chain[WORDS], const uint8_t *block, uint64_t t0, uint64_t t1) {
+NOINLINE static void ubi_block(uint64_t chain[WORDS], const uint8_t *block, uint64_t t0,
+                               uint64_t t1) {
   key_schedule keys;
   uint64_t v[WORDS], parity = KEY_PARITY;
   UNROLL for (int i = 0; i < WORDS; i++) keys.k[i] = chain[i], parity ^= chain[i];

@@ -50,22 +50,13 @@ function fill(parameters: Argon2Parameters, kernel: Argon2Kernel, crew: Crew): S
     const lane = group * together;
     const count = Math.min(together, parallelism - lane);
     const start = piece * pieceBlocks;
-    for (
-      let first = start;
-      first < Math.min(start + pieceBlocks, blocks);
-      first += BLOCKS_PER_STEP
-    ) {
-      const end = Math.min(first + BLOCKS_PER_STEP, blocks);
+    const stop = Math.min(start + pieceBlocks, blocks);
+    for (let first = start; first < stop; first += BLOCKS_PER_STEP) {
+      const end = Math.min(first + BLOCKS_PER_STEP, stop);
+      const wipeEnd = Math.min(SLICES * end, SLICES * blocks - 1); // Not the lane's last block.
       if (pass < passes) kernel.argon2_fill(state, pass, round % SLICES, lane, count, first, end);
-      else
-        kernel.argon2_wipe_blocks(
-          state,
-          lane,
-          count,
-          SLICES * first,
-          SLICES * end - +(end === blocks),
-        );
-      yield (end - start) / Math.min(pieceBlocks, blocks - start);
+      else kernel.argon2_wipe_blocks(state, lane, count, SLICES * first, wipeEnd);
+      yield (end - start) / (stop - start);
     }
   });
 }
