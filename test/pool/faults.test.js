@@ -1,7 +1,7 @@
 // Whatever goes wrong, the promise settles, no result is wrong, and the next job works.
 import { Worker } from 'node:worker_threads';
 import { argon2id, argon2idSync, configure, HashlanesError, runtimeInfo } from 'hashlanes';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { probes } from '../support/probes.js';
 import { rejectionOf, SALT, SHARED, startEndless, useFreshPool } from '../support/setups.js';
 import { watchWasm } from '../support/watch-wasm.cjs';
@@ -150,4 +150,16 @@ test('so does an inline job', async () => {
     code: 'OUT_OF_MEMORY',
   });
   expect(await derive()).toEqual(expected);
+});
+
+test('an inline job that is aborted before it begins asks for no memory', async () => {
+  configure({ threads: 0 });
+  const grow = vi.spyOn(WebAssembly.Memory.prototype, 'grow');
+  const watcher = watchWasm();
+  onTestFinished(() => {
+    watcher.restore();
+    grow.mockRestore();
+  });
+  await startEndless({ memoryKiB: 2 ** 20 }).abort();
+  expect([watcher.scan().created, grow.mock.calls.length]).toEqual([0, 0]);
 });

@@ -1,6 +1,6 @@
 // Whole Node processes. Each is killed before the idle timeout, so a worker that holds it open fails.
-import { expect, test } from 'vitest';
-import { runModule } from '../support/node.js';
+import { describe, expect, test } from 'vitest';
+import { runModule, runNode } from '../support/node.js';
 import { ENDLESS, MODES } from '../support/setups.js';
 
 const LOGIN = `h.hashPassword('pw', { memoryKiB: 8192 }).then((s) => h.verifyPassword(s, 'pw'))`;
@@ -19,6 +19,13 @@ test.each([
   ['runtimeInfo', 'await h.runtimeInfo()'],
   ['shutdown', `await ${LOGIN}; await h.shutdown()`],
   ['configure', `await ${LOGIN}; h.configure({ threads: 4 })`],
+  [
+    'a shutdown from within createWorker',
+    `const { Worker } = await import('node:worker_threads');
+    const createWorker = () => (h.shutdown(), new Worker('./dist/worker/node.cjs', { execArgv: [] }));
+    h.configure({ createWorker });
+    await h.runtimeInfo()`,
+  ],
   [
     'an abort',
     `await h.argon2id('', 'saltsalt', { ...${JSON.stringify(ENDLESS)}, signal: AbortSignal.timeout(300) }).catch(() => {})`,
@@ -72,4 +79,42 @@ test('without WebAssembly, the import works and calls say what is missing', asyn
   expect(await runModule(source)).toMatch(
     /^WASM_UNAVAILABLE hashPassword: .*no WebAssembly.*\|.*no WebAssembly/,
   );
+});
+
+test('and so they do when the queue is full as well', async () => {
+  const source = `
+    delete globalThis.WebAssembly;
+    h.configure({ threads: 1, maxQueue: 1 });
+    const calls = [1, 2, 3, 4].map(() => h.hashPassword('pw').catch(({ code }) => code));
+    console.log(...new Set(await Promise.all(calls)))`;
+  expect(await runModule(source)).toBe('WASM_UNAVAILABLE');
+});
+
+describe("under an application's mocked timers", () => {
+  const MOCK = `require('node:test').mock.timers.enable();`;
+  const LOAD = `const h = require('./dist/node/index.cjs');`;
+
+  test('workers start, also if the mock came before the package', async () => {
+    expect(await runNode(['-e', `${MOCK} ${LOAD} ${LOGIN}.then(console.log)`])).toBe('true');
+  });
+
+  test('inline jobs go on, if it came after', async () => {
+    const source = `${LOAD} ${MOCK} h.configure({ threads: 0 }); ${LOGIN}.then(console.log)`;
+    expect(await runNode(['-e', source])).toBe('true');
+  });
+});
+
+test('errors keep their codes where Error.prototype is frozen', async () => {
+  const source = `
+    Object.freeze(Error.prototype);
+    const { name, code } = await h.verifyPassword('no hash', 'pw').catch((error) => error);
+    console.log(name, code)`;
+  expect(await runModule(source)).toBe('HashlanesError MALFORMED_HASH');
+});
+
+test('a stored hash is read whatever has been added to Object.prototype', async () => {
+  const source = `
+    Object.assign(Object.prototype, { t() {}, data() {} });
+    console.log(await ${LOGIN})`;
+  expect(await runModule(source)).toBe('true');
 });

@@ -29,9 +29,9 @@ export function wipe(...arrays: readonly (Uint8Array | undefined)[]): void {
 
 /** The bytes under a buffer or a view, from any realm. Not a copy. */
 export function viewOf(call: string, name: string, value: unknown): Uint8Array {
+  if (value === EMPTY) return EMPTY;
   // Asking a short array for its buffer is slow in V8. A subclass gets a new view all the same, since
   // its `subarray` would call a constructor that may take other arguments.
-  if (value === EMPTY) return EMPTY;
   if (
     ArrayBuffer.isView(value) &&
     value.constructor === Uint8Array &&

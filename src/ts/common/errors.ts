@@ -18,11 +18,18 @@ export type HashlanesErrorCode =
 
 /** Any failure other than a bad argument or an abort. Branch on `code`, not on the message. */
 export class HashlanesError extends Error {
-  override readonly name = 'HashlanesError';
+  declare readonly name: 'HashlanesError';
   readonly code: HashlanesErrorCode;
 
   constructor(code: HashlanesErrorCode, message: string) {
     super(message);
+    // An assignment would fail where `Error.prototype` is frozen.
+    Object.defineProperty(this, 'name', {
+      value: 'HashlanesError',
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    });
     this.code = code;
   }
 }

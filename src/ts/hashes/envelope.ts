@@ -9,7 +9,6 @@ import { HashlanesError } from '../common/errors.js';
 
 const MAGIC = 'HLS';
 const VERSION = 1;
-const HEADER = 'HLS\x01';
 
 /** The CRC of zlib, without a table: state may be secret, and an index would show in the cache. */
 function crc32(bytes: Uint8Array): number {
@@ -46,7 +45,8 @@ export function seal(name: string, content: readonly Uint8Array[]): Bytes {
     bytes.set(part, at);
     at += part.length;
   }
-  put(fromLatin1(HEADER));
+  put(fromLatin1(MAGIC));
+  put(fromNumber(VERSION, 1));
   for (const field of fields) {
     put(fromNumber(field.length, 4));
     put(field);

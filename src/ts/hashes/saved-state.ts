@@ -54,10 +54,11 @@ export function readSnapshot(spec: HashSpec, saved: unknown): Snapshot {
   );
   const isSqueezing = nextNumber('phase', [0, +spec.isExtendable]) > 0;
   const position = nextNumber('position', ANY_NUMBER);
-  const chain = nextBytes('chaining state', ANY_NUMBER);
+  const chain = nextBytes('chaining state', [0, MAX_LENGTH]);
+  const heldBack = position > 0 ? spec.holdBack : 0;
   const pending = nextBytes(
     'pending input',
-    isSqueezing ? [0, 0] : [position && spec.holdBack, pendingLimitOf(spec) - 1],
+    isSqueezing ? [0, 0] : [heldBack, pendingLimitOf(spec) - 1],
   );
   const values = options.map((option) => {
     if (!option.read)

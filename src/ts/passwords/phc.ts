@@ -82,7 +82,7 @@ function parseNumber(
 
 /** In any order, since some releases of the `argon2` package wrote m, p, t. */
 function parseParameters(text: string, refuse: Refuse): Partial<Record<string, string>> {
-  const parameters: Record<string, string> = {};
+  const parameters: Record<string, string> = Object.create(null);
   for (const parameter of text.split(',')) {
     if (!/^(m|t|p|keyid|data)=/.test(parameter))
       refuse('it has a parameter other than m, t, p, keyid and data');

@@ -1,6 +1,6 @@
 import { AsyncResource } from 'node:async_hooks';
 import { availableParallelism, totalmem } from 'node:os';
-import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
+import * as timers from 'node:timers';
 import {
   MessageChannel,
   type MessagePort,
@@ -14,11 +14,20 @@ import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
 export { toModule, toSharedModule, whyWasmIsUnavailable } from './embedded-wasm.js';
 
+// Taken now, so that a test which mocks timers later does not stop the work.
+const { clearTimeout, setImmediate, setTimeout } = timers;
+
 /**
  * Starting the first worker holds this thread for some milliseconds, and then competes with it. A
- * burst of calls should not have to bear that as well.
+ * burst of calls should not have to bear that as well. A message, since a test may have mocked timers.
  */
-export const beforeStartingWorker: () => Promise<void> = nextTurn;
+export function beforeStartingWorker(): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.on('message', () => resolve(port1.close()));
+    port2.postMessage(0);
+  });
+}
 
 export function startWorker(source: string): WorkerLike {
   // Left alone, a busy worker's heap grows by tens of megabytes, all of it short-lived garbage.

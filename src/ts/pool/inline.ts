@@ -10,6 +10,7 @@ export async function runInline(job: Job): Promise<Bytes | undefined> {
   try {
     // Also between jobs that each fit in one slice, the event loop must turn.
     await nextTurn();
+    if (job.hasFailed) return undefined;
     return await runInSlices(
       executeHere(
         job.order,

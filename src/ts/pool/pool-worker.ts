@@ -46,12 +46,11 @@ export class PoolWorker {
     this.exited = new Promise((resolve) => {
       this.markExited = resolve;
     });
-    beforeStartingWorker()
-      .then(() => this.start(createWorker))
-      .catch((error) => this.lose(messageOf(error)));
+    this.start(createWorker).catch((error) => this.lose(messageOf(error)));
   }
 
-  private start(createWorker: (() => WorkerLike) | null): void {
+  private async start(createWorker: (() => WorkerLike) | null): Promise<void> {
+    await beforeStartingWorker();
     if (this.isTerminated) return;
     const worker = createWorker ? createWorker() : startWorker(WORKER_SOURCE);
     if (typeof worker?.postMessage !== 'function' || typeof worker.terminate !== 'function') {
@@ -61,6 +60,10 @@ export class PoolWorker {
       onMessage: (report) => this.receive(report as TaggedReport | undefined),
       onFailure: (reason) => this.lose(reason),
     });
+    if (this.isTerminated) {
+      await this.connection.terminate(); // `createWorker` itself called `shutdown`.
+      return;
+    }
     // In two steps: if this thread was blocked meanwhile, `ready` is queued behind the first.
     this.setTimer(START_TIMEOUT_MS, () =>
       this.setTimer(250, () => this.lose(`it did not start within ${START_TIMEOUT_MS} ms`)),

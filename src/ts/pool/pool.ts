@@ -34,7 +34,8 @@ export class Pool {
     // Further back, a job can neither start nor recall a helper, and a burst of calls should be cheap.
     if (this.queue.length <= threads + 1) this.dispatch();
     if (this.queue.length <= maxQueue || this.queue.at(-1) !== job || job.order.isOptional) return;
-    if (this.countWaiting() > maxQueue) {
+    // If its kernel cannot run at all, that is the better reason.
+    if (this.countWaiting() > maxQueue && this.modulesFor(job)) {
       const message = `${job.order.call}: the queue is full (maxQueue is ${maxQueue})`;
       job.cancel(new HashlanesError('QUEUE_FULL', message));
     }

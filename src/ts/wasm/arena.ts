@@ -51,7 +51,7 @@ export function openArena(
     return machine.module === module ? machine : instantiate(module, machine.memory);
   }
 
-  function create(maximum: number): Machine {
+  function create(maximum = pages): Machine {
     const limits = { initial: toAddress(pages), maximum: toAddress(maximum) };
     const type = { ...limits, shared, address: isWide ? 'i64' : 'i32' } as const;
     return instantiate(module, new WebAssembly.Memory(type));
@@ -59,9 +59,9 @@ export function openArena(
 
   let refusal: unknown;
   // A shared memory reserves its maximum at once, which iOS refuses when it is large.
-  for (const maximum of [0, isWide ? MAX_WIDE_PAGES : MAX_PAGES, pages]) {
+  for (const attempt of [reuse, () => create(isWide ? MAX_WIDE_PAGES : MAX_PAGES), create]) {
     try {
-      const machine = maximum ? create(maximum) : reuse();
+      const machine = attempt();
       if (!machine) continue;
       arena.kind = kind;
       arena.machine = machine;
