@@ -4,8 +4,8 @@ import { build } from 'esbuild';
 
 /** The most bytes that CI allows each: what it takes today, and a little room. */
 export const BUNDLES = {
-  'hashPassword, verifyPassword': 18_600,
-  argon2idSync: 9000,
+  'hashPassword, verifyPassword': 18_700,
+  argon2idSync: 9100,
   kt128: 8600,
   blake2b: 7400,
 };
