@@ -1,23 +1,14 @@
 import { nextTurn } from '#platform';
-import { allocate, type Bytes, wipe } from '../common/bytes.js';
-import type { Transfer } from '../hashes/session.js';
+import type { Bytes } from '../common/bytes.js';
 import type { HashState } from '../hashes/state.js';
-import { spareThreads, submit } from '../pool/api.js';
-import type { Order } from '../pool/task.js';
-import { chooseBuild, compile } from '../wasm/compile.js';
+import { spareThreads } from '../pool/api.js';
 import { PAGE_BYTES } from '../wasm/layout.js';
-import { hashLeaves, leavesTask } from './leaves-task.js';
+import { BATCH_BYTES, LeafQueue } from './leaf-queue.js';
 import { isSliceOver, nextSlice } from './pacer.js';
 import type { Sink } from './sink.js';
 
 /** Less input than this is hashed before a worker has even started. A multiple of every stride. */
 const DIRECT_BYTES = 0x80_0000;
-
-/** A few milliseconds of work: long beside its two messages, and short for a password job to wait. */
-const BATCH_BYTES = 0x40_0000;
-
-/** A leaf of 8 KiB gives at most 64 bytes. */
-const INPUT_PER_CHAINING_BYTE = 128;
 
 /** The most that goes into the hash itself in one go. */
 const PIECE_BYTES = 0x8_0000;
@@ -25,42 +16,13 @@ const PIECE_BYTES = 0x8_0000;
 /** The calling thread could not fill batches for more. */
 const MAX_THREADS = 8;
 
-function wipeBuffer(buffer: ArrayBuffer): void {
-  wipe(new Uint8Array(buffer));
-}
-
-/** For a tree with no pending input: takes the next `inputLength` bytes as their chaining values. */
-function join(hash: HashState, values: Uint8Array, inputLength: number): void {
-  hash.inKernel(false, (session) => {
-    const { kernel, bytes, state, config, window } = session.lend<{ hash_join: Transfer }>(
-      values.length,
-    );
-    bytes.set(values, window);
-    kernel.hash_join(state, config, hash.position, window, values.length);
-  });
-  hash.position += inputLength;
-}
-
-/** Input whose chaining values are not yet joined. */
-interface Stretch {
-  readonly length: number;
-  /** Whether it went to the pool, in a buffer that comes back with the values. */
-  readonly isBatch: boolean;
-  readonly result: Promise<Bytes>;
-  /** Its chaining values, once they are in. */
-  values?: Bytes;
-}
-
 const threadsToUse = () => Math.min(spareThreads(), MAX_THREADS);
 
-/** Collects a tree's leaves in batches, has the pool hash them, and joins the results in order. */
+/** Decides which thread hashes each part of a tree's input, and how many batches may be out. */
 export class TreeSink implements Sink {
-  private readonly call: string;
   private readonly state: HashState;
   private readonly isInMemory: boolean;
-  private readonly stopper = new AbortController();
-  private readonly sent: Stretch[] = [];
-  private readonly spareBuffers: ArrayBuffer[] = [];
+  private readonly leaves: LeafQueue;
   private direct = DIRECT_BYTES;
   private batch: Bytes | undefined;
   private filled = 0;
@@ -71,36 +33,32 @@ export class TreeSink implements Sink {
   private isTurnDue = false;
 
   constructor(call: string, state: HashState, isInMemory: boolean) {
-    this.isInMemory = isInMemory;
-    this.call = call;
     this.state = state;
+    this.isInMemory = isInMemory;
+    this.leaves = new LeafQueue(call, state);
   }
 
   write(input: Uint8Array): number {
+    const { leaves } = this;
     if (this.isTurnDue) return 0;
-    if (this.direct > 0 || (!this.batch && this.sent.length === 0 && spareThreads() === 0)) {
-      this.direct ||= BATCH_BYTES;
-      const piece = input.subarray(0, Math.min(this.direct, PIECE_BYTES));
-      this.state.update(piece);
-      this.direct -= piece.length;
-      return piece.length;
-    }
+    if (this.direct > 0 || (!this.batch && !leaves.nextResult && spareThreads() === 0))
+      return this.writeDirectly(input);
 
     // With every worker busy, hashing a share here saves copying it.
     if (this.isInMemory && !this.batch && input.length >= PAGE_BYTES) {
-      this.joinResults();
+      leaves.joinResults();
       this.maxSent = Math.max(1, threadsToUse());
-      if (this.batchesOut >= this.maxSent) return this.hashHere(input);
+      if (leaves.batchesOut >= this.maxSent) return this.hashShare(input);
     }
 
     if (this.batch && this.filled === BATCH_BYTES) {
-      this.joinResults();
-      if (this.batchesOut >= this.maxSent || spareThreads() === 0) return 0;
+      leaves.joinResults();
+      if (leaves.batchesOut >= this.maxSent || spareThreads() === 0) return 0;
       this.send(this.batch);
       return this.write(input);
     }
 
-    this.batch ??= this.newBatch();
+    this.batch ??= leaves.newBatch();
     const piece = input.subarray(0, BATCH_BYTES - this.filled);
     this.batch.set(piece, this.filled);
     this.filled += piece.length;
@@ -118,13 +76,13 @@ export class TreeSink implements Sink {
     // One batch more than threads, so that a worker's next is ready when it finishes one.
     const limit = threadsToUse() + 1;
     if (++this.waitsInARow > 2) this.maxSent = Math.min(this.maxSent + 1, limit);
-    await this.sent[0]?.result;
+    await this.leaves.nextResult;
   }
 
   async end(): Promise<void> {
-    while (this.sent[0]) {
-      await this.sent[0].result;
-      this.joinResults();
+    while (this.leaves.nextResult) {
+      await this.leaves.nextResult;
+      this.leaves.joinResults();
     }
     for (let at = 0; at < this.filled; at += PIECE_BYTES) {
       if (isSliceOver()) await nextSlice();
@@ -135,85 +93,38 @@ export class TreeSink implements Sink {
   }
 
   close(): void {
-    this.stopper.abort();
     this.releaseBatch();
-    this.spareBuffers.forEach(wipeBuffer);
-    for (const { result } of this.sent.splice(0))
-      result.then(
-        (values) => wipeBuffer(values.buffer),
-        () => {},
-      );
+    this.leaves.close();
   }
 
-  private get batchesOut(): number {
-    return this.sent.filter(({ isBatch }) => isBatch).length;
+  /** In runs of whole batches, so that the hash has no pending input when the next batch begins. */
+  private writeDirectly(input: Uint8Array): number {
+    this.direct ||= BATCH_BYTES;
+    const piece = input.subarray(0, Math.min(this.direct, PIECE_BYTES));
+    this.state.update(piece);
+    this.direct -= piece.length;
+    return piece.length;
   }
 
   /** Takes whole pages of a piece, which the caller's `PieceSizer` keeps short. */
-  private hashHere(input: Uint8Array): number {
-    const { call } = this;
+  private hashShare(input: Uint8Array): number {
     const length = input.length - (input.length % PAGE_BYTES);
-    const module = compile(call, chooseBuild(this.state.spec.kernel));
-    const output = allocate(call, length / INPUT_PER_CHAINING_BYTE);
-    const values = hashLeaves(
-      call,
-      module,
-      this.state.spec.constants,
-      input.subarray(0, length),
-      output,
-    );
-    this.sent.push({ length, isBatch: false, result: Promise.resolve(values), values });
+    this.leaves.hashHere(input.subarray(0, length));
     this.isTurnDue = true; // A worker may have finished meanwhile, and be waiting for more.
     return length;
   }
 
-  private releaseBatch(): void {
-    if (this.batch) this.spareBuffers.push(this.batch.buffer);
-    this.batch = undefined;
-    this.filled = 0;
-  }
-
-  private newBatch(): Bytes {
-    const buffer =
-      this.spareBuffers.pop() ??
-      allocate(this.call, BATCH_BYTES + BATCH_BYTES / INPUT_PER_CHAINING_BYTE).buffer;
-    return new Uint8Array(buffer, 0, BATCH_BYTES);
-  }
-
-  private joinResults(): void {
-    for (let values = this.sent[0]?.values; values; values = this.sent[0]?.values) {
-      const { length, isBatch } = this.sent.shift() as Stretch;
-      if (isBatch) this.spareBuffers.push(values.buffer);
-      join(this.state, values, length);
-      if (!isBatch) wipe(values);
-    }
-  }
-
   private send(batch: Bytes): void {
-    const order: Order<readonly number[]> = {
-      call: this.call,
-      task: leavesTask,
-      build: chooseBuild(this.state.spec.kernel),
-      parameters: this.state.spec.constants,
-      inputs: [batch],
-      memoryKiB: 0,
-      width: 1,
-      isOptional: true,
-    };
     this.batch = undefined;
     this.filled = 0;
     if (!this.hasWaited) this.waitsInARow = 0;
     this.hasWaited = false;
+    this.leaves.send(batch);
+  }
 
-    const sent: Stretch = {
-      length: BATCH_BYTES,
-      isBatch: true,
-      result: submit(order, { signal: this.stopper.signal }).then((values) => {
-        sent.values = values;
-        return values;
-      }),
-    };
-    sent.result.catch(() => {}); // It is awaited in its turn.
-    this.sent.push(sent);
+  private releaseBatch(): void {
+    if (this.batch) this.leaves.takeBack(this.batch);
+    this.batch = undefined;
+    this.filled = 0;
   }
 }
