@@ -1,11 +1,11 @@
 // npm run bench -- [--only <reports>] [--engine <engines>] [--peer <part of a name>] [--rounds 11]
-// prints the chosen reports. `npm run bench:report` writes all of them into docs/performance.md.
+// [--tries 1] prints the chosen reports. `npm run bench:report` writes all into docs/performance.md.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { availableParallelism, cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { root } from '../scripts/run.js';
 import { ENGINES } from './engines.js';
+import { describeMachine, watchStolenTime } from './machine.js';
 import { argon2Reports } from './reports/argon2.js';
 import { barChart } from './reports/charts.js';
 import { hashReports } from './reports/hashes.js';
@@ -20,6 +20,7 @@ const { values: flags } = parseArgs({
     only: { type: 'string', default: Object.keys(REPORTS).join() },
     peer: { type: 'string', default: '' },
     rounds: { type: 'string', default: '11' },
+    tries: { type: 'string', default: '1' },
     write: { type: 'boolean' },
   },
 });
@@ -51,15 +52,27 @@ async function chart(name, bars, options) {
   return `![${options.title}](charts/${name}.svg)`;
 }
 
+/** A host that takes more of the cores' time than this distorts the figures, those of threads most. */
+const MAX_STOLEN = 0.05;
+
+/** A report's text. It is measured again while the host is busy, and says so if it stays busy. */
+async function measure(name) {
+  for (let triesLeft = Number(flags.tries); ; ) {
+    const stolenShare = watchStolenTime();
+    const context = { inEach, chart, peer: flags.peer, rounds: Number(flags.rounds) };
+    const paragraphs = (await REPORTS[name](context)).filter(Boolean);
+    const stolen = stolenShare();
+    if (stolen > MAX_STOLEN) {
+      if (--triesLeft > 0) continue;
+      paragraphs.push(`The host took ${Math.round(100 * stolen)}% of the cores' time meanwhile.`);
+    }
+    return paragraphs.join('\n\n');
+  }
+}
+
 const sections = [];
 for (const name of reports) {
-  const paragraphs = await REPORTS[name]({
-    inEach,
-    chart,
-    peer: flags.peer,
-    rounds: Number(flags.rounds),
-  });
-  sections.push(paragraphs.filter(Boolean).join('\n\n'));
+  sections.push(await measure(name));
   console.log(`${sections.at(-1)}\n`);
 }
 
@@ -70,7 +83,7 @@ if (flags.write) {
   );
   const fields = {
     rounds: flags.rounds,
-    machine: `${availableParallelism()} cores of an ${cpus()[0].model}, with ${Math.round(totalmem() / 2 ** 30)} GiB`,
+    machine: describeMachine(),
     engines: Object.values(versions).join(', '),
     peers: peers.map(([name, version]) => `${name} ${version.replace(/.*@/, '')}`).join(', '),
     sections: sections.join('\n\n'),

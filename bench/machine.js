@@ -1,0 +1,29 @@
+// What the report says about the machine.
+import { existsSync, readFileSync } from 'node:fs';
+import { availableParallelism, cpus, totalmem } from 'node:os';
+
+const readIfThere = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
+
+/** A virtual machine may give one name to processors whose speeds differ, hence the numbers. */
+export function describeMachine() {
+  const [, family, model] =
+    /^cpu family\s*: (\d+)\nmodel\s*: (\d+)/m.exec(readIfThere('/proc/cpuinfo')) ?? [];
+  const processor = cpus()[0].model + (family ? ` (family ${family}, model ${model})` : '');
+  return `${availableParallelism()} cores of an ${processor}, with ${Math.round(totalmem() / 2 ** 30)} GiB`;
+}
+
+/** Ticks in which Linux had work for a core, and those of them in which the host ran something else. */
+function readTicks() {
+  const fields = /^cpu +(.*)/.exec(readIfThere('/proc/stat'))?.[1].split(' ').map(Number);
+  const [user, nice, system, , , irq, softIrq, stolen] = fields ?? [];
+  return { wanted: user + nice + system + irq + softIrq + stolen, stolen };
+}
+
+/** Returns a function that gives the share of time stolen since this call, or NaN if it is unknown. */
+export function watchStolenTime() {
+  const before = readTicks();
+  return () => {
+    const after = readTicks();
+    return (after.stolen - before.stolen) / (after.wanted - before.wanted);
+  };
+}
