@@ -31,11 +31,7 @@ export const KERNELS = {
   cshake: { sources: ['keccak/cshake.c'], builds: SCALAR_ONLY },
   parallelhash: { sources: ['keccak/parallelhash.c'] },
   'kangaroo-twelve': { sources: ['keccak/kangaroo_twelve.c'], flags: [...SMALL, '-Oz'] },
-  // Its scalar twin is small and half as fast: every bundle carries it, and few engines run it.
-  blake2b: {
-    sources: ['blake2/sequential.c'],
-    flags: [...wordBits(64), ...SMALL, '-DBLAKE2_COMPACT'],
-  },
+  blake2b: { sources: ['blake2/sequential.c'], flags: [...wordBits(64), ...SMALL] },
   blake2s: { sources: ['blake2/sequential.c'], flags: wordBits(32) },
   blake2bp: { sources: ['blake2/parallel.c'], flags: wordBits(64) },
   blake2sp: { sources: ['blake2/parallel.c'], flags: wordBits(32) },

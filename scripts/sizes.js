@@ -7,7 +7,7 @@ export const BUNDLES = {
   'hashPassword, verifyPassword': 18_700,
   argon2idSync: 9100,
   kt128: 8600,
-  blake2b: 7400,
+  blake2b: 7500,
 };
 
 /** The gzipped bytes that a page loads at once, for `hashlanes` as `resolveDir` sees it. */

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -140,9 +141,31 @@ async function expectAnswers(context, name, simd, edit = (text) => text) {
 test("Bun's own Argon2 build gives the known answers", (context) =>
   expectAnswers(context, 'Bun', true));
 
-test.for([true, false])('so does the 64-bit kernel, at any size: SIMD %s', (simd, context) =>
-  expectAnswers(context, 'Node 24', simd, (text) => {
-    expect(text).toContain('4193776');
-    return text.replaceAll('4193776', '0');
-  }),
+test.for([
+  ['Bun', false],
+  ['Node 24', true],
+])('%s runs BLAKE2b with SIMD: %s', async ([name, isSimd], context) => {
+  // 0xfd opens every SIMD instruction.
+  const program = join(scratch(context), 'main.mjs');
+  writeFileSync(
+    program,
+    `import { blake2b, toHex } from '${pathToFileURL(here('node_modules/hashlanes/dist/node/index.js'))}';
+    const { Module } = WebAssembly;
+    WebAssembly.Module = function (bytes) {
+      console.log(String(bytes.filter((byte) => byte === 0xfd).length > 100));
+      return new Module(bytes);
+    };
+    console.log(toHex(blake2b('abc')));`,
+  );
+  const digest = createHash('blake2b512').update('abc').digest('hex');
+  expect((await run(runtime(name), [program])).trim()).toBe(`${isSimd}\n${digest}`);
+});
+
+test.for([true, false])(
+  'the 64-bit kernel gives the known answers at any size: SIMD %s',
+  (simd, context) =>
+    expectAnswers(context, 'Node 24', simd, (text) => {
+      expect(text).toContain('4193776');
+      return text.replaceAll('4193776', '0');
+    }),
 );

@@ -5,7 +5,7 @@ import simd512 from '../../../wasm/blake512.simd.wasm';
 import type { Input } from '../common/bytes.js';
 import { defineHash } from '../hashes/define.js';
 import type { Hash } from '../hashes/types.js';
-import type { Kernel } from '../wasm/compile.js';
+import { type Kernel, shuffleBound } from '../wasm/compile.js';
 
 /** Options of BLAKE, the SHA-3 finalist. */
 export interface BlakeOptions {
@@ -17,7 +17,7 @@ export function blake(name: string, outputLength: number, kernel: Kernel): Hash<
   const row = outputLength <= 32 ? 16 : 32; // Four words.
   return defineHash({
     name,
-    kernel,
+    kernel: shuffleBound(kernel),
     options: [{ name: 'salt', lengths: [row, row] }],
     outputLength,
     blockLength: 4 * row,

@@ -9,7 +9,7 @@ import spSimd from '../../../wasm/blake2sp.simd.wasm';
 import type { Input } from '../common/bytes.js';
 import { defineHash } from '../hashes/define.js';
 import type { Hash, LengthOptions } from '../hashes/types.js';
-import type { Kernel } from '../wasm/compile.js';
+import { type Kernel, shuffleBound } from '../wasm/compile.js';
 
 /** Options of `blake2bp` and `blake2sp`. */
 export interface Blake2ParallelOptions extends LengthOptions {
@@ -38,7 +38,7 @@ function common(name: string, size: number, kernel: Kernel) {
 
 function sequential(name: string, size: number, kernel: Kernel): Hash<Blake2Options> {
   return defineHash({
-    ...common(name, size, kernel),
+    ...common(name, size, shuffleBound(kernel)),
     options: [
       { name: 'key', lengths: [0, size] },
       { name: 'salt', lengths: [0, size / 4] },

@@ -1,4 +1,4 @@
-import { toModule, whyWasmIsUnavailable } from '#platform';
+import { SHUFFLES_BY_LOOKUP, toModule, whyWasmIsUnavailable } from '#platform';
 import { fromLatin1 } from '../common/base64.js';
 import { HashlanesError, messageOf } from '../common/errors.js';
 import type { Build } from '../platform/types.js';
@@ -10,6 +10,11 @@ export interface Kernel {
   readonly simd?: Build;
   /** Another SIMD build, if this engine runs it faster. */
   preferred?(): Build | false;
+}
+
+/** For a kernel whose SIMD build shuffles so much that in some engines its twin is faster. */
+export function shuffleBound(kernel: Kernel): Kernel {
+  return SHUFFLES_BY_LOOKUP ? { scalar: kernel.scalar } : kernel;
 }
 
 /** A module whose one function holds a v128 local. */
