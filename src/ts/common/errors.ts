@@ -18,7 +18,7 @@ export type HashlanesErrorCode =
 
 /** Any failure other than a bad argument or an abort. Branch on `code`, not on the message. */
 export class HashlanesError extends Error {
-  declare readonly name: 'HashlanesError';
+  declare readonly name = 'HashlanesError';
   readonly code: HashlanesErrorCode;
 
   constructor(code: HashlanesErrorCode, message: string) {
