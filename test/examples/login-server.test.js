@@ -94,7 +94,8 @@ test('an unknown user costs the same job as a wrong password', async () => {
     await accounts.logIn('known', 'wrong'),
     await accounts.logIn('unknown', 'wrong'),
   ]).toEqual([false, false]);
-  const jobs = sent.mock.calls.map(([{ parameters }]) => parameters);
+  // The build shortens the name of the field that holds a job's parameters.
+  const jobs = sent.mock.calls.map(([message]) => Object.values(message).find((x) => x?.passes));
   expect(jobs).toMatchObject([{ memoryKiB: 19_456, passes: 2 }, jobs[0]]);
 });
 
