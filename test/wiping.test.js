@@ -18,8 +18,8 @@ const LONG_TAG = { ...TINY, outputLength: 2 ** 23 };
 async function abortWhileSqueezing(arrays) {
   const controller = new AbortController();
   const outcome = rejectionOf(h.argon2id('', SALT, { ...LONG_TAG, signal: controller.signal }));
-  while (!arrays().some(({ length }) => length === LONG_TAG.outputLength))
-    await new Promise(setImmediate);
+  const hasBegun = (array) => array.length === LONG_TAG.outputLength && array.some(Boolean);
+  while (![...new Set(arrays())].some(hasBegun)) await new Promise(setImmediate);
   controller.abort();
   await outcome;
   await h.shutdown();

@@ -6,5 +6,8 @@ export const STACK_BYTES = 2048;
 /** In a job's memory, this much comes before the `memoryKiB` that it asked for. */
 export const RESERVED_KIB = 528;
 
-/** The most that a job can ask of a 32-bit memory. A larger job needs a 64-bit build. */
-export const MAX_32_BIT_KIB: number = 4_194_304 - RESERVED_KIB;
+/**
+ * 4 GiB less RESERVED_KIB: a larger job needs a 64-bit build. Written out, since a bundler may keep
+ * an unused subtraction.
+ */
+export const MAX_32_BIT_KIB = 4_193_776;
