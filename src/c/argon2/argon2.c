@@ -112,7 +112,7 @@ typedef struct {
 } cursor;
 
 // Finds and prefetches the reference of block `index`. Those of the blocks after it, up to `end`,
-// are prefetched too, so that their waits for memory overlap. It counts down to end on its own.
+// are prefetched too, so that their waits for memory overlap. The last turn is for `index` itself.
 INLINE void find_reference(cursor *c, const argon2_state *s, segment at, uint32_t index,
                            uint32_t end, int data_independent) {
   ROLLED while (end-- > index) {

@@ -19,6 +19,7 @@ export interface VerifyPasswordOptions extends JobOptions {
 /** Options of `hashPassword`. Costs that are left out are those of `presets.rfc9106LowMemory`. */
 export interface HashPasswordOptions extends VerifyPasswordOptions, OptionalCosts {}
 
+// Written out, since a spread of COST_NAMES or CONTROL_NAMES here would stay in every bundle.
 const VERIFY_OPTIONS = ['secret', 'limits', 'signal', 'onProgress'] as const;
 const HASH_OPTIONS = [
   'memoryKiB',
