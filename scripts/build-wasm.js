@@ -1,20 +1,14 @@
-// Compiles src/c into wasm/: each kernel with SIMD128, and as its scalar twin.
+// Compiles src/c into wasm/: every build of every kernel in the manifest.
 // Names of kernels as arguments limit it to those.
-import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { HASH_MEMORY, KERNELS } from './kernels.js';
+import { BUILDS, KERNELS } from './kernels.js';
+import { linkFlagsOf, memoryFlagsOf } from './layouts.js';
 import { root } from './run.js';
 import { piTable } from './tables/pi.js';
-import { writeTables } from './tables/write.js';
 import { findEmscripten } from './toolchain.js';
-
-const BUILDS = {
-  relaxed: ['-msimd128', '-mrelaxed-simd'],
-  simd: ['-msimd128'],
-  unpacked: ['-msimd128', '-DARGON2_UNPACKED'],
-  scalar: [],
-};
+import { writeTables } from './write-tables.js';
 
 const COMPILE = [
   ...['-std=c17', '-O3', '-ffreestanding', '-fvisibility=hidden'],
@@ -29,25 +23,42 @@ const LINK = ['--no-entry', '--export-dynamic', '--strip-all', '--compress-reloc
 const { compile, link } = findEmscripten();
 const scratch = mkdtempSync(join(tmpdir(), 'hashlanes-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
-mkdirSync(join(root, 'wasm'), { recursive: true });
 
-writeTables();
+/** Where a module's constants end, by the linker's map. Its columns are address, offset and size. */
+function constantsEndIn(map) {
+  const rows = [...readFileSync(map, 'utf8').matchAll(/^ +([\da-f]+) +[\da-f]+ +([\da-f]+) /gm)];
+  return Math.max(...rows.map(([, address, size]) => parseInt(address, 16) + parseInt(size, 16)));
+}
+
+async function buildModule(name, build) {
+  const kernel = KERNELS[name];
+  const inScratch = (file) => join(scratch, `${name}.${build}.${basename(file)}`);
+  const flags = [...COMPILE, ...BUILDS[build].flags, ...kernel.flags, ...memoryFlagsOf(kernel)];
+  const objects = [];
+  for (const source of [...kernel.sources, 'wipe.c']) {
+    objects.push(inScratch(`${source}.o`));
+    await compile([...flags, '-c', `src/c/${source}`, '-o', objects.at(-1)]);
+  }
+  const [output, map] = [`wasm/${name}.${build}.wasm`, inScratch('map')];
+  await link([...LINK, ...linkFlagsOf(kernel), ...objects, `-Map=${map}`, '-o', output]);
+  if (kernel.kdf && constantsEndIn(map) > kernel.kdf.constantBytes)
+    throw new Error(`${output} needs constantBytes of ${constantsEndIn(map)} in the manifest.`);
+  console.log(`${output}: ${statSync(join(root, output)).size} bytes`);
+}
+
+mkdirSync(join(root, 'wasm'), { recursive: true });
+await writeTables();
 
 const only = process.argv.slice(2);
 // Beside the kernels and not in them, since all ten of FSB's share it.
 if (only.length === 0) writeFileSync(join(root, 'wasm/fsb-pi.bin'), piTable());
 
-for (const [name, kernel] of Object.entries(KERNELS)) {
-  if (only.length > 0 && !only.includes(name)) continue;
-  const { sources, flags = [], builds = ['simd', 'scalar'], memory = HASH_MEMORY } = kernel;
-  for (const build of builds) {
-    const objects = [...sources, 'wipe.c'].map((source) => {
-      const object = join(scratch, `${basename(source)}.o`);
-      compile([...COMPILE, ...BUILDS[build], ...flags, '-c', `src/c/${source}`, '-o', object]);
-      return object;
-    });
-    const output = `wasm/${name}.${build}.wasm`;
-    link([...LINK, ...memory, ...objects, '-o', output]);
-    console.log(`${output}: ${statSync(join(root, output)).size} bytes`);
-  }
-}
+const modules = (only.length > 0 ? only : Object.keys(KERNELS))
+  .flatMap((name) => KERNELS[name].builds.map((build) => [name, build]))
+  .values();
+// The loops share one iterator, so each takes the next module that none has begun.
+await Promise.all(
+  Array.from({ length: availableParallelism() }, async () => {
+    for (const [name, build] of modules) await buildModule(name, build);
+  }),
+);

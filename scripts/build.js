@@ -4,8 +4,8 @@ import { createHash } from 'node:crypto';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
+import { kernelModules } from './kernel-modules.js';
 import { packWasm } from './pack-wasm.js';
-import { PRIVATE_NAMES } from './private-names.js';
 import { root, run } from './run.js';
 
 const isForCoverage = process.argv.includes('--for-coverage');
@@ -37,9 +37,8 @@ const baseOptions = (name) => ({
   platform: name === 'node' ? 'node' : 'browser',
   target: 'es2022',
   sourcemap: isForCoverage && name === 'node',
-  ...(!isForCoverage && { mangleProps: new RegExp(`^(${PRIVATE_NAMES.join('|')})$`) }),
   loader: { '.bin': 'base64' },
-  plugins: [name === 'workerd' ? importWasm : embedWasm],
+  plugins: [kernelModules, name === 'workerd' ? importWasm : embedWasm],
   // In place of tsconfig.json, whose paths would win over these aliases.
   tsconfigRaw: { compilerOptions: { strict: true, useDefineForClassFields: false } },
   alias: {
@@ -48,34 +47,21 @@ const baseOptions = (name) => ({
   },
 });
 
-const ENTRIES = ['src/ts/index.ts', 'src/ts/research.ts'];
+const ENTRIES = ['src/ts/index.ts', 'src/ts/research.ts', 'src/ts/testing.ts'];
 const WORKER_ENTRY = 'src/ts/worker/main.ts';
 
-// Every build must shorten a name in the same way, since messages carry some between them.
-const { mangleCache } = await build({
-  ...baseOptions('web'),
-  stdin: {
-    contents: [WORKER_ENTRY, ...ENTRIES].map((file) => `export * from './${file}';`).join(''),
-    resolveDir: root,
-  },
-  mangleCache: {},
-  minify: true,
-  write: false,
-});
+/** A hash of the code of every worker, by which the pool notices a file from another release. */
+async function workerVersion() {
+  const hash = createHash('sha256');
+  for (const name of ['web', 'node']) {
+    const options = { entryPoints: [WORKER_ENTRY], minify: true, sourcemap: false, write: false };
+    hash.update((await build({ ...baseOptions(name), ...options })).outputFiles[0].contents);
+  }
+  return String(hash.digest().readUInt32LE());
+}
+const WORKER_VERSION = await workerVersion();
 
-const {
-  outputFiles: [{ contents: workerCode }],
-} = await build({
-  ...baseOptions('web'),
-  entryPoints: [WORKER_ENTRY],
-  mangleCache,
-  minify: true,
-  sourcemap: false,
-  write: false,
-});
-const WORKER_VERSION = String(createHash('sha256').update(workerCode).digest().readUInt32LE());
-
-const optionsFor = (name) => ({ ...baseOptions(name), mangleCache, define: { WORKER_VERSION } });
+const optionsFor = (name) => ({ ...baseOptions(name), define: { WORKER_VERSION } });
 
 /** Writes the worker's file, and returns its minified text. */
 async function buildWorker(name, format, file) {

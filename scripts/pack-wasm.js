@@ -1,33 +1,33 @@
-// Writes a module as text that compresses well. src/ts/platform/embedded-wasm.ts reads it, and
-// describes the format.
+// Writes a module as text that compresses well. src/ts/platform/packed-wasm.ts reads it, and
+// describes the format and these constants.
+const BASE = 86;
+const FIRST_CHAR = 40;
+const SHIFT = 12;
+const NUMBER_FOLLOWS = 256;
+const [LOCAL_GET, LOCAL_TEE] = [0x20, 0x22];
 
-/** The commonest values become lower-case letters, which are cheap to gzip beside JavaScript. */
 function toText(values) {
   const toChars = (digit) =>
-    ['', '#', '%'][Math.floor(digit / 86)] + String.fromCharCode(40 + ((digit + 46) % 86));
-  return values.map((value) => toChars((value + 12) % 258)).join('');
+    ['', '#', '%'][Math.floor(digit / BASE)] +
+    String.fromCharCode(FIRST_CHAR + ((digit + BASE - FIRST_CHAR) % BASE));
+  return values.map((value) => toChars((value + SHIFT) % (3 * BASE))).join('');
 }
-
-const NUMBER_FOLLOWS = 256;
 
 /** A constant, a load or a store, up to its last operand. Any other match costs only room. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it matches bytes.
 const BEFORE_NUMBER = /(?:[AB]|[(->][\0-\x03]|\xfd[\0\vW\]][\0\x03\x04])$/;
 
 export function packWasm(bytes) {
-  const [code, numbers, ranks] = [[], [], []];
-  const recent = [...Array(256).keys()];
+  const [code, numbers, locals] = [[], [], []];
   for (let at = 0; at < bytes.length; ) {
     const byte = bytes[at++];
-    const isOnLocal = byte >= 0x20 && byte <= 0x22;
+    const isOnLocal = byte >= LOCAL_GET && byte <= LOCAL_TEE;
     if (isOnLocal && at === bytes.length) {
       code.push(NUMBER_FOLLOWS); // As code, it would need an operand.
       numbers.push(byte);
     } else if (isOnLocal) {
-      const rank = recent.indexOf(bytes[at++]);
       code.push(byte);
-      ranks.push(rank);
-      recent.unshift(...recent.splice(rank, 1));
+      locals.push(bytes[at++]);
     } else {
       code.push(byte);
       const length = bytes.subarray(at).findIndex((next) => next < 0x80) + 1;
@@ -37,5 +37,5 @@ export function packWasm(bytes) {
       at += length;
     }
   }
-  return [code, numbers, ranks].map(toText).join(' ');
+  return [code, numbers, locals].map(toText).join(' ');
 }

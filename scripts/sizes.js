@@ -2,16 +2,16 @@
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 
-/** The most bytes that CI allows each: what it takes today, and a little room. */
+/** The most bytes that CI allows each, gzipped in one file. */
 export const BUNDLES = {
-  'hashPassword, verifyPassword': 18_700,
-  argon2idSync: 9100,
-  kt128: 8600,
-  blake2b: 7500,
+  'hashPassword, verifyPassword': 25_000,
+  argon2idSync: 11_000,
+  kt128: 10_000,
+  blake2b: 8500,
 };
 
 /** The gzipped bytes that a page loads at once, for `hashlanes` as `resolveDir` sees it. */
-export async function bundleSize(names, resolveDir, { splitting = true } = {}) {
+export async function bundleSize(names, resolveDir, { splitting = false } = {}) {
   const { outputFiles } = await build({
     stdin: { contents: `export { ${names} } from 'hashlanes'`, resolveDir },
     bundle: true,

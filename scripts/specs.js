@@ -1,6 +1,7 @@
 // The library's own facts about each hash, for the tools that work below its public calls.
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
+import { kernelModules } from './kernel-modules.js';
 import { root } from './run.js';
 
 const fileNames = {
@@ -22,13 +23,13 @@ const { outputFiles } = await build({
   bundle: true,
   format: 'esm',
   write: false,
-  plugins: [fileNames],
+  plugins: [kernelModules, fileNames],
 });
 const source = await import(
   `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`
 );
 
-/** By the name of the export. A `kernel` holds names of files in wasm/. */
+/** By the name of the export. The `code` of each build is the name of its file in wasm/. */
 export const SPECS = Object.fromEntries(
   Object.entries(source)
     .filter(([, value]) => value.blockLength)

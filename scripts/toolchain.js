@@ -1,7 +1,9 @@
 // Finds the C toolchain, or installs it from conda-forge into the user's cache.
+import { execFile } from 'node:child_process';
 import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
 import { condaBin } from './conda.js';
-import { outputOf, run } from './run.js';
+import { outputOf, root, run } from './run.js';
 
 // Both are pinned, so that a rebuild matches wasm/ byte for byte.
 const EMSCRIPTEN = '4.0.9';
@@ -16,7 +18,7 @@ function pinnedEnvironment() {
 
 const hasVersion = (program, version) => outputOf(program, ['--version'])?.includes(` ${version}`);
 
-/** Functions that run `emcc` and its own `wasm-ld`. */
+/** Async functions that run `emcc` and its own `wasm-ld`. */
 export function findEmscripten() {
   const env = hasVersion('emcc', EMSCRIPTEN) ? process.env : pinnedEnvironment();
   const llvm = outputOf('em-config', ['LLVM_ROOT'], { env });
@@ -24,10 +26,8 @@ export function findEmscripten() {
   if (!hasVersion(join(llvm, 'clang'), CLANG)) {
     console.warn(`This Emscripten's clang is not ${CLANG}: the output will differ from wasm/.`);
   }
-  return {
-    compile: (args) => run('emcc', args, { env }),
-    link: (args) => run(join(llvm, 'wasm-ld'), args, { env }),
-  };
+  const runner = (program) => (args) => promisify(execFile)(program, args, { cwd: root, env });
+  return { compile: runner('emcc'), link: runner(join(llvm, 'wasm-ld')) };
 }
 
 export function clangFormat(args) {

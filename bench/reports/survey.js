@@ -10,6 +10,7 @@ const LENGTHS = [8, 64, 576, 1536, 4096, 2 ** 20];
 const FOR_SCALE = ['BLAKE3: hash-wasm', 'SHA-256: node:crypto'];
 const OF_2008 = ['arirang256', 'blake32r1', 'groestl256r1', 'skein256r1'];
 
+const fileOf = ({ builds }, build) => builds.find(({ name }) => name.endsWith(`.${build}`))?.code;
 const bytesOf = (file) => (file ? rounded(statSync(join(root, 'wasm', file)).size) : '');
 
 export const surveyReports = {
@@ -31,16 +32,14 @@ export const surveyReports = {
     const isChosen = ({ name }) =>
       /^(kt128|sha3_256|cshake128|parallelhash128)$|^(blake|groestl|arirang)(256|512)$/.test(name);
     const byKernel = Object.values(SPECS).toSorted((a, b) => isChosen(a) - isChosen(b));
-    const chosen = [
-      ...new Map(byKernel.map((spec) => [spec.kernel.scalar, spec.name])).values(),
-    ].sort();
+    const chosen = [...new Map(byKernel.map((spec) => [spec.kernel, spec.name])).values()].sort();
     function compactness(name) {
       const { kernel, stateLength, stride, holdBack } = SPECS[name];
       const state = typeof stateLength === 'number' ? stateLength : stateLength([]);
       return [
         `\`${name}\``,
-        bytesOf(kernel.simd),
-        bytesOf(kernel.scalar),
+        bytesOf(fileOf(kernel, 'simd')),
+        bytesOf(fileOf(kernel, 'scalar')),
         state,
         (stride + holdBack - 1).toLocaleString('en'),
         rounded(speeds[name].at(-1)),
@@ -78,8 +77,8 @@ export const surveyReports = {
     for (const names of Object.keys(BUNDLES)) {
       rows.push([
         `\`${names}\``,
+        rounded(await bundleSize(names, root, { splitting: true })),
         rounded(await bundleSize(names, root)),
-        rounded(await bundleSize(names, root, { splitting: false })),
       ]);
     }
     return [

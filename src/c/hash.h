@@ -46,7 +46,26 @@ EXPORT void hash_finish(hash_state *s, const hash_config *config, hash_position 
 EXPORT void hash_squeeze(hash_state *s, const hash_config *config, hash_position position,
                          uint8_t *out, uint32_t len);
 
-// Optional. Called once, by the `prepare` of the kernel's TypeScript module.
+// Optional, for a tree with no hold-back: `hash_absorb` in two halves, so that threads can share
+// the input. `position` is a multiple of HASH_SPAN, and not 0.
+//
+// `hash_leaves` replaces one span of input by its chaining values, and returns their length: the
+// same for every span, and at most HASH_MAX_SPAN_VALUES. `s` is the state at any earlier moment.
+// `hash_join` absorbs the values of one or more spans, with `s` at `position`.
+enum { HASH_SPAN = 65536, HASH_MAX_SPAN_VALUES = 512 };
+EXPORT uint32_t hash_leaves(const hash_state *s, const hash_config *config, hash_position position,
+                            uint8_t *span);
+EXPORT void hash_join(hash_state *s, const hash_config *config, hash_position position,
+                      const uint8_t *values, uint32_t len);
+
+// Optional. Hashes `count` whole messages, several at a time, and writes their digests back to
+// back. The messages lie back to back too, with HASH_PADDING_ROOM bytes to spare, and `lens` has
+// their lengths. `s` is as `hash_init` left it. Returns 0, and does nothing, if it cannot with this
+// config.
+EXPORT uint32_t hash_many(const hash_state *s, const hash_config *config, const uint8_t *in,
+                          const uint32_t *lens, uint32_t count, uint8_t *out);
+
+// Optional. Called once, with the `table` of the kernel's TypeScript module.
 EXPORT void hash_prepare(const uint8_t *table);
 
 // Optional: whatever else the kernel offers. It works on `data` in place.

@@ -1,8 +1,17 @@
 // What the build embeds as text, because only that works in every bundler without configuration.
 
-declare module '*.wasm' {
-  const build: import('./platform/types.js').Build;
-  export default build;
+declare module '#hash-kernel/*' {
+  import type { HashLayout, Kernel } from '#kernel-types';
+
+  const kernel: Kernel<HashLayout>;
+  export default kernel;
+}
+
+declare module '#kdf-kernel/*' {
+  import type { KdfLayout, Kernel } from '#kernel-types';
+
+  const kernel: Kernel<KdfLayout>;
+  export default kernel;
 }
 
 declare module '*.bin' {

@@ -7,23 +7,15 @@ export {
   blake2s,
   blake2sp,
 } from './algorithms/blake2.js';
+export * from './algorithms/blake3.js';
+export * from './algorithms/checksums.js';
+export * from './algorithms/everyday.js';
 export { groestl224, groestl256, groestl384, groestl512 } from './algorithms/groestl.js';
 export { hopmac128, hopmac256, kt128, kt256 } from './algorithms/kangaroo-twelve.js';
-export { lsh256, lsh512 } from './algorithms/lsh.js';
+export * from './algorithms/lsh.js';
 export type { CustomizationOptions, MacOptions } from './algorithms/options.js';
-export {
-  keccak256,
-  sha3_224,
-  sha3_256,
-  sha3_384,
-  sha3_512,
-  shake128,
-  shake256,
-  type TurboShakeOptions,
-  turboshake128,
-  turboshake256,
-} from './algorithms/sha3.js';
-export { sha256 } from './algorithms/sha256.js';
+export * from './algorithms/sha2.js';
+export * from './algorithms/sha3.js';
 export {
   type SkeinOptions,
   type SkeinTree,
@@ -31,16 +23,7 @@ export {
   skein512,
   skein1024,
 } from './algorithms/skein.js';
-export {
-  type CshakeOptions,
-  cshake128,
-  cshake256,
-  kmac128,
-  kmac256,
-  type ParallelHashOptions,
-  parallelhash128,
-  parallelhash256,
-} from './algorithms/sp800-185.js';
+export * from './algorithms/sp800-185.js';
 export {
   type Argon2Options,
   type Argon2SyncOptions,
@@ -54,11 +37,20 @@ export {
 export type { Argon2Costs, Argon2Variant, Argon2Version } from './argon2/parameters.js';
 export { presets } from './argon2/presets.js';
 export { warmUp } from './argon2/warm-up.js';
+export { fromBase64, toBase64 } from './common/base64.js';
 export { type Input, timingSafeEqual } from './common/bytes.js';
 export { HashlanesError, type HashlanesErrorCode } from './common/errors.js';
 export { fromHex, toHex } from './common/hex.js';
 export { hmac } from './hashes/hmac.js';
-export type { Hash, Hasher, LengthOptions, Xof, XofHasher } from './hashes/types.js';
+export * from './hashes/many.js';
+export type {
+  DigestEncoding,
+  Hash,
+  Hasher,
+  LengthOptions,
+  Xof,
+  XofHasher,
+} from './hashes/types.js';
 export { type CalibrateOptions, calibrate } from './passwords/calibrate.js';
 export type { PasswordLimits } from './passwords/limits.js';
 export {

@@ -10,6 +10,7 @@ import { condaBin, runtime } from '../../scripts/conda.js';
 import { root, run } from '../../scripts/run.js';
 import { compile, MODULES, SANITIZERS } from '../native/compile.js';
 import { encode, hashesOf, hashJob, tableOf } from '../native/jobs.js';
+import { savedStates } from '../support/fixtures.js';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -71,7 +72,11 @@ const TARGETS = {
   },
 
   restore() {
-    const states = Object.values(fixture('saved-state-v1.json')).flat();
+    const states = [
+      ...Object.values(savedStates).flat(),
+      fixture('saved-state-v1.json').hmac,
+      fixture('saved-state-v1.json').squeezing,
+    ];
     jazzer(
       'restore.cjs',
       states.map((entry) => Buffer.from(entry.state ?? entry, 'base64')),
@@ -80,7 +85,7 @@ const TARGETS = {
   },
 
   async kernels() {
-    const modules = MODULES.filter(({ kernel }) => kernel !== 'argon2');
+    const modules = MODULES.filter(({ isKdf }) => !isKdf);
     for (const module of modules) {
       console.log(`${module.kernel}, ${module.build}`);
       const rows = hashesOf(module.kernel);

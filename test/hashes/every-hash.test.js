@@ -2,9 +2,8 @@
 import fc from 'fast-check';
 import { configure, hashStream, hmac } from 'hashlanes';
 import { beforeEach, describe, expect, test } from 'vitest';
-import answers from '../fixtures/hash-answers.json';
-import savedStates from '../fixtures/saved-state-v1.json';
 import { decode, decodeOptions, hex, pattern } from '../support/bytes.js';
+import { answers, savedStates } from '../support/fixtures.js';
 import { EVERY_HASH_IN_EVERY_BUILD, EXPORTS, HASHES } from '../support/hashes.js';
 import { thrownBy } from '../support/setups.js';
 import { describeWithVectors, loadVectors } from '../support/vectors.js';
@@ -80,6 +79,7 @@ describe.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
         original.update('no concern of the copy').digest();
         configure({ simd: action === 'other build' ? !simd : simd });
       }
+      expect(hasher.bytesHashed).toBe(at);
       expect(hasher.digest()).toEqual(hash(MESSAGE.subarray(0, at), given));
     });
   });
@@ -91,15 +91,18 @@ describe.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
     expect(hasher.digest()).toEqual(hash(message, plain));
   });
 
-  test('restores the state of format version 1, and still writes it', () => {
+  test('restores saved state of every version, and writes the latest of them', () => {
+    const latest = new Map();
     for (const { answer, cut, state } of savedStates[name]) {
       const { input, options: given, output } = answers[name].cases[answer];
       const message = decode(input);
       const restored = hash.restore(Buffer.from(state, 'base64'));
       expect(restored.update(message.subarray(cut)).digest('hex')).toBe(output);
       const saved = hash.create(decodeOptions(given)).update(message.subarray(0, cut)).save();
-      expect(Buffer.from(saved).toString('base64')).toBe(state);
+      latest.set(Buffer.from(saved).toString('base64'), state);
     }
+    expect(latest.size).toBeGreaterThan(0);
+    for (const [saved, state] of latest) expect(saved).toBe(state);
   });
 
   test('refuses damaged, cut-off and foreign state', () => {
@@ -128,7 +131,8 @@ describe.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
     });
   });
 
-  test('works in hmac as RFC 2104 defines it', () => {
+  test(row.isChecksum ? 'is refused by hmac' : 'works in hmac as RFC 2104 defines it', () => {
+    if (row.isChecksum) return void expect(() => hmac(hash, 'key', '')).toThrow('is a checksum');
     for (const keyLength of [0, hash.blockLength, hash.blockLength + 1]) {
       const key = pattern(keyLength);
       const block = new Uint8Array(hash.blockLength);
@@ -149,8 +153,7 @@ describe.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
 });
 
 describeWithVectors('hash conformance', () => {
-  const rows = EVERY_HASH_IN_EVERY_BUILD.filter(({ hasVectorFile }) => hasVectorFile);
-  test.each(rows)('$name, $build', ({ name, hash, simd }) => {
+  test.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', ({ name, hash, simd }) => {
     configure({ simd });
     checkVectors(
       hash,

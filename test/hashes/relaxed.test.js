@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import answers from '../fixtures/hash-answers.json';
+import { answers } from '../support/fixtures.js';
 import { GROESTL_BUILDS, runInBuild } from '../support/relaxed.js';
 import { describeWithVectors, loadVectors } from '../support/vectors.js';
 

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { configure } from 'hashlanes';
 import { rfsb509, rfsb509Compress, rfsb509Update, rfsb509VerifyBatch } from 'hashlanes/research';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import answers from '../fixtures/hash-answers.json';
 import { decode, hex, pattern } from '../support/bytes.js';
+import { answers } from '../support/fixtures.js';
 import { BUILDS } from '../support/setups.js';
 import { describeWithVectors, loadVectors } from '../support/vectors.js';
 

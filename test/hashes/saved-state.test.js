@@ -33,6 +33,33 @@ test('a squeezing hasher of format version 1 goes on where it was', () => {
   expect(hex(hasher.squeeze(300))).toBe(hex(output.subarray(200)));
 });
 
+test('version 2 adds the length of the message, where version 1 would not tell it', () => {
+  const squeezing = shake128.create().update('abc');
+  squeezing.squeeze(5);
+  for (const [hash, hasher] of [
+    [blake2b, blake2b.create({ key: 'key' }).update('abc')],
+    [shake128, squeezing],
+  ]) {
+    const saved = hasher.save();
+    expect([saved[3], fieldsOf(saved).at(-1)]).toEqual([2, number(3)]);
+    expect(hash.restore(saved).bytesHashed).toBe(3);
+  }
+  const mac = hmac.create(blake2b, 'key').update('abc');
+  expect(hmac.restore(blake2b, mac.save()).bytesHashed).toBe(3);
+  const needless = forge([...fieldsOf(sha256.create().save()), number(0)], 2);
+  expect(() => sha256.restore(needless)).toThrow('impossible version');
+});
+
+test('BLAKE2 of version 1, which may have had a key, does not guess at bytesHashed', () => {
+  const saved = Buffer.from(savedStates.blake2b[0].state, 'base64');
+  const hasher = blake2b.restore(saved);
+  expect(hex(hasher.save())).toBe(hex(saved));
+  expect(thrownBy(() => hasher.update('more').bytesHashed)).toMatchObject({
+    code: 'INVALID_STATE',
+    message: expect.stringContaining('does not tell bytesHashed'),
+  });
+});
+
 test('a restored hasher does not share the bytes that it came from', () => {
   const saved = kt128.create({ customization: 'app' }).update('abc').save();
   const hasher = kt128.restore(saved);
@@ -60,10 +87,11 @@ test.each([
   [skein256, FIRST_OPTION + 3, number(0x020101), 'chaining state'],
   [sha256, FIRST_OPTION, Buffer.alloc(0), 'wrong fields'],
 ])('a right checksum does not excuse a wrong field: case %#', (hash, index, field, why) => {
-  const fields = fieldsOf(hash.create().update(pattern(1000)).save());
-  expect(hash.restore(forge(fields)).digest()).toEqual(hash(pattern(1000)));
+  const saved = hash.create().update(pattern(1000)).save();
+  const [fields, version] = [fieldsOf(saved), saved[3]];
+  expect(hash.restore(forge(fields, version)).digest()).toEqual(hash(pattern(1000)));
   fields[index] = field;
-  expect(thrownBy(() => hash.restore(forge(fields)))).toMatchObject({
+  expect(thrownBy(() => hash.restore(forge(fields, version)))).toMatchObject({
     code: 'INVALID_STATE',
     message: expect.stringContaining(why),
   });
@@ -71,7 +99,7 @@ test.each([
 
 test('a later format version, and text, are refused as such', () => {
   const saved = sha256.create().save();
-  expect(() => sha256.restore(forge(fieldsOf(saved), 2))).toThrow('format version 2');
+  expect(() => sha256.restore(forge(fieldsOf(saved), 3))).toThrow('format version 3');
   expect(() => sha256.restore(hex(saved))).toThrow('this is text');
 });
 
@@ -102,7 +130,7 @@ test.each(HASHES)('$name: forged state is refused or harmless', ({ hash, plain }
 
 test("BLAKE2s's counter carries into its high word", () => {
   const fields = fieldsOf(blake2s.create().update(pattern(65)).save());
-  const later = forge(fields.with(POSITION, number(2 ** 32 + 64)));
+  const later = forge(fields.with(POSITION, number(2 ** 32 + 64)), 2);
   expect(blake2s.restore(later).digest()).not.toEqual(blake2s(pattern(65)));
 });
 

@@ -1,10 +1,10 @@
 // After each call, a kernel's memory must be as it was when new.
 
-import { Worker } from 'node:worker_threads';
 import fc from 'fast-check';
-import { configure, hashStream, hmac, hopmac128, kt128 } from 'hashlanes';
+import { configure, hmac, hopmac128, kt128 } from 'hashlanes';
 import { rfsb509Compress, rfsb509Update, rfsb509VerifyBatch } from 'hashlanes/research';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { watchBuffers } from '../support/buffers.js';
 import { pattern } from '../support/bytes.js';
 import { EVERY_HASH_IN_EVERY_BUILD } from '../support/hashes.js';
 
@@ -86,19 +86,6 @@ test('a call that fails with its key already in the kernel wipes that too', () =
   expect(dirtyMemories()).toBe(0);
 });
 
-/** Returns a function that counts the buffers made since, other than `kept`, that are not all zeros. */
-function watchBuffers() {
-  const made = [];
-  const construct = (target, args) => made[made.push(new target(...args)) - 1];
-  vi.stubGlobal('ArrayBuffer', new Proxy(ArrayBuffer, { construct }));
-  onTestFinished(vi.unstubAllGlobals);
-  return () =>
-    made.filter(
-      (buffer) =>
-        buffer.byteLength > 0 && !Buffer.from(buffer).equals(Buffer.alloc(buffer.byteLength)),
-    ).length;
-}
-
 test('digest wipes the state that a hasher held', () => {
   const dirtyBuffers = watchBuffers();
   const hashers = [kt128.create({ customization: 'secret' }), hmac.create(kt128, 'key')];
@@ -107,33 +94,6 @@ test('digest wipes the state that a hasher held', () => {
   expect(dirtyBuffers()).toBeGreaterThan(0);
   for (const hasher of hashers) hasher.digest();
   expect(dirtyBuffers()).toBe(0);
-});
-
-test('hashStream wipes its state and its batch when the source fails', async () => {
-  configure({ threads: 2 });
-  const dirtyBuffers = watchBuffers();
-  function* source() {
-    yield pattern(9 * 2 ** 20);
-    expect(dirtyBuffers()).toBe(2);
-    throw new Error('broken');
-  }
-  await expect(hashStream(kt128, source())).rejects.toThrow('broken');
-  expect(dirtyBuffers()).toBe(0);
-});
-
-test('hashStream wipes the batches that came back from the workers', async () => {
-  configure({ threads: 2 });
-  const batches = [];
-  const { emit } = Worker.prototype;
-  vi.spyOn(Worker.prototype, 'emit').mockImplementation(function (event, report) {
-    if (report?.output) batches.push(report.output.buffer);
-    return emit.call(this, event, report);
-  });
-  onTestFinished(() => vi.restoreAllMocks());
-  await hashStream(kt128, pattern(25 * 2 ** 20));
-  const kept = batches.filter(({ byteLength }) => byteLength > 0); // The others went out again.
-  expect(kept.length).toBeGreaterThan(0);
-  expect(kept.filter((buffer) => new Uint8Array(buffer).some(Boolean))).toHaveLength(0);
 });
 
 test("squeezing drops HopMAC's key", () => {

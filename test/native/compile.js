@@ -4,13 +4,14 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { KERNELS } from '../../scripts/kernels.js';
+import { memoryFlagsOf } from '../../scripts/layouts.js';
 import { root } from '../support/node.js';
 
 const SIMD = ['-D__wasm_simd128__', '-mssse3'];
 const BUILD_FLAGS = {
   scalar: [],
   simd: SIMD,
-  unpacked: [...SIMD, '-DARGON2_UNPACKED'],
+  'few-shuffles': [...SIMD, '-DFEW_SHUFFLES'],
   relaxed: [...SIMD, '-D__wasm_relaxed_simd__'],
 };
 
@@ -18,14 +19,12 @@ export const SANITIZERS = ['-fsanitize=address,undefined', '-fno-sanitize-recove
 
 /** Every shipped module but the 64-bit Argon2, which natively is the same as the other. */
 export const MODULES = Object.entries(KERNELS)
-  .filter(([kernel]) => kernel !== 'argon2-wide')
-  .flatMap(([kernel, { builds = ['simd', 'scalar'] }]) =>
-    builds.map((build) => ({ kernel, build })),
-  );
+  .filter(([, { kdf }]) => !kdf?.is64Bit)
+  .flatMap(([kernel, { builds, kdf }]) => builds.map((build) => ({ kernel, build, isKdf: !!kdf })));
 
 /** Links a module with a file of c/, in a new folder under `parent`, and gives the program's path. */
 export async function compile({ kernel, build }, driver, options, parent) {
-  const { sources, flags = [] } = KERNELS[kernel];
+  const { sources, flags } = KERNELS[kernel];
   const program = join(mkdtempSync(join(parent, `${kernel}-${build}-`)), 'program');
   const args = [
     ...[
@@ -41,6 +40,7 @@ export async function compile({ kernel, build }, driver, options, parent) {
     ...options,
     ...BUILD_FLAGS[build],
     ...flags,
+    ...memoryFlagsOf(KERNELS[kernel]),
     ...[...sources, 'wipe.c'].map((source) => `src/c/${source}`),
     ...[`test/native/c/${driver}.c`, '-o', program],
   ];

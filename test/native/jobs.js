@@ -2,15 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readConfig, SPECS } from '../../scripts/specs.js';
-import { decode, decodeOptions } from '../support/bytes.js';
 import { HASHES } from '../support/hashes.js';
 import { root } from '../support/node.js';
-import { VARIANTS } from '../support/setups.js';
 
 /** The rows of the table of hashes that a kernel serves, each with its `spec`. */
 export const hashesOf = (kernel) =>
   HASHES.map((row) => ({ ...row, spec: SPECS[row.name] })).filter(
-    ({ spec }) => spec.kernel.scalar === `${kernel}.scalar.wasm`,
+    ({ spec }) => spec.kernel.builds.at(-1).code === `${kernel}.scalar.wasm`,
   );
 
 /** Numbers and byte strings as c/harness.h reads them. */
@@ -25,14 +23,14 @@ export function encode(fields) {
   );
 }
 
-export const tableOf = ({ prepare }) =>
-  prepare ? readFileSync(join(root, 'wasm/fsb-pi.bin')) : new Uint8Array();
+export const tableOf = ({ table }) =>
+  table ? readFileSync(join(root, 'wasm/fsb-pi.bin')) : new Uint8Array();
 
 export function hashJob(spec, message, options) {
   const { outputLength, stateLength, values } = readConfig('', spec, options);
   return [
     [outputLength, [0, 1, 2].map((i) => spec.constants[i] ?? 0)],
-    [stateLength, spec.stride, spec.holdBack, +spec.isExtendable],
+    [stateLength, spec.stride, spec.holdBack, +spec.isExtendable, +!!spec.isTree?.(values)],
     [
       values.length,
       values.map((value, i) => [+(typeof value === 'number'), +!!spec.options[i].atEnd, value]),
@@ -48,18 +46,4 @@ export function hashInput(cases, alignments) {
     hashJob(spec, message, options),
   ]);
   return encode([tableOf(cases[0].spec), jobs.length, jobs]);
-}
-
-/** The input of argon2_driver.c, from vectors. */
-export function argon2Input(vectors, alignments) {
-  const jobs = vectors.map(({ variant, input, options }) => {
-    const given = decodeOptions(options);
-    const none = new Uint8Array();
-    return [
-      [alignments, given.parallelism, given.outputLength ?? 32, given.memoryKiB, given.passes],
-      [given.version ?? 19, VARIANTS.indexOf(variant)],
-      [decode(input), given.salt, given.secret ?? none, given.associatedData ?? none],
-    ];
-  });
-  return encode([jobs.length, jobs]);
 }

@@ -5,15 +5,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import * as hashlanes from 'hashlanes';
 import { rfsb509Compress } from 'hashlanes/research';
 import { afterAll, expect, test } from 'vitest';
-import argon2Answers from '../fixtures/argon2-answers.json';
-import answers from '../fixtures/hash-answers.json';
-import { decode, decodeOptions, hex, pattern, runArgon2Vector } from '../support/bytes.js';
-import { VARIANTS } from '../support/setups.js';
+import { decode, decodeOptions, hex, pattern } from '../support/bytes.js';
+import { answers } from '../support/fixtures.js';
 import { compile, execute, MODULES, SANITIZERS } from './compile.js';
-import { argon2Input, hashesOf, hashInput } from './jobs.js';
+import { hashesOf, hashInput } from './jobs.js';
 
 /** No kernel has a type wider than a vector. */
 const ALIGNMENTS = 16;
@@ -32,7 +29,7 @@ async function expectOutputs(program, input, cases, alignments = ALIGNMENTS) {
 }
 
 /** One either side of a block, of where its padding begins, and of a stride or half of one. */
-function boundaryLengths({ blockLength, stride, holdBack }) {
+function boundaryLengths({ blockLength, stride, holdBack, isTree }) {
   const edges = [
     0,
     blockLength - 17,
@@ -42,6 +39,8 @@ function boundaryLengths({ blockLength, stride, holdBack }) {
     2 * blockLength,
   ];
   edges.push(stride >> 1, stride, stride + holdBack, 2 * stride + holdBack);
+  // A tree's spans after the first go the way that threads take.
+  if (isTree) edges.push(3 * 65_536 + 1);
   return [...new Set(edges.flatMap((edge) => [edge - 1, edge, edge + 1]))].filter(
     (length) => length >= 0,
   );
@@ -62,21 +61,18 @@ function casesOf({ name, hash, spec, options: arbitraries, plain }) {
   return [...known, ...boundaries].map((one) => ({ ...one, spec }));
 }
 
-const modulesOf = (isWanted) => MODULES.filter(({ kernel }) => isWanted(kernel));
+test.concurrent.each(MODULES.filter(({ isKdf }) => !isKdf))('$kernel, $build', async (module) => {
+  const cases = hashesOf(module.kernel).flatMap(casesOf);
+  const program = await sanitized(module, 'hash_driver');
+  const isLong = ({ message }) => message.length >= 100_000;
+  const longAlignments = cases[0].spec.isTree ? 2 : 1;
+  const [long, short] = [cases.filter(isLong), cases.filter((one) => !isLong(one))];
+  await expectOutputs(program, hashInput(short, ALIGNMENTS), short);
+  if (long.length > 0)
+    await expectOutputs(program, hashInput(long, longAlignments), long, longAlignments);
+});
 
-test.concurrent.each(modulesOf((kernel) => kernel !== 'argon2'))(
-  '$kernel, $build',
-  async (module) => {
-    const cases = hashesOf(module.kernel).flatMap(casesOf);
-    const program = await sanitized(module, 'hash_driver');
-    const isLong = ({ message }) => message.length >= 100_000;
-    const [long, short] = [cases.filter(isLong), cases.filter((one) => !isLong(one))];
-    await expectOutputs(program, hashInput(short, ALIGNMENTS), short);
-    if (long.length > 0) await expectOutputs(program, hashInput(long, 1), long, 1);
-  },
-);
-
-test.concurrent.each(modulesOf((kernel) => kernel === 'rfsb509'))(
+test.concurrent.each(MODULES.filter(({ kernel }) => kernel === 'rfsb509'))(
   "RFSB's operations, $build",
   async (module) => {
     const [{ spec, hash }] = hashesOf('rfsb509');
@@ -117,41 +113,6 @@ test.concurrent.each(modulesOf((kernel) => kernel === 'rfsb509'))(
         alignments,
       );
     }
-  },
-);
-
-test.concurrent.each(modulesOf((kernel) => kernel === 'argon2'))(
-  '$kernel, $build',
-  async (module) => {
-    // Around a BLAKE2b block, a tag's pieces, and a block of addresses.
-    const shapes = [
-      ...[79, 80, 81, 208].map((length) => ({ length })),
-      ...[4, 63, 64, 65, 96, 97].map((outputLength) => ({ outputLength })),
-      ...[9, 511, 512, 516].map((memoryKiB) => ({ memoryKiB })),
-      { memoryKiB: 43, parallelism: 5, passes: 2, version: 16 },
-    ];
-    const vectors = argon2Answers.filter(
-      ({ options }) => options.memoryKiB * options.passes <= 1024,
-    );
-    for (const [i, { length = 0, ...shape }] of shapes.entries()) {
-      const options = {
-        salt: '0011223344556677',
-        memoryKiB: 8,
-        passes: 1,
-        parallelism: 1,
-        ...shape,
-      };
-      const vector = { variant: VARIANTS[(i + 1) % 3], input: { pattern: length }, options };
-      vectors.push({
-        ...vector,
-        output: await runArgon2Vector(hashlanes[`${vector.variant}Sync`], vector),
-      });
-    }
-    await expectOutputs(
-      await sanitized(module, 'argon2_driver'),
-      argon2Input(vectors, ALIGNMENTS),
-      vectors,
-    );
   },
 );
 

@@ -13,11 +13,10 @@ useFreshPool();
 const past4GiB = () => longPattern(2 ** 32 + 100_077);
 
 describeWithVectors('the slow hash vectors', () => {
-  const vectors = EVERY_HASH_IN_EVERY_BUILD.filter(({ hasVectorFile }) => hasVectorFile).flatMap(
-    (row) =>
-      loadVectors(row.name)
-        .filter(({ slow }) => slow)
-        .map((vector) => ({ ...row, vector })),
+  const vectors = EVERY_HASH_IN_EVERY_BUILD.flatMap((row) =>
+    loadVectors(row.name)
+      .filter(({ slow }) => slow)
+      .map((vector) => ({ ...row, vector })),
   );
   test.each(vectors)(
     '$name, $build',

@@ -19,8 +19,9 @@ export function* longPattern(length) {
   for (let at = 0; at < length; at += chunk.length) yield chunk.subarray(0, length - at);
 }
 
-/** A byte string of a vector: hex, `{ hex }` or `{ pattern }`. */
+/** A byte string of a vector: hex, `{ hex }` or `{ pattern }`. A `{ tuple }` gives an array of them. */
 export function decode(value) {
+  if (value.tuple) return value.tuple.map(decode);
   return value.pattern === undefined ? unhex(value.hex ?? value) : pattern(value.pattern);
 }
 
@@ -28,7 +29,10 @@ export function decode(value) {
 export function decodeOptions(options = {}) {
   const isBytes = (value) => typeof value === 'string' || value.pattern !== undefined;
   return Object.fromEntries(
-    Object.entries(options).map(([name, value]) => [name, isBytes(value) ? decode(value) : value]),
+    Object.entries(options).map(([name, value]) => {
+      if (name === 'seed') return [name, BigInt(value)];
+      return [name, isBytes(value) ? decode(value) : value];
+    }),
   );
 }
 

@@ -15,8 +15,8 @@ NOINLINE static uint32_t place_of(uint32_t word) {
 }
 
 // `extmul` reads adjacent lanes, so a shuffle first gathers the low halves of GROUP vectors. The
-// unpacked build is for engines in which a shuffle of two vectors takes three instructions.
-#ifdef ARGON2_UNPACKED
+// few-shuffles build is for engines in which a shuffle of two vectors takes three instructions.
+#ifdef FEW_SHUFFLES
 enum { GROUP = 1 };
 #define LOW_HALVES(v) wasm_i32x4_shuffle(v[0], v[0], 0, 2, 0, 2)
 #else

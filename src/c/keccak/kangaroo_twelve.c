@@ -82,21 +82,21 @@ void hash_finish(hash_state *s, const hash_config *config, hash_position positio
   finish(&k, tail, inner_len);
 }
 
-// `hash_absorb` in two halves, for strides after the first. This one needs no state, so any thread
-// can do it: it replaces the strides by their chaining values, and returns the length of those.
-EXPORT uint32_t hash_leaves(uint8_t *in, uint32_t len, uint32_t rate, uint32_t rounds) {
+// A leaf depends neither on the state nor on its place.
+uint32_t hash_leaves(UNUSED const hash_state *s, const hash_config *config,
+                     UNUSED hash_position position, uint8_t *span) {
   kangaroo k;
-  resume(&k, &(hash_state){0}, &(hash_config){.constants = {rate, rounds}}, 0);
+  resume(&k, &(hash_state){0}, config, 0);
   uint32_t written = 0;
-  for (uint32_t at = 0; at < len; at += 2 * CHUNK_LEN, written += 2 * chaining_len(&k.tree.root)) {
-    hash_two_leaves(&k.tree, in + at, in + written);
+  for (uint32_t at = 0; at < HASH_SPAN;
+       at += 2 * CHUNK_LEN, written += 2 * chaining_len(&k.tree.root)) {
+    hash_two_leaves(&k.tree, span + at, span + written);
   }
   return written;
 }
 
-// Absorbs the chaining values of the strides from `position` on.
-EXPORT void hash_join(hash_state *s, const hash_config *config, hash_position position,
-                      const uint8_t *values, uint32_t len) {
+void hash_join(hash_state *s, const hash_config *config, hash_position position,
+               const uint8_t *values, uint32_t len) {
   kangaroo k;
   resume(&k, s, config, (uint64_t)position);
   sponge_absorb(&k.tree.root, values, len);

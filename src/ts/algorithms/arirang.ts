@@ -1,12 +1,10 @@
-import scalar256 from '../../../wasm/arirang256.scalar.wasm';
-import simd256 from '../../../wasm/arirang256.simd.wasm';
-import scalar512 from '../../../wasm/arirang512.scalar.wasm';
-import simd512 from '../../../wasm/arirang512.simd.wasm';
+import narrow from '#hash-kernel/arirang256';
+import wide from '#hash-kernel/arirang512';
 import { defineHash } from '../hashes/define.js';
+import type { HashKernel } from '../hashes/spec.js';
 import type { Hash } from '../hashes/types.js';
-import type { Kernel } from '../wasm/compile.js';
 
-function arirang(name: string, outputLength: number, kernel: Kernel): Hash {
+function arirang(name: string, outputLength: number, kernel: HashKernel): Hash {
   const stateLength = outputLength <= 32 ? 32 : 64;
   return defineHash({
     name,
@@ -16,9 +14,6 @@ function arirang(name: string, outputLength: number, kernel: Kernel): Hash {
     stateLength,
   });
 }
-
-const narrow = { scalar: scalar256, simd: simd256 };
-const wide = { scalar: scalar512, simd: simd512 };
 
 /**
  * ARIRANG-224, dropped after round 1 of the SHA-3 competition. It has practical pseudo-collisions.

@@ -1,11 +1,9 @@
-import scalar256 from '../../../wasm/blake256.scalar.wasm';
-import simd256 from '../../../wasm/blake256.simd.wasm';
-import scalar512 from '../../../wasm/blake512.scalar.wasm';
-import simd512 from '../../../wasm/blake512.simd.wasm';
+import narrow from '#hash-kernel/blake256';
+import wide from '#hash-kernel/blake512';
 import type { Input } from '../common/bytes.js';
 import { defineHash } from '../hashes/define.js';
+import type { HashKernel } from '../hashes/spec.js';
 import type { Hash } from '../hashes/types.js';
-import { type Kernel, shuffleBound } from '../wasm/compile.js';
 
 /** Options of BLAKE, the SHA-3 finalist. */
 export interface BlakeOptions {
@@ -13,20 +11,17 @@ export interface BlakeOptions {
   salt?: Input | undefined;
 }
 
-export function blake(name: string, outputLength: number, kernel: Kernel): Hash<BlakeOptions> {
+export function blake(name: string, outputLength: number, kernel: HashKernel): Hash<BlakeOptions> {
   const row = outputLength <= 32 ? 16 : 32; // Four words.
   return defineHash({
     name,
-    kernel: shuffleBound(kernel),
+    kernel,
     options: [{ name: 'salt', lengths: [row, row] }],
     outputLength,
     blockLength: 4 * row,
     stateLength: 3 * row,
   });
 }
-
-const narrow = { scalar: scalar256, simd: simd256 };
-const wide = { scalar: scalar512, simd: simd512 };
 
 /** BLAKE-224. A SHA-3 finalist, not a standard, and not BLAKE2: choose it to match existing data. */
 export const blake224 = /* @__PURE__ */ blake('blake224', 28, narrow);

@@ -1,15 +1,11 @@
-import bScalar from '../../../wasm/blake2b.scalar.wasm';
-import bSimd from '../../../wasm/blake2b.simd.wasm';
-import bpScalar from '../../../wasm/blake2bp.scalar.wasm';
-import bpSimd from '../../../wasm/blake2bp.simd.wasm';
-import sScalar from '../../../wasm/blake2s.scalar.wasm';
-import sSimd from '../../../wasm/blake2s.simd.wasm';
-import spScalar from '../../../wasm/blake2sp.scalar.wasm';
-import spSimd from '../../../wasm/blake2sp.simd.wasm';
+import bKernel from '#hash-kernel/blake2b';
+import bpKernel from '#hash-kernel/blake2bp';
+import sKernel from '#hash-kernel/blake2s';
+import spKernel from '#hash-kernel/blake2sp';
 import type { Input } from '../common/bytes.js';
 import { defineHash } from '../hashes/define.js';
+import type { HashKernel } from '../hashes/spec.js';
 import type { Hash, LengthOptions } from '../hashes/types.js';
-import { type Kernel, shuffleBound } from '../wasm/compile.js';
 
 /** Options of `blake2bp` and `blake2sp`. */
 export interface Blake2ParallelOptions extends LengthOptions {
@@ -26,19 +22,20 @@ export interface Blake2Options extends Blake2ParallelOptions {
 }
 
 /** `size` is the length of the chaining value, and so of the longest digest and key. */
-function common(name: string, size: number, kernel: Kernel) {
+function common(name: string, size: number, kernel: HashKernel) {
   return {
     name,
     kernel,
     outputLength: size,
     outputLengths: [1, size],
     blockLength: 2 * size,
+    addsBytes: true, // A key fills the first block.
   } as const;
 }
 
-function sequential(name: string, size: number, kernel: Kernel): Hash<Blake2Options> {
+function sequential(name: string, size: number, kernel: HashKernel): Hash<Blake2Options> {
   return defineHash({
-    ...common(name, size, shuffleBound(kernel)),
+    ...common(name, size, kernel),
     options: [
       { name: 'key', lengths: [0, size] },
       { name: 'salt', lengths: [0, size / 4] },
@@ -49,7 +46,7 @@ function sequential(name: string, size: number, kernel: Kernel): Hash<Blake2Opti
   });
 }
 
-function parallel(name: string, size: number, kernel: Kernel): Hash<Blake2ParallelOptions> {
+function parallel(name: string, size: number, kernel: HashKernel): Hash<Blake2ParallelOptions> {
   return defineHash({
     ...common(name, size, kernel),
     options: [{ name: 'key', lengths: [0, size] }],
@@ -60,17 +57,11 @@ function parallel(name: string, size: number, kernel: Kernel): Hash<Blake2Parall
 }
 
 /** BLAKE2b (RFC 7693), with 1 to 64 bytes of output; 64 by default. The length is hashed in. */
-export const blake2b = /* @__PURE__ */ sequential('blake2b', 64, { scalar: bScalar, simd: bSimd });
+export const blake2b = /* @__PURE__ */ sequential('blake2b', 64, bKernel);
 /** BLAKE2s (RFC 7693), with 1 to 32 bytes of output; 32 by default. The length is hashed in. */
-export const blake2s = /* @__PURE__ */ sequential('blake2s', 32, { scalar: sScalar, simd: sSimd });
+export const blake2s = /* @__PURE__ */ sequential('blake2s', 32, sKernel);
 
 /** BLAKE2bp: four BLAKE2b leaves in SIMD lanes. Its digests are not those of BLAKE2b. */
-export const blake2bp = /* @__PURE__ */ parallel('blake2bp', 64, {
-  scalar: bpScalar,
-  simd: bpSimd,
-});
+export const blake2bp = /* @__PURE__ */ parallel('blake2bp', 64, bpKernel);
 /** BLAKE2sp: eight BLAKE2s leaves in SIMD lanes. Its digests are not those of BLAKE2s. */
-export const blake2sp = /* @__PURE__ */ parallel('blake2sp', 32, {
-  scalar: spScalar,
-  simd: spSimd,
-});
+export const blake2sp = /* @__PURE__ */ parallel('blake2sp', 32, spKernel);

@@ -1,40 +1,22 @@
-import table from '../../../wasm/fsb-pi.bin';
-import fsb160Scalar from '../../../wasm/fsb160.scalar.wasm';
-import fsb160Simd from '../../../wasm/fsb160.simd.wasm';
-import fsb224Scalar from '../../../wasm/fsb224.scalar.wasm';
-import fsb224Simd from '../../../wasm/fsb224.simd.wasm';
-import fsb256Scalar from '../../../wasm/fsb256.scalar.wasm';
-import fsb256Simd from '../../../wasm/fsb256.simd.wasm';
-import fsb384Scalar from '../../../wasm/fsb384.scalar.wasm';
-import fsb384Simd from '../../../wasm/fsb384.simd.wasm';
-import fsb512Scalar from '../../../wasm/fsb512.scalar.wasm';
-import fsb512Simd from '../../../wasm/fsb512.simd.wasm';
-import { fromLatin1 } from '../common/base64.js';
+import kernel160 from '#hash-kernel/fsb160';
+import kernel224 from '#hash-kernel/fsb224';
+import kernel256 from '#hash-kernel/fsb256';
+import kernel384 from '#hash-kernel/fsb384';
+import kernel512 from '#hash-kernel/fsb512';
+import piInBase64 from '../../../wasm/fsb-pi.bin';
+import { fromLatin1 } from '../common/latin1.js';
 import { defineHash } from '../hashes/define.js';
-import type { Session } from '../hashes/session.js';
+import type { HashKernel } from '../hashes/spec.js';
 import type { Hash } from '../hashes/types.js';
-import type { Build } from '../platform/types.js';
 
-/** Has the kernel derive its matrix from the digits of pi. */
-function prepare(session: Session): void {
-  const pi = fromLatin1(atob(table));
-  const { kernel, bytes, window } = session.lend<{ hash_prepare(pi: number): void }>(pi.length);
-  bytes.set(pi, window);
-  kernel.hash_prepare(window);
-  session.close();
-}
+/** The digits of pi, from which the kernel derives its matrix. */
+const table = () => fromLatin1(atob(piInBase64));
 
-function fsb(
-  bits: number,
-  stateLength: number,
-  blockLength: number,
-  scalar: Build,
-  simd: Build,
-): Hash {
+function fsb(bits: number, stateLength: number, blockLength: number, kernel: HashKernel): Hash {
   return defineHash({
     name: `fsb${bits}`,
-    kernel: { scalar, simd },
-    prepare,
+    kernel,
+    table,
     outputLength: bits / 8,
     blockLength,
     stateLength,
@@ -45,24 +27,24 @@ function fsb(
  * FSB-160, dropped after round 1 of the SHA-3 competition. Earlier parameters were broken; we know
  * of no break of these. Not constant-time, and it brings a table of 272 KB. Use `kt128` or SHA-3.
  */
-export const fsb160 = /* @__PURE__ */ fsb(160, 80, 60, fsb160Scalar, fsb160Simd);
+export const fsb160 = /* @__PURE__ */ fsb(160, 80, 60, kernel160);
 /**
  * FSB-224, dropped after round 1 of the SHA-3 competition. Earlier parameters were broken; we know
  * of no break of these. Not constant-time, and it brings a table of 272 KB. Use `kt128` or SHA-3.
  */
-export const fsb224 = /* @__PURE__ */ fsb(224, 112, 84, fsb224Scalar, fsb224Simd);
+export const fsb224 = /* @__PURE__ */ fsb(224, 112, 84, kernel224);
 /**
  * FSB-256, dropped after round 1 of the SHA-3 competition. Earlier parameters were broken; we know
  * of no break of these. Not constant-time, and it brings a table of 272 KB. Use `kt128` or SHA-3.
  */
-export const fsb256 = /* @__PURE__ */ fsb(256, 128, 96, fsb256Scalar, fsb256Simd);
+export const fsb256 = /* @__PURE__ */ fsb(256, 128, 96, kernel256);
 /**
  * FSB-384, dropped after round 1 of the SHA-3 competition. Earlier parameters were broken; we know
  * of no break of these. Not constant-time, and it brings a table of 272 KB. Use `kt128` or SHA-3.
  */
-export const fsb384 = /* @__PURE__ */ fsb(384, 184, 115, fsb384Scalar, fsb384Simd);
+export const fsb384 = /* @__PURE__ */ fsb(384, 184, 115, kernel384);
 /**
  * FSB-512, dropped after round 1 of the SHA-3 competition. Earlier parameters were broken; we know
  * of no break of these. Not constant-time, and it brings a table of 272 KB. Use `kt128` or SHA-3.
  */
-export const fsb512 = /* @__PURE__ */ fsb(512, 248, 155, fsb512Scalar, fsb512Simd);
+export const fsb512 = /* @__PURE__ */ fsb(512, 248, 155, kernel512);

@@ -1,6 +1,5 @@
 // KangarooTwelve and its relatives. Their constants are the rate, the rounds, and 1 for HopMAC.
-import scalar from '../../../wasm/kangaroo-twelve.scalar.wasm';
-import simd from '../../../wasm/kangaroo-twelve.simd.wasm';
+import kernel from '#hash-kernel/kangaroo-twelve';
 import { defineHash } from '../hashes/define.js';
 import { ANY_OUTPUT_LENGTH } from '../hashes/spec.js';
 import type { Xof } from '../hashes/types.js';
@@ -15,7 +14,7 @@ function kangaroo<Options = CustomizationOptions>(
   const key = isMac ? [{ name: 'key', isRequired: true, atEnd: true }] : [];
   return defineHash({
     name,
-    kernel: { scalar, simd },
+    kernel,
     constants: [rate, rounds, +isMac],
     options: [{ name: 'customization', atEnd: true }, ...key],
     outputLength: 200 - rate,
@@ -24,7 +23,7 @@ function kangaroo<Options = CustomizationOptions>(
     blockLength: rate,
     stateLength: 200,
     stride: 16_384,
-    isTree: true,
+    isTree: () => true,
   });
 }
 

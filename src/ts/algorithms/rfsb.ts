@@ -1,12 +1,14 @@
-import scalar from '../../../wasm/rfsb509.scalar.wasm';
-import simd from '../../../wasm/rfsb509.simd.wasm';
+import rfsbKernel from '#hash-kernel/rfsb509';
+import { refuseAllButIndex, refuseExtra } from '../common/arguments.js';
 import { allocate, type Bytes, type Input, type Range, wipe, withBytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readInteger } from '../common/options.js';
-import { type Config, readConfig } from '../hashes/config.js';
+import { readConfig } from '../hashes/config.js';
 import { defineHash, specOf } from '../hashes/define.js';
 import { flagOption } from '../hashes/number-options.js';
-import { type Loan, openSession } from '../hashes/session.js';
+import { openSession } from '../hashes/open-session.js';
+import type { Loan } from '../hashes/session.js';
+import type { Config } from '../hashes/spec.js';
 
 /** Options of `rfsb509` and `rfsb509Compress`. */
 export interface RfsbOptions {
@@ -27,7 +29,7 @@ export interface RfsbClaim {
  */
 export const rfsb509 = /* @__PURE__ */ defineHash<RfsbOptions>({
   name: 'rfsb509',
-  kernel: { scalar, simd },
+  kernel: rfsbKernel,
   options: [/* @__PURE__ */ flagOption('constantTime')],
   outputLength: 32,
   blockLength: 48,
@@ -100,8 +102,10 @@ const OUTPUT: Range = [OUTPUT_BYTES, OUTPUT_BYTES];
  * entries that it selects, so it is no random oracle, MAC or key derivation function: use `kt128` or
  * `kmac128` for those. Not constant-time without `constantTime`.
  */
-export function rfsb509Compress(block: Input, options?: RfsbOptions): Bytes {
+export function rfsb509Compress(block: Input, options?: RfsbOptions): Bytes;
+export function rfsb509Compress(block: Input, options?: RfsbOptions, extra?: unknown): Bytes {
   const call = 'rfsb509Compress';
+  refuseExtra(call, extra);
   return inKernel(call, options, BLOCK_BYTES, (space) => {
     withBytes(call, 'block', block, (bytes) => space.bytes.set(bytes, space.window), BLOCK);
     operate(space, COMPRESS, BLOCK_BYTES);
@@ -119,8 +123,16 @@ export function rfsb509Update(
   position: number,
   oldBytes: Input,
   newBytes: Input,
+): Bytes;
+export function rfsb509Update(
+  output: Input,
+  position: number,
+  oldBytes: Input,
+  newBytes: Input,
+  extra?: unknown,
 ): Bytes {
   const call = 'rfsb509Update';
+  refuseExtra(call, extra);
   return inKernel(call, undefined, OUTPUT_BYTES + 2 * BLOCK_BYTES, (space) => {
     let written = 0;
     function write(bytes: Uint8Array): number {
@@ -188,8 +200,10 @@ function drawMasks(chunk: Bytes): void {
  * each claim only for tens of thousands of them, and not in every engine. Not constant-time;
  * see {@link rfsb509Compress} for its standing.
  */
-export function rfsb509VerifyBatch(claims: Iterable<RfsbClaim>): boolean {
+export function rfsb509VerifyBatch(claims: Iterable<RfsbClaim>): boolean;
+export function rfsb509VerifyBatch(claims: Iterable<RfsbClaim>, extra?: unknown): boolean {
   const call = 'rfsb509VerifyBatch';
+  refuseAllButIndex(call, extra);
   const chunks: Bytes[] = [];
   try {
     packClaims(call, claims, chunks);

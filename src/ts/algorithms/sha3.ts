@@ -1,5 +1,5 @@
 // The plain Keccak sponges. Their constants are the rate, the rounds and the suffix.
-import scalar from '../../../wasm/sha3.scalar.wasm';
+import kernel from '#hash-kernel/sha3';
 import { defineHash } from '../hashes/define.js';
 import { integerOption } from '../hashes/number-options.js';
 import { ANY_OUTPUT_LENGTH, type HashFacts } from '../hashes/spec.js';
@@ -20,7 +20,7 @@ function sponge(
 ): HashFacts {
   return {
     name,
-    kernel: { scalar },
+    kernel,
     constants: [rate, rounds, suffix],
     blockLength: rate,
     stateLength: 200,

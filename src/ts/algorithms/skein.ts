@@ -1,12 +1,11 @@
-import scalar256 from '../../../wasm/skein256.scalar.wasm';
-import scalar512 from '../../../wasm/skein512.scalar.wasm';
-import scalar1024 from '../../../wasm/skein1024.scalar.wasm';
+import kernel256 from '#hash-kernel/skein256';
+import kernel512 from '#hash-kernel/skein512';
+import kernel1024 from '#hash-kernel/skein1024';
 import type { Input } from '../common/bytes.js';
 import { defineHash } from '../hashes/define.js';
 import { groupOption } from '../hashes/number-options.js';
-import { ANY_OUTPUT_LENGTH } from '../hashes/spec.js';
+import { ANY_OUTPUT_LENGTH, type HashKernel } from '../hashes/spec.js';
 import type { Hash, LengthOptions } from '../hashes/types.js';
-import type { Build } from '../platform/types.js';
 
 /** The shape of a Skein tree, which changes the result. */
 export interface SkeinTree {
@@ -36,10 +35,10 @@ const TREE = /* @__PURE__ */ groupOption('tree', {
 /** Each level has at most half the blocks of the one below, and 2^53 bytes are at most 2^48 blocks. */
 const MAX_LEVELS = 50;
 
-function skein(name: string, blockLength: number, scalar: Build): Hash<SkeinOptions> {
+function skein(name: string, blockLength: number, kernel: HashKernel): Hash<SkeinOptions> {
   return defineHash({
     name,
-    kernel: { scalar },
+    kernel,
     options: [{ name: 'key' }, { name: 'personalization' }, { name: 'nonce' }, TREE],
     outputLength: blockLength,
     outputLengths: ANY_OUTPUT_LENGTH,
@@ -54,14 +53,14 @@ function skein(name: string, blockLength: number, scalar: Build): Hash<SkeinOpti
  * Skein-256, version 1.3. The number is the size of the **state**; the output has any length, 32
  * bytes by default. What some libraries call Skein-256 is `skein512` with `outputLength: 32`.
  */
-export const skein256 = /* @__PURE__ */ skein('skein256', 32, scalar256);
+export const skein256 = /* @__PURE__ */ skein('skein256', 32, kernel256);
 /**
  * Skein-512, version 1.3. The number is the size of the **state**; the output has any length, 64
  * bytes by default. A SHA-3 finalist, not a standard: choose it to match existing data.
  */
-export const skein512 = /* @__PURE__ */ skein('skein512', 64, scalar512);
+export const skein512 = /* @__PURE__ */ skein('skein512', 64, kernel512);
 /**
  * Skein-1024, version 1.3. The number is the size of the **state**; the output has any length, 128
  * bytes by default.
  */
-export const skein1024 = /* @__PURE__ */ skein('skein1024', 128, scalar1024);
+export const skein1024 = /* @__PURE__ */ skein('skein1024', 128, kernel1024);

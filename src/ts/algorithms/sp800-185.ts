@@ -1,7 +1,6 @@
 // The functions of NIST SP 800-185. Their constants are the rate, the rounds, and 1 for KMAC.
-import cshakeScalar from '../../../wasm/cshake.scalar.wasm';
-import parallelScalar from '../../../wasm/parallelhash.scalar.wasm';
-import parallelSimd from '../../../wasm/parallelhash.simd.wasm';
+import cshakeKernel from '#hash-kernel/cshake';
+import parallelKernel from '#hash-kernel/parallelhash';
 import type { Input } from '../common/bytes.js';
 import { defineHash } from '../hashes/define.js';
 import { integerOption } from '../hashes/number-options.js';
@@ -28,7 +27,7 @@ function common(name: string, rate: number) {
 function cshake(name: string, rate: number): Xof<CshakeOptions> {
   return defineHash({
     ...common(name, rate),
-    kernel: { scalar: cshakeScalar },
+    kernel: cshakeKernel,
     constants: [rate, 24, 0],
     options: [{ name: 'customization' }, { name: 'functionName' }],
     stateLength: 208,
@@ -39,7 +38,7 @@ function cshake(name: string, rate: number): Xof<CshakeOptions> {
 function kmac(name: string, rate: number): Hash<MacOptions> {
   return defineHash({
     ...common(name, rate),
-    kernel: { scalar: cshakeScalar },
+    kernel: cshakeKernel,
     constants: [rate, 24, 1],
     options: [{ name: 'customization' }, { name: 'key', isRequired: true }],
     stateLength: 208,
@@ -49,7 +48,7 @@ function kmac(name: string, rate: number): Hash<MacOptions> {
 function parallelHash(name: string, rate: number): Hash<ParallelHashOptions> {
   return defineHash({
     ...common(name, rate),
-    kernel: { scalar: parallelScalar, simd: parallelSimd },
+    kernel: parallelKernel,
     constants: [rate, 24],
     options: [integerOption('blockSize', [1, 0xffff_ffff], 8192), { name: 'customization' }],
     stateLength: 400,

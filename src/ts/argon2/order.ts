@@ -1,10 +1,7 @@
-import { hasSlowShuffles } from '#platform';
-import scalar from '../../../wasm/argon2.scalar.wasm';
-import simd from '../../../wasm/argon2.simd.wasm';
-import unpacked from '../../../wasm/argon2.unpacked.wasm';
+import kernel from '#kdf-kernel/argon2';
 import { type Bytes, copyInput, EMPTY, wipe } from '../common/bytes.js';
 import type { Order } from '../pool/task.js';
-import { chooseBuild, type Kernel } from '../wasm/compile.js';
+import { selectBuild } from '../wasm/select.js';
 import { MAX_SEATS } from './kernel.js';
 import { type Argon2Parameters, INPUT_LENGTHS, SALT_LENGTHS } from './parameters.js';
 import { argon2Task, segmentBlocks } from './task.js';
@@ -15,8 +12,6 @@ const MIN_SHARED_WORK_BLOCKS = 4096;
 
 /** A smaller memory is paged in before a helper has started. */
 const MIN_PAGED_IN_KIB = 32_768;
-
-const KERNEL: Kernel = { scalar, simd, preferred: () => hasSlowShuffles() && unpacked };
 
 /** Argon2's byte strings as the caller gave them, not yet checked. */
 interface Argon2Inputs {
@@ -50,6 +45,6 @@ export function orderArgon2(
     memoryKiB * passes >= MIN_SHARED_WORK_BLOCKS;
   const width = worthSharing ? Math.min(parallelism, MAX_SEATS) : 1;
   const wantsPagingIn = parallelism === 1 && memoryKiB >= MIN_PAGED_IN_KIB;
-  const build = chooseBuild(KERNEL);
+  const build = selectBuild(kernel);
   return { call, task: argon2Task, build, parameters, inputs, memoryKiB, width, wantsPagingIn };
 }

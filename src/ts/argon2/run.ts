@@ -7,8 +7,10 @@ import { submit } from '../pool/api.js';
 import type { JobOptions } from '../pool/controls.js';
 import { runSync } from '../pool/sync.js';
 import type { Order, ProgressCallback } from '../pool/task.js';
-import { chooseBuild, isValid, type Kernel } from '../wasm/compile.js';
+import type { Kernel } from '../wasm/kernel.js';
 import { MAX_32_BIT_KIB } from '../wasm/layout.js';
+import { selectBuild } from '../wasm/select.js';
+import { isValid } from '../wasm/traits.js';
 
 /** A module with a 64-bit memory. */
 const WIDE_PROBE = '\0asm\x01\0\0\0\x05\x03\x01\x04\0';
@@ -28,7 +30,7 @@ function needsWideMemory(order: Order): boolean {
 
 function widen(order: Order, kernel: Kernel | undefined): Order {
   if (!kernel) refuse(order, 'only an async call can load');
-  return { ...order, build: chooseBuild(kernel) };
+  return { ...order, build: selectBuild(kernel) };
 }
 
 function download(order: Order, signal: AbortSignal | undefined): Promise<Kernel | undefined> {

@@ -1,5 +1,5 @@
 // `#wide-kernel` on the web, where only a page that needs the kernel should download it.
-import type { Kernel } from '../wasm/compile.js';
+import type { Kernel } from '../wasm/kernel.js';
 
 export const wideKernel: Kernel | undefined = undefined;
 

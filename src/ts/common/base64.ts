@@ -1,24 +1,70 @@
-import type { Bytes } from './bytes.js';
+import { refuseEncoding } from './arguments.js';
+import { type Bytes, type Input, withBytes } from './bytes.js';
+import { wrongType } from './errors.js';
+import { toLatin1 } from './latin1.js';
 
-const MAX_ARGUMENTS = 4096;
+export const BASE64_DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 
-/** Bytes as text with one character for each, which is what `atob` and `btoa` work on. */
-export function toLatin1(bytes: Uint8Array): string {
-  let text = '';
-  for (let at = 0; at < bytes.length; at += MAX_ARGUMENTS) {
-    const codes = bytes.length > MAX_ARGUMENTS ? bytes.subarray(at, at + MAX_ARGUMENTS) : bytes;
-    text += Reflect.apply(String.fromCharCode, undefined, codes);
-  }
-  return text;
+export function encodeBase64(bytes: Uint8Array): string {
+  return btoa(toLatin1(bytes));
 }
 
-export function fromLatin1(text: string): Bytes {
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+export function encodeUnpaddedBase64(bytes: Uint8Array): string {
+  return encodeBase64(bytes).replace(/=+$/, '');
+}
+
+export function encodeBase64Url(bytes: Uint8Array): string {
+  return encodeUnpaddedBase64(bytes).replaceAll('+', '-').replaceAll('/', '_');
+}
+
+/**
+ * Reads standard base64, with or without padding. `refuse` gets the rest of a sentence about the
+ * text. Not with `atob`, which passes over damage, and in Node takes as long as all else in a login.
+ */
+export function decodeBase64(text: string, refuse: (why: string) => never): Bytes {
+  if (!/^[A-Za-z\d+/]*={0,2}$/.test(text)) {
+    const hint = text.includes(' ') ? ' (form decoding turns + into a space)' : '';
+    refuse(`is not standard base64${hint}`);
+  }
+  const digits = text.replaceAll('=', '');
+  if (digits.length % 4 === 1 || (digits !== text && text.length % 4 !== 0))
+    refuse('has an impossible length for base64; it may have been cut off');
+
+  const bytes = new Uint8Array(Math.floor((3 * digits.length) / 4));
+  let [bits, bitCount, written] = [0, 0, 0];
+  for (let i = 0; i < digits.length; i++) {
+    bits = (bits << 6) | BASE64_DIGITS.indexOf(digits.charAt(i));
+    bitCount += 6;
+    if (bitCount < 8) continue;
+    bitCount -= 8;
+    bytes[written++] = bits >> bitCount;
+  }
+  if (bits & ((1 << bitCount) - 1)) refuse('ends in stray base64 bits; it may have been cut off');
   return bytes;
 }
 
-/** Standard base64, with padding. */
-export function toBase64(bytes: Uint8Array): string {
-  return btoa(toLatin1(bytes));
+/** Bytes as standard base64, with padding. */
+export function toBase64(input: Input): string;
+export function toBase64(input: Input, extra?: unknown): string {
+  refuseEncoding('toBase64', extra);
+  return withBytes('toBase64', 'input', input, encodeBase64);
+}
+
+/**
+ * Reads base64 in the standard or the URL-safe alphabet, with or without padding. Line ends, and
+ * white space around the text, are passed over. Anything else is a `RangeError`.
+ */
+export function fromBase64(text: string): Bytes;
+export function fromBase64(text: string, extra?: unknown): Bytes {
+  const call = 'fromBase64';
+  if (typeof text !== 'string') throw wrongType(call, 'text', 'a string', text);
+  refuseEncoding(call, extra);
+  const standard = text
+    .trim()
+    .replace(/[\r\n]/g, '')
+    .replaceAll('-', '+')
+    .replaceAll('_', '/');
+  return decodeBase64(standard, (why) => {
+    throw new RangeError(`${call}: text ${why}`);
+  });
 }

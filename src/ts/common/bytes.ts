@@ -1,3 +1,4 @@
+import { refuseEncoding } from './arguments.js';
 import { outOfMemory, typeName, wrongType } from './errors.js';
 import { encodeText } from './text.js';
 
@@ -95,8 +96,10 @@ export function copyInput(call: string, name: string, value: unknown, range: Ran
  * Whether two inputs have the same bytes. It compares all of them, wherever the first difference
  * lies, so use it for MACs and other secrets. The lengths are not hidden.
  */
-export function timingSafeEqual(a: Input, b: Input): boolean {
+export function timingSafeEqual(a: Input, b: Input): boolean;
+export function timingSafeEqual(a: Input, b: Input, extra?: unknown): boolean {
   const call = 'timingSafeEqual';
+  refuseEncoding(call, extra);
   return withBytes(call, 'a', a, (x) =>
     withBytes(call, 'b', b, (y) => {
       if (x.length !== y.length) return false;

@@ -1,12 +1,15 @@
-import { toLatin1 } from './base64.js';
+import { refuseEncoding } from './arguments.js';
 import { type Bytes, type Input, withBytes } from './bytes.js';
 import { wrongType } from './errors.js';
+import { toLatin1 } from './latin1.js';
 
 /** The character code of a digit, with no branch or table: the bytes may be a key. */
 const digitCode = (nibble: number) => 48 + nibble + (((9 - nibble) >> 31) & 39);
 
 /** Bytes as lower-case hexadecimal. */
-export function toHex(input: Input): string {
+export function toHex(input: Input): string;
+export function toHex(input: Input, extra?: unknown): string {
+  refuseEncoding('toHex', extra);
   return withBytes('toHex', 'input', input, (bytes) => {
     const codes = new Uint8Array(2 * bytes.length);
     for (let i = 0; i < bytes.length; i++) {
@@ -18,13 +21,22 @@ export function toHex(input: Input): string {
   });
 }
 
+/** Names the start of the text by its kind alone, since it may be part of a key. */
+function describeStray(rest: string): string {
+  if (/^[\r\n]/.test(rest)) return 'a line end; trim it';
+  if (/^\s/.test(rest)) return 'white space; remove it';
+  return /^x/i.test(rest) ? 'an x; leave out the prefix 0x or \\x' : 'another character';
+}
+
 /** Reads hexadecimal in either case. Anything else, white space and `0x` included, is a `RangeError`. */
-export function fromHex(text: string): Bytes {
+export function fromHex(text: string): Bytes;
+export function fromHex(text: string, extra?: unknown): Bytes {
   if (typeof text !== 'string') throw wrongType('fromHex', 'text', 'a string', text);
+  refuseEncoding('fromHex', extra);
   const stray = text.search(/[^\da-f]/i);
   if (stray >= 0) {
     throw new RangeError(
-      `fromHex: text must hold only hexadecimal digits, but the character at index ${stray} is none`,
+      `fromHex: text must hold only hexadecimal digits, but at index ${stray} it has ${describeStray(text.slice(stray))}`,
     );
   }
   if (text.length % 2 === 1) {

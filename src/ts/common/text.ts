@@ -1,5 +1,5 @@
 // UTF-8, also under jsdom, which has neither TextEncoder nor TextDecoder.
-import { fromLatin1, toLatin1 } from './base64.js';
+import { fromLatin1, toLatin1 } from './latin1.js';
 
 let encoder: InstanceType<typeof TextEncoder> | undefined;
 

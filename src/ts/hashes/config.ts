@@ -1,13 +1,13 @@
 import { copyInput, EMPTY, wipe } from '../common/bytes.js';
 import { readInteger, readOptions } from '../common/options.js';
-import { type HashSpec, MAX_LENGTH, type Option, type Values } from './spec.js';
-
-/** A hash's options once they are checked. Byte strings are private copies. */
-export interface Config {
-  readonly outputLength: number;
-  readonly stateLength: number;
-  readonly values: Values;
-}
+import {
+  type Config,
+  type GivenOptions,
+  type HashSpec,
+  MAX_LENGTH,
+  type Option,
+  type Values,
+} from './spec.js';
 
 export function configOf({ stateLength }: HashSpec, outputLength: number, values: Values): Config {
   return {
@@ -29,11 +29,8 @@ export function optionNames(spec: HashSpec): string[] {
 }
 
 /** Checks options whose names are already known to be right. */
-export function toConfig(
-  call: string,
-  spec: HashSpec,
-  given: Partial<Record<string, unknown>>,
-): Config {
+export function toConfig(call: string, spec: HashSpec, options: GivenOptions): Config {
+  const given = spec.convertOptions?.(call, options) ?? options;
   const outputLength =
     spec.outputLengths && given.outputLength !== undefined
       ? readInteger(call, 'outputLength', given.outputLength, spec.outputLengths)

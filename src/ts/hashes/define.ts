@@ -1,9 +1,10 @@
+import { refuseAllButIndex, refuseExtra } from '../common/arguments.js';
 import { type Bytes, type Input, withBytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
-import { type Config, readConfig, wipeValues } from './config.js';
+import { readConfig, wipeValues } from './config.js';
 import { CheckedHasher, CheckedXofHasher } from './hasher.js';
-import { openSession } from './session.js';
-import { type HashFacts, type HashSpec, toSpec } from './spec.js';
+import { openSession } from './open-session.js';
+import { type Config, type HashFacts, type HashSpec, toSpec } from './spec.js';
 import { type HashState, restoreState, startState } from './state.js';
 import type { Hash, Hasher, NoOptions } from './types.js';
 
@@ -14,6 +15,21 @@ export function specOf(call: string, hash: unknown): HashSpec {
   const spec = specs.get(hash as object);
   if (!spec)
     throw wrongType(call, 'hash', "one of hashlanes' hash functions, such as sha256", hash);
+  return spec;
+}
+
+/** The same, for a call that joins pieces of input as it likes. */
+export function messageSpecOf(call: string, hash: unknown): HashSpec {
+  const spec = specOf(call, hash);
+  if (spec.frame) throw new TypeError(`${call}: ${spec.name} hashes a tuple, and not one message`);
+  return spec;
+}
+
+/** The same, for a call whose result must withstand an attacker. */
+export function secureSpecOf(call: string, hash: unknown): HashSpec {
+  const spec = messageSpecOf(call, hash);
+  if (spec.isChecksum)
+    throw new TypeError(`${call}: ${spec.name} is a checksum, which stops no attacker`);
   return spec;
 }
 
@@ -30,10 +46,12 @@ export function hashOnce(spec: HashSpec, config: Config, input: Uint8Array): Byt
   }
 }
 
-/** Makes the public function of a hash. Nothing is compiled until it is used. */
-export function defineHash<Options = NoOptions, Instance extends Hasher = Hasher>(
-  facts: HashFacts,
-): Hash<Options, Instance> {
+/** Makes the public function of a hash, with any `methods` of its own. Nothing is compiled until it is used. */
+export function defineHash<
+  Options = NoOptions,
+  Instance extends Hasher = Hasher,
+  Methods = unknown,
+>(facts: HashFacts, methods?: Methods): Hash<Options, Instance> & Methods {
   const spec = toSpec(facts);
   const { name, outputLength, blockLength } = spec;
   const toHasher = (state: HashState) =>
@@ -46,7 +64,9 @@ export function defineHash<Options = NoOptions, Instance extends Hasher = Hasher
     return hashOnce(spec, defaults, bytes);
   }
 
-  function hash(input: Input, options?: unknown): Bytes {
+  function hash(input: Input, options?: unknown, extra?: unknown): Bytes {
+    refuseExtra(name, extra);
+    if (spec.hashOnce) return spec.hashOnce(spec, input, options);
     if (options === undefined) return withBytes(name, 'input', input, hashByDefault);
     const config = readConfig(name, spec, options);
     try {
@@ -56,14 +76,20 @@ export function defineHash<Options = NoOptions, Instance extends Hasher = Hasher
     }
   }
 
-  function create(options?: unknown): Hasher {
-    return toHasher(startState(spec, readConfig(`${name}.create`, spec, options)));
+  function create(options?: unknown, extra?: unknown): Hasher {
+    const call = `${name}.create`;
+    refuseAllButIndex(call, extra);
+    return toHasher(startState(spec, readConfig(call, spec, options)));
   }
 
-  const restore = (saved: unknown) => toHasher(restoreState(spec, saved));
+  function restore(saved: unknown, extra?: unknown): Hasher {
+    refuseAllButIndex(`${name}.restore`, extra);
+    return toHasher(restoreState(spec, saved));
+  }
+
   specs.set(hash, spec);
   Object.defineProperty(hash, 'name', { value: name });
   return Object.freeze(
-    Object.assign(hash, { outputLength, blockLength, create, restore }),
-  ) as unknown as Hash<Options, Instance>;
+    Object.assign(hash, { outputLength, blockLength, create, restore }, methods),
+  ) as unknown as Hash<Options, Instance> & Methods;
 }

@@ -3,12 +3,13 @@
 //   "HLS" | version | fields, the first of them a name | CRC-32 of all before it
 //
 // A field is a 32-bit length and that many bytes. Everything is little-endian.
-import { fromLatin1, toLatin1 } from '../common/base64.js';
+
 import { allocate, type Bytes, viewOf } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
+import { fromLatin1, toLatin1 } from '../common/latin1.js';
 
 const MAGIC = 'HLS';
-const VERSION = 1;
+const LATEST_VERSION = 2;
 
 /** The CRC of zlib, without a table: state may be secret, and an index would show in the cache. */
 function crc32(bytes: Uint8Array): number {
@@ -34,7 +35,7 @@ export function invalidState(name: string, why: string): HashlanesError {
   return new HashlanesError('INVALID_STATE', `${name}.restore: ${why}`);
 }
 
-export function seal(name: string, content: readonly Uint8Array[]): Bytes {
+export function seal(name: string, version: number, content: readonly Uint8Array[]): Bytes {
   const fields = [fromLatin1(name), ...content];
   const bytes = allocate(
     name,
@@ -46,7 +47,7 @@ export function seal(name: string, content: readonly Uint8Array[]): Bytes {
     at += part.length;
   }
   put(fromLatin1(MAGIC));
-  put(fromNumber(VERSION, 1));
+  put(fromNumber(version, 1));
   for (const field of fields) {
     put(fromNumber(field.length, 4));
     put(field);
@@ -55,13 +56,13 @@ export function seal(name: string, content: readonly Uint8Array[]): Bytes {
   return bytes;
 }
 
-/** Views of the `count` fields after the name. */
+/** The version, and views of the fields after the name. */
 export function unseal(
   name: string,
   saved: unknown,
-  count: number,
+  countFields: (version: number) => number,
   maxLength: number,
-): Uint8Array[] {
+): { version: number; fields: Uint8Array[] } {
   if (typeof saved === 'string')
     throw invalidState(name, 'this is text; decode it to the bytes that save() gave');
   const bytes = viewOf(`${name}.restore`, 'the state', saved);
@@ -74,7 +75,7 @@ export function unseal(
   if (bytes.length < 8 || bytes.length > maxLength || toLatin1(take(3)) !== MAGIC)
     throw invalidState(name, 'this is not saved state');
   const version = toNumber(take(1));
-  if (version !== VERSION)
+  if (version < 1 || version > LATEST_VERSION)
     throw invalidState(name, `the state has the unknown format version ${version}`);
   if (toNumber(bytes.subarray(-4)) !== crc32(bytes.subarray(0, -4)))
     throw invalidState(name, 'the state is damaged or cut off');
@@ -86,7 +87,7 @@ export function unseal(
       name,
       `the state belongs to ${/^[\w()]+$/.test(owner) ? owner : 'another algorithm'}`,
     );
-  const fields = Array.from({ length: count }, takeField);
+  const fields = Array.from({ length: countFields(version) }, takeField);
   if (at !== bytes.length - 4) throw invalidState(name, 'the state has the wrong fields');
-  return fields;
+  return { version, fields };
 }

@@ -1,14 +1,19 @@
-import { toBase64 } from '../common/base64.js';
+import { checkAfterInput, refuseAllButIndex, refuseEncoding } from '../common/arguments.js';
+import { encodeBase64, encodeBase64Url } from '../common/base64.js';
 import { type Bytes, type Input, wipe, withBytes } from '../common/bytes.js';
 import { HashlanesError, wrongType } from '../common/errors.js';
 import { toHex } from '../common/hex.js';
 import { readInteger } from '../common/options.js';
 import { MAX_LENGTH } from './spec.js';
+import type { DigestEncoding } from './types.js';
+
+const ENCODERS = { hex: toHex, base64: encodeBase64, base64url: encodeBase64Url };
 
 /** What a hasher drives: the state of a hash, or of HMAC. */
 export interface Engine {
   readonly name: string;
   readonly isSqueezing: boolean;
+  readonly bytesHashed: number | undefined;
   update(input: Uint8Array): void;
   /** Also wipes the state. */
   digest(): Bytes;
@@ -26,33 +31,50 @@ export class CheckedHasher<State extends Engine = Engine> {
     this.#state = state;
   }
 
-  update(input: Input): this {
+  get bytesHashed(): number {
+    const { name, bytesHashed } = this.#state;
+    if (bytesHashed !== undefined) return bytesHashed;
+    throw new HashlanesError(
+      'INVALID_STATE',
+      `${name}: its saved state, of version 1, does not tell bytesHashed`,
+    );
+  }
+
+  update(input: Input, extra?: unknown, more?: unknown): this {
     const state = this.absorbing('update');
+    if (extra !== undefined) checkAfterInput(`${state.name}.update`, input, extra, more);
     withBytes(state.name, 'input', input, (bytes) => state.update(bytes));
     return this;
   }
 
   digest(): Bytes;
-  digest(encoding: 'hex' | 'base64'): string;
-  digest(encoding?: unknown): Bytes | string {
+  digest(encoding: DigestEncoding): string;
+  digest(encoding?: DigestEncoding): Bytes | string {
     const state = this.absorbing('digest');
-    if (encoding !== undefined && encoding !== 'hex' && encoding !== 'base64') {
-      throw wrongType(`${state.name}.digest`, 'encoding', "'hex', 'base64' or left out", encoding);
+    if (encoding !== undefined && !Object.hasOwn(ENCODERS, encoding)) {
+      throw wrongType(
+        `${state.name}.digest`,
+        'encoding',
+        "'hex', 'base64', 'base64url' or left out",
+        encoding,
+      );
     }
     const output = state.digest();
     this.#isFinished = true;
     if (!encoding) return output;
-    const text = encoding === 'hex' ? toHex(output) : toBase64(output);
+    const text = ENCODERS[encoding](output);
     wipe(output);
     return text;
   }
 
-  clone(): this {
+  clone(extra?: unknown): this {
+    refuseAllButIndex(`${this.#state.name}.clone`, extra);
     const Same = this.constructor as new (state: State) => this;
     return new Same(this.unfinished('clone').clone());
   }
 
-  save(): Bytes {
+  save(extra?: unknown): Bytes {
+    refuseEncoding(`${this.#state.name}.save`, extra);
     return this.unfinished('save').save();
   }
 
@@ -76,8 +98,10 @@ export class CheckedHasher<State extends Engine = Engine> {
 }
 
 export class CheckedXofHasher extends CheckedHasher<Engine & { squeeze(length: number): Bytes }> {
-  squeeze(length: number): Bytes {
+  squeeze(length: number, extra?: unknown): Bytes {
     const state = this.unfinished('squeeze');
-    return state.squeeze(readInteger(`${state.name}.squeeze`, 'length', length, [0, MAX_LENGTH]));
+    const call = `${state.name}.squeeze`;
+    refuseEncoding(call, extra);
+    return state.squeeze(readInteger(call, 'length', length, [0, MAX_LENGTH]));
   }
 }

@@ -1,7 +1,8 @@
 // HMAC of RFC 2104, over any of the hashes.
+import { refuseExtra } from '../common/arguments.js';
 import { allocate, type Bytes, type Input, wipe, withBytes } from '../common/bytes.js';
 import { readConfig, wipeValues } from './config.js';
-import { hashOnce, specOf } from './define.js';
+import { hashOnce, secureSpecOf } from './define.js';
 import { invalidState, seal, unseal } from './envelope.js';
 import { CheckedHasher, type Engine } from './hasher.js';
 import { maxSavedLength } from './saved-state.js';
@@ -26,6 +27,12 @@ class HmacState implements Engine {
     this.outer = outer;
   }
 
+  /** The inner hash has had a block of the key before the message. */
+  get bytesHashed(): number | undefined {
+    const { bytesHashed, spec } = this.inner;
+    return bytesHashed && bytesHashed - spec.blockLength;
+  }
+
   update(input: Uint8Array): void {
     this.inner.update(input);
   }
@@ -48,14 +55,14 @@ class HmacState implements Engine {
 
   save(): Bytes {
     const halves = [this.inner.save(), this.outer.save()];
-    const saved = seal(this.name, halves);
+    const saved = seal(this.name, 1, halves);
     wipe(...halves);
     return saved;
   }
 }
 
 function start(call: string, hash: unknown, key: unknown, options: unknown): HmacState {
-  const spec = specOf(call, hash);
+  const spec = secureSpecOf(call, hash);
   const config = readConfig(call, spec, options);
   const block = allocate(call, spec.blockLength);
 
@@ -103,7 +110,14 @@ export interface Hmac {
 }
 
 function defineHmac(): Hmac {
-  function hmac(hash: unknown, key: Input, message: Input, options?: unknown): Bytes {
+  function hmac(
+    hash: unknown,
+    key: Input,
+    message: Input,
+    options?: unknown,
+    extra?: unknown,
+  ): Bytes {
+    refuseExtra('hmac', extra);
     // The message last, since a getter among the options could detach or shrink it.
     const state = start('hmac', hash, key, options);
     try {
@@ -114,15 +128,17 @@ function defineHmac(): Hmac {
     }
   }
 
-  function create(hash: unknown, key: Input, options?: unknown): Hasher {
+  function create(hash: unknown, key: Input, options?: unknown, extra?: unknown): Hasher {
+    refuseExtra('hmac.create', extra);
     return new CheckedHasher(start('hmac.create', hash, key, options));
   }
 
-  function restore(hash: unknown, saved: unknown): Hasher {
-    const spec = specOf('hmac.restore', hash);
-    const [inner, outer] = unseal(nameOf(spec), saved, 2, 2 * maxSavedLength(spec)).map((half) =>
-      restoreState(spec, half),
-    );
+  function restore(hash: unknown, saved: unknown, extra?: unknown): Hasher {
+    refuseExtra('hmac.restore', extra);
+    const spec = secureSpecOf('hmac.restore', hash);
+    const { version, fields } = unseal(nameOf(spec), saved, () => 2, 2 * maxSavedLength(spec));
+    if (version !== 1) throw invalidState(nameOf(spec), 'the state has an impossible version');
+    const [inner, outer] = fields.map((half) => restoreState(spec, half));
     if (inner && outer && !inner.isSqueezing && !outer.isSqueezing)
       return new CheckedHasher(new HmacState(inner, outer));
     throw invalidState(nameOf(spec), 'the state has an impossible phase');

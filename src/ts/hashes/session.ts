@@ -4,11 +4,16 @@
 //   stack | constants | config | state | option bytes | window
 import { allocate, type Bytes } from '../common/bytes.js';
 import { outOfMemory } from '../common/errors.js';
-import type { Build } from '../platform/types.js';
-import { chooseBuild, compile } from '../wasm/compile.js';
-import { PAGE_BYTES, STACK_BYTES } from '../wasm/layout.js';
-import type { Config } from './config.js';
-import type { HashSpec } from './spec.js';
+import { PAGE_BYTES } from '../wasm/layout.js';
+import type { Config, HashSpec } from './spec.js';
+
+/** The facts that a session needs about a hash. */
+export type SessionFacts = Pick<
+  HashSpec,
+  'name' | 'constants' | 'stride' | 'holdBack' | 'table'
+> & {
+  readonly kernel: Pick<HashSpec['kernel'], 'layout'>;
+};
 
 export type Transfer = (
   state: number,
@@ -18,11 +23,12 @@ export type Transfer = (
   length: number,
 ) => void;
 
-/** The exports of src/c/hash.h that every kernel has. */
-interface HashKernel {
+/** The exports of src/c/hash.h that the session itself calls. */
+interface HashExports {
   readonly memory: WebAssembly.Memory;
   readonly __heap_base: WebAssembly.Global;
   hash_init(state: number, config: number, prefix: number): number;
+  hash_prepare(table: number): void;
   hash_absorb: Transfer;
   hash_finish: Transfer;
   hash_squeeze: Transfer;
@@ -40,8 +46,8 @@ export interface Progress {
 }
 
 export interface Session {
-  /** Starts a use, with a state of zeros. Byte strings are left out unless `withBytes`. */
-  open(spec: HashSpec, config: Config, withBytes: boolean): void;
+  /** Starts a use, with a state of zeros. Byte strings are left out unless `needsByteOptions`. */
+  open(spec: SessionFacts, config: Config, needsByteOptions: boolean): void;
   /** Begins a new hash. */
   init(): void;
   /** Goes on with an earlier one. */
@@ -67,8 +73,8 @@ export interface Loan<Exports> {
 
 const CONFIG_BYTES = 64;
 const FIRST_OPTION_WORD = 4;
-/** Small enough to stay in cache, and a multiple of a tree's stride. */
-const WINDOW_BYTES = 65_536;
+/** Small enough to stay in cache. It is HASH_SPAN of src/c/hash.h too. */
+export const WINDOW_BYTES = 65_536;
 const PADDING_ROOM = 512;
 
 /** A memory that long options have grown by more than this is let go after its use. */
@@ -76,7 +82,7 @@ const MAX_GROWTH_BYTES = 0x10_0000;
 
 const aligned = (address: number) => Math.ceil(address / 64) * 64;
 
-const sessions = /* @__PURE__ */ new Map<Build, Session>();
+const sessions = /* @__PURE__ */ new Map<WebAssembly.Module, Session>();
 
 function allocating<Result>(call: string, make: () => Result): Result {
   try {
@@ -86,10 +92,10 @@ function allocating<Result>(call: string, make: () => Result): Result {
   }
 }
 
-function newSession(spec: HashSpec, build: Build): Session {
-  const module = compile(spec.name, build);
+function newSession(spec: SessionFacts, module: WebAssembly.Module): Session {
+  const { stackBytes } = spec.kernel.layout;
   const kernel = allocating(spec.name, () => new WebAssembly.Instance(module))
-    .exports as unknown as HashKernel;
+    .exports as unknown as HashExports;
   const { memory, __heap_base, hash_init, hash_absorb, hash_finish, hash_squeeze, wipe } = kernel;
   const config = aligned(__heap_base.value);
   const state = config + CONFIG_BYTES;
@@ -108,7 +114,7 @@ function newSession(spec: HashSpec, build: Build): Session {
     allocating(spec.name, () => memory.grow(Math.ceil((end - bytes.length) / PAGE_BYTES)));
     bytes = new Uint8Array(memory.buffer);
     words = new Uint32Array(memory.buffer);
-    if (end > config + MAX_GROWTH_BYTES) sessions.delete(build);
+    if (end > config + MAX_GROWTH_BYTES) sessions.delete(module);
   }
 
   function feed(input: Uint8Array): void {
@@ -136,10 +142,10 @@ function newSession(spec: HashSpec, build: Build): Session {
   }
 
   return {
-    open(hash, { outputLength, stateLength, values }, withBytes) {
+    open(hash, { outputLength, stateLength, values }, needsByteOptions) {
       spec = hash;
       stateEnd = window = state + stateLength;
-      if (withBytes)
+      if (needsByteOptions)
         for (const value of values) if (typeof value !== 'number') window += value.length;
       window = aligned(window);
       position = filled = used = 0;
@@ -153,7 +159,7 @@ function newSession(spec: HashSpec, build: Build): Session {
       for (const value of values) {
         if (typeof value === 'number') {
           words[word + 1] = value;
-        } else if (withBytes && value.length > 0) {
+        } else if (needsByteOptions && value.length > 0) {
           words[word] = next;
           words[word + 1] = value.length;
           bytes.set(value, next);
@@ -197,21 +203,27 @@ function newSession(spec: HashSpec, build: Build): Session {
       return { kernel: kernel as never, bytes, state, config, window };
     },
     close() {
-      wipe(0, STACK_BYTES);
+      wipe(0, stackBytes);
       wipe(config, window + used + PADDING_ROOM - config);
     },
   };
 }
 
-/** The session of a hash's kernel, opened. The caller closes it, and runs no one else's code until then. */
-export function openSession(spec: HashSpec, config: Config, withBytes: boolean): Session {
-  const build = chooseBuild(spec.kernel);
-  let session = sessions.get(build);
+/** Has a new kernel derive its tables. */
+function prepare(session: Session, table: Uint8Array): void {
+  const { kernel, bytes, window } = session.lend<HashExports>(table.length);
+  bytes.set(table, window);
+  kernel.hash_prepare(window);
+  session.close();
+}
+
+/** This thread's session of a module. */
+export function sessionOf(spec: SessionFacts, module: WebAssembly.Module): Session {
+  let session = sessions.get(module);
   if (!session) {
-    session = newSession(spec, build);
-    spec.prepare?.(session);
-    sessions.set(build, session);
+    session = newSession(spec, module);
+    if (spec.table) prepare(session, spec.table());
+    sessions.set(module, session);
   }
-  session.open(spec, config, withBytes);
   return session;
 }

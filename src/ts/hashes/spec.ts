@@ -1,7 +1,8 @@
 // The facts that describe a hash to the generic layer. src/c/hash.h is their other side.
-import type { Range } from '../common/bytes.js';
-import type { Kernel } from '../wasm/compile.js';
-import type { Session } from './session.js';
+import type { Bytes, Range } from '../common/bytes.js';
+import type { HashLayout, Kernel } from '../wasm/kernel.js';
+
+export type HashKernel = Kernel<HashLayout>;
 
 export interface BytesOption {
   readonly name: string;
@@ -12,6 +13,7 @@ export interface BytesOption {
   /** It is hashed after the message, so a hasher keeps a copy until then. It has no `lengths`. */
   readonly atEnd?: boolean;
   readonly read?: undefined;
+  readonly sinceVersion?: undefined;
 }
 
 export interface NumberOption {
@@ -19,7 +21,9 @@ export interface NumberOption {
   /** Checks what the caller gave, or left out. */
   read(call: string, value: unknown): number;
   /** Whether `read` could have given this whole number. */
-  isPossible(number: number): boolean;
+  isPossible(number: number, outputLength: number): boolean;
+  /** The version of saved state that first holds it. Such options come last, and are 0 by default. */
+  readonly sinceVersion?: 2;
   readonly atEnd?: undefined;
 }
 
@@ -28,16 +32,32 @@ export type Option = BytesOption | NumberOption;
 /** The checked options of a hash, one for each `Option`. */
 export type Values = readonly (number | Uint8Array)[];
 
+/** A hash's options once they are checked. Byte strings are private copies. */
+export interface Config {
+  readonly outputLength: number;
+  readonly stateLength: number;
+  readonly values: Values;
+}
+
+/** Options as the caller gave them, by names that are known to be right. */
+export type GivenOptions = Partial<Record<string, unknown>>;
+
 export interface HashFacts {
   /** The name of the export, which is also written into saved state. */
   readonly name: string;
-  readonly kernel: Kernel;
-  /** Readies a new instance of the kernel. */
-  readonly prepare?: (session: Session) => void;
+  readonly kernel: HashKernel;
+  /** Gives what `hash_prepare` needs to ready a new instance of the kernel. */
+  readonly table?: () => Uint8Array;
   /** Tell the kernel which of its algorithms to run. */
   readonly constants?: readonly number[];
   /** In the order in which the kernel expects them. */
   readonly options?: readonly Option[];
+  /** Runs before the options are read: to check them against each other, or to convert one. */
+  readonly convertOptions?: (call: string, given: GivenOptions) => GivenOptions;
+  /** Takes the place of the usual one call, for a hash with another kind of input. */
+  readonly hashOnce?: (spec: HashSpec, input: unknown, options: unknown) => Bytes;
+  /** It finds accidents only, so HMAC and key derivation refuse it. */
+  readonly isChecksum?: boolean;
 
   readonly outputLength: number;
   /** What the `outputLength` option may be. Without it, there is no such option. */
@@ -51,8 +71,12 @@ export interface HashFacts {
   readonly stride?: number;
   /** A stride goes to the kernel only once this many more bytes have arrived. Default: 0. */
   readonly holdBack?: number;
-  /** The kernel has `hash_leaves` and `hash_join`, so that threads can share the strides. */
-  readonly isTree?: boolean;
+  /** For a hash of a tuple: the bytes that go before each `update`, given its length. */
+  readonly frame?: (length: number) => Uint8Array;
+  /** The kernel is fed more than the message: a prefix from `hash_init`, or frames. */
+  readonly addsBytes?: boolean;
+  /** Whether, with these options, `hash_leaves` and `hash_join` let threads share the input. */
+  readonly isTree?: (values: Values) => boolean;
 }
 
 /** The most that one call returns, and the longest option. */
@@ -60,41 +84,37 @@ export const MAX_LENGTH = 0x4000_0000;
 
 export const ANY_OUTPUT_LENGTH: Range = [1, MAX_LENGTH];
 
-/** The facts with their defaults filled in. All specs have one shape, which keeps V8 fast on them. */
-export type HashSpec = Required<Omit<HashFacts, 'outputLengths' | 'prepare'>> & {
-  readonly [Name in 'outputLengths' | 'prepare']: HashFacts[Name] | undefined;
+type RareFact = 'table' | 'convertOptions' | 'hashOnce' | 'outputLengths' | 'frame' | 'isTree';
+
+/** The facts with their defaults filled in. */
+export type HashSpec = Required<Omit<HashFacts, RareFact>> & {
+  readonly [Name in RareFact]: HashFacts[Name] | undefined;
 };
 
-export function toSpec({
-  name,
-  kernel,
-  prepare,
-  outputLength,
-  outputLengths,
-  blockLength,
-  stateLength,
-  constants = [],
-  options = [],
-  isExtendable = false,
-  stride = blockLength,
-  holdBack = 0,
-  isTree = false,
-}: HashFacts): HashSpec {
-  return {
+/** Names every fact, so that all specs have one shape, which keeps V8 fast on them. */
+export function toSpec(facts: HashFacts): HashSpec {
+  const { name, kernel, outputLength, blockLength, stateLength } = facts;
+  const defaults: HashSpec = {
     name,
     kernel,
-    prepare,
     outputLength,
-    outputLengths,
     blockLength,
     stateLength,
-    constants,
-    options,
-    isExtendable,
-    stride,
-    holdBack,
-    isTree,
+    table: undefined,
+    constants: [],
+    options: [],
+    convertOptions: undefined,
+    hashOnce: undefined,
+    isChecksum: false,
+    outputLengths: undefined,
+    isExtendable: false,
+    stride: blockLength,
+    holdBack: 0,
+    frame: undefined,
+    addsBytes: false,
+    isTree: undefined,
   };
+  return Object.assign(defaults, facts);
 }
 
 /** A hasher keeps fewer bytes than this outside the kernel. */

@@ -1,8 +1,9 @@
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
-import { type Config, copyKept, wipeValues } from './config.js';
+import { copyKept, wipeValues } from './config.js';
+import { openSession } from './open-session.js';
 import { readSnapshot, type Snapshot, writeSnapshot } from './saved-state.js';
-import { openSession, type Progress, type Session } from './session.js';
-import { type HashSpec, pendingLimitOf } from './spec.js';
+import type { Progress, Session } from './session.js';
+import { type Config, type HashSpec, pendingLimitOf } from './spec.js';
 
 /** Room for pending input starts at this size at most, so that open hashers stay small. */
 const FIRST_PENDING_BYTES = 256;
@@ -13,6 +14,7 @@ export class HashState implements Snapshot {
   readonly spec: HashSpec;
   config: Config;
   isSqueezing: boolean;
+  bytesHashed: number | undefined;
   position!: number;
   /** The kernel's state, then the pending input. One buffer, since making one takes as long as a block. */
   private storage: Bytes;
@@ -24,6 +26,7 @@ export class HashState implements Snapshot {
     this.name = spec.name;
     this.spec = spec;
     this.isSqueezing = snapshot.isSqueezing;
+    this.bytesHashed = snapshot.bytesHashed;
     this.storage = allocate(spec.name, snapshot.config.stateLength + room);
     this.config = copyKept(spec, snapshot.config, false);
     this.store(snapshot);
@@ -47,6 +50,13 @@ export class HashState implements Snapshot {
   }
 
   update(input: Uint8Array): void {
+    const { frame } = this.spec;
+    if (frame) this.absorb(frame(input.length));
+    this.absorb(input);
+    if (this.bytesHashed !== undefined) this.bytesHashed += input.length;
+  }
+
+  private absorb(input: Uint8Array): void {
     if (this.end + input.length < this.config.stateLength + pendingLimitOf(this.spec))
       this.append(input);
     else this.inKernel(false, (session) => session.feed(input));
@@ -73,8 +83,8 @@ export class HashState implements Snapshot {
   }
 
   /** Takes the state into the kernel and back. If `use` throws, the state stays as it was. */
-  inKernel<Result>(withBytes: boolean, use: (session: Session) => Result): Result {
-    const session = openSession(this.spec, this.config, withBytes);
+  inKernel<Result>(needsByteOptions: boolean, use: (session: Session) => Result): Result {
+    const session = openSession(this.spec, this.config, needsByteOptions);
     try {
       session.load(this);
       const result = use(session);
@@ -121,7 +131,14 @@ export function startState(spec: HashSpec, config: Config): HashState {
     session = openSession(spec, config, true);
     session.init();
     const { position, chain, pending } = session.unload();
-    return new HashState(spec, { position, chain, pending, config, isSqueezing: false });
+    return new HashState(spec, {
+      position,
+      chain,
+      pending,
+      config,
+      isSqueezing: false,
+      bytesHashed: 0,
+    });
   } finally {
     session?.close();
     wipeValues(config.values);

@@ -1,12 +1,17 @@
 import type { Bytes, Input } from '../common/bytes.js';
 
+/** How `digest` can write its result as text. `base64url` has no padding. */
+export type DigestEncoding = 'hex' | 'base64' | 'base64url';
+
 /** A hash in progress. It needs no freeing, and any number may be open at once. */
 export interface Hasher {
-  /** Hashes more input. */
+  /** The bytes of input so far, those before `save` included: where to resume a file. */
+  readonly bytesHashed: number;
+  /** Hashes more input. Text is taken as UTF-8, and in no other encoding. */
   update(input: Input): this;
   /** Finishes the hasher and wipes its state. Any later use is `INVALID_STATE`. */
   digest(): Bytes;
-  digest(encoding: 'hex' | 'base64'): string;
+  digest(encoding: DigestEncoding): string;
   /** An independent hasher in the same state. */
   clone(): this;
   /**

@@ -14,7 +14,7 @@ import {
   SALT_LENGTHS,
   VARIANTS,
 } from '../argon2/parameters.js';
-import { toBase64 } from '../common/base64.js';
+import { decodeBase64, encodeUnpaddedBase64 } from '../common/base64.js';
 import { type Bytes, copyInput, type Input, viewOf } from '../common/bytes.js';
 import { HashlanesError, wrongType } from '../common/errors.js';
 import { readOptions } from '../common/options.js';
@@ -34,34 +34,11 @@ export interface PasswordHash<Field = Bytes> extends Argon2Costs {
 }
 
 const MAX_STORED_LENGTH = 4096;
-const BASE64_DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 
 type Refuse = (why: string) => never;
 
-function toUnpaddedBase64(bytes: Uint8Array): string {
-  return toBase64(bytes).replace(/=+$/, '');
-}
-
 function parseBytes(name: string, text: string, minLength: number, refuse: Refuse): Bytes {
-  if (!/^[A-Za-z\d+/]*={0,2}$/.test(text)) {
-    const hint = text.includes(' ') ? ' (form decoding turns + into a space)' : '';
-    return refuse(`its ${name} is not standard base64${hint}`);
-  }
-  const digits = text.replaceAll('=', '');
-  if (digits.length % 4 === 1 || (digits !== text && text.length % 4 !== 0)) {
-    refuse(`its ${name} has an impossible length for base64; it may have been cut off`);
-  }
-  // Not with `atob`, which in Node takes as long as all else in a call.
-  const bytes = new Uint8Array((3 * digits.length) >> 2);
-  let bits = 0;
-  for (let i = 0; i < digits.length; i++) {
-    bits = (bits << 6) | BASE64_DIGITS.indexOf(digits.charAt(i));
-    const spare = (6 * (i + 1)) % 8;
-    if (i % 4 > 0) bytes[((3 * (i + 1)) >> 2) - 1] = bits >> spare;
-  }
-  if (bits & ((1 << ((6 * digits.length) % 8)) - 1)) {
-    refuse(`its ${name} ends in stray base64 bits; it may have been cut off`);
-  }
+  const bytes = decodeBase64(text, (why) => refuse(`its ${name} ${why}`));
   if (bytes.length < minLength) refuse(`its ${name} is shorter than ${minLength} bytes`);
   return bytes;
 }
@@ -146,7 +123,7 @@ export function writeStored(
   more = '',
 ): string {
   const parameters = `m=${memoryKiB},t=${passes},p=${parallelism}${more}`;
-  return `$${variant}$v=${version}$${parameters}$${toUnpaddedBase64(salt)}$${toUnpaddedBase64(hash)}`;
+  return `$${variant}$v=${version}$${parameters}$${encodeUnpaddedBase64(salt)}$${encodeUnpaddedBase64(hash)}`;
 }
 
 /** Writes a hash as a PHC string. Few other libraries read one that has `associatedData` or `keyId`. */
@@ -174,7 +151,7 @@ export function formatPasswordHash(fields: PasswordHash<Input>): string {
   const read = (name: keyof typeof given, minLength: number) =>
     copyInput(call, name, given[name], [minLength, MAX_STORED_LENGTH]);
   const optional = (key: string, name: keyof typeof given) => {
-    const value = given[name] === undefined ? '' : toUnpaddedBase64(read(name, 0));
+    const value = given[name] === undefined ? '' : encodeUnpaddedBase64(read(name, 0));
     return value && `,${key}=${value}`;
   };
 

@@ -109,10 +109,3 @@ export function keepContext<Callback extends (fraction: number) => void>(
 }
 
 export const COPIES_BLOBS_WHOLE: boolean = true;
-
-export const SHUFFLES_BY_LOOKUP: boolean =
-  process.versions.bun !== undefined && process.arch === 'x64';
-
-export function hasSlowShuffles(): boolean {
-  return SHUFFLES_BY_LOOKUP;
-}

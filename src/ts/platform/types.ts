@@ -1,7 +1,7 @@
 // `#platform` is node.ts, web.ts or workerd.ts, chosen by export condition. All export the same names.
 
 /** What importing a .wasm file gives: packed text, or in workerd a module. */
-export type Build = string | WebAssembly.Module;
+export type Code = string | WebAssembly.Module;
 
 /** Either end of a message channel, as browsers and Node both offer it. */
 export interface Port {

@@ -81,11 +81,3 @@ export function keepContext<Callback extends (fraction: number) => void>(
 
 /** Whether the stream of a `Blob` in memory copies each of its parts in one go, however large. */
 export const COPIES_BLOBS_WHOLE: boolean = false;
-
-/** Whether this engine is known to make a table look-up of every shuffle, as Bun does on x86. */
-export const SHUFFLES_BY_LOOKUP: boolean = false;
-
-/** Whether this engine is known to be slow at shuffling two vectors. Only Firefox has this global. */
-export function hasSlowShuffles(): boolean {
-  return 'InternalError' in globalThis;
-}

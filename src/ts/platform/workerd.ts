@@ -1,11 +1,11 @@
 // Cloudflare Workers: the web, without threads and without compiling at run time.
-import type { Build, WorkerLike } from './types.js';
+import type { Code, WorkerLike } from './types.js';
 
 export * from './web.js';
 
 /** This build imports the .wasm files, which the runtime has compiled. */
-export function toModule(build: Build): WebAssembly.Module {
-  return build;
+export function toModule(code: Code): WebAssembly.Module {
+  return code;
 }
 
 export function toSharedModule(): WebAssembly.Module {

@@ -1,7 +1,7 @@
 // The one pool of this thread, made on first use, and the public calls that steer it.
 import { whyWasmIsUnavailable } from '#platform';
 import type { Bytes } from '../common/bytes.js';
-import { allowSimd, usesSimd } from '../wasm/compile.js';
+import { allowSimd, conditions } from '../wasm/select.js';
 import type { JobOptions } from './controls.js';
 import { Job } from './job.js';
 import { Pool } from './pool.js';
@@ -76,7 +76,7 @@ export async function runtimeInfo(): Promise<RuntimeInfo> {
   return {
     ...how,
     threads: how.mode === 'inline' ? 0 : settings.threads,
-    simd: !noWasm && usesSimd() === true,
+    simd: !noWasm && conditions.has('simd') === true,
     running: running.size,
     queued: queue.length,
   };

@@ -1,8 +1,8 @@
 import { nextTurn, toSharedModule } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
-import type { Build } from '../platform/types.js';
 import { compile } from '../wasm/compile.js';
+import type { Build } from '../wasm/kernel.js';
 import { MAX_32_BIT_KIB } from '../wasm/layout.js';
 import { runInline } from './inline.js';
 import type { Job } from './job.js';
@@ -165,7 +165,7 @@ export class Pool {
     try {
       plain = compile(call, build);
       if (memoryKiB > 0 && this.roster.canShare) {
-        const shared = this.sharedModules.get(build) ?? toSharedModule(build);
+        const shared = this.sharedModules.get(build) ?? toSharedModule(build.code);
         this.sharedModules.set(build, shared);
         return { plain, shared };
       }

@@ -1,8 +1,8 @@
 // What the pool knows about the work it runs. The same task runs in a worker, in time slices on the
 // calling thread, or in one go.
 import type { Bytes } from '../common/bytes.js';
-import type { Build } from '../platform/types.js';
 import type { Machine } from '../wasm/arena.js';
+import type { Build } from '../wasm/kernel.js';
 
 /** Work that pauses about every millisecond or less, yielding the fraction done where it knows it. */
 export type Steps<Result> = Generator<number | undefined, Result, void>;

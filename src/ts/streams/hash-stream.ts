@@ -3,7 +3,7 @@ import { type Bytes, viewOf, wipe } from '../common/bytes.js';
 import { readCallback, readOptions, readSignal } from '../common/options.js';
 import { encodeText } from '../common/text.js';
 import { optionNames, toConfig } from '../hashes/config.js';
-import { specOf } from '../hashes/define.js';
+import { messageSpecOf } from '../hashes/define.js';
 import { startState } from '../hashes/state.js';
 import type { Hash, OptionsArgument } from '../hashes/types.js';
 import { watchAbort } from '../pool/abort.js';
@@ -131,7 +131,7 @@ export async function hashStream<Options>(
   source: StreamSource,
   ...[options]: OptionsArgument<NoInfer<Options> & StreamOptions>
 ): Promise<Bytes> {
-  const spec = specOf(CALL, hash);
+  const spec = messageSpecOf(CALL, hash);
   const given = readOptions(CALL, options, [...optionNames(spec), ...CONTROL_NAMES]);
   const signal = readSignal(CALL, given.signal);
   const onProgress = readCallback<StreamOptions['onProgress']>(
@@ -142,7 +142,7 @@ export async function hashStream<Options>(
   const state = startState(spec, toConfig(CALL, spec, given));
   try {
     const opened = openSource(CALL, source);
-    const sink = spec.isTree
+    const sink = spec.isTree?.(state.config.values)
       ? new TreeSink(CALL, state, opened.isInMemory ?? false)
       : directSink(state);
     await new Pump(opened, sink, { signal, onProgress }).run();

@@ -3,8 +3,9 @@ import type { Transfer } from '../hashes/session.js';
 import type { HashState } from '../hashes/state.js';
 import { submit } from '../pool/api.js';
 import type { Order } from '../pool/task.js';
-import { chooseBuild, compile } from '../wasm/compile.js';
-import { hashLeaves, leavesTask } from './leaves-task.js';
+import { compile } from '../wasm/compile.js';
+import { selectBuild } from '../wasm/select.js';
+import { hashLeaves, type Leaves, leavesTask } from './leaves-task.js';
 
 /** A few milliseconds of work: long beside its two messages, and short for a password job to wait. */
 export const BATCH_BYTES = 0x40_0000;
@@ -36,6 +37,7 @@ function join(hash: HashState, values: Uint8Array, inputLength: number): void {
     kernel.hash_join(state, config, hash.position, window, values.length);
   });
   hash.position += inputLength;
+  if (hash.bytesHashed !== undefined) hash.bytesHashed += inputLength;
 }
 
 /** Has a tree's leaves hashed, by the pool or by this thread, and joins the results in order. */
@@ -73,12 +75,12 @@ export class LeafQueue {
   }
 
   send(batch: Bytes): void {
-    const { kernel, constants } = this.state.spec;
-    const order: Order<readonly number[]> = {
+    const { kernel } = this.state.spec;
+    const order: Order<Leaves> = {
       call: this.call,
       task: leavesTask,
-      build: chooseBuild(kernel),
-      parameters: constants,
+      build: selectBuild(kernel),
+      parameters: this.nextLeaves(),
       inputs: [batch],
       memoryKiB: 0,
       width: 1,
@@ -99,11 +101,26 @@ export class LeafQueue {
   /** Takes whole pages of input, without copying them to a batch. */
   hashHere(pages: Uint8Array): void {
     const { call } = this;
-    const { kernel, constants } = this.state.spec;
+    const { kernel } = this.state.spec;
     const { length } = pages;
     const output = allocate(call, length / INPUT_PER_CHAINING_BYTE);
-    const values = hashLeaves(call, compile(call, chooseBuild(kernel)), constants, pages, output);
+    const values = hashLeaves(compile(call, selectBuild(kernel)), this.nextLeaves(), pages, output);
     this.stretches.push({ length, isBatch: false, result: Promise.resolve(values), values });
+  }
+
+  private nextLeaves(): Leaves {
+    const { spec, config, chain, pending } = this.state;
+    const { name, constants, stride, holdBack, kernel } = spec;
+    const facts = {
+      name,
+      constants,
+      stride,
+      holdBack,
+      table: undefined,
+      kernel: { layout: kernel.layout },
+    };
+    const position = this.stretches.reduce((sum, { length }) => sum + length, this.state.position);
+    return { facts, config, progress: { position, chain, pending } };
   }
 
   /** Joins the results that are in, as far as their order allows. */

@@ -7,17 +7,15 @@
 
 #pragma weak hash_prepare
 #pragma weak hash_operate
-__attribute__((weak)) uint32_t hash_leaves(uint8_t *in, uint32_t len, uint32_t rate,
-                                           uint32_t rounds);
-__attribute__((weak)) void hash_join(hash_state *s, const hash_config *config,
-                                     hash_position position, const uint8_t *values, uint32_t len);
+#pragma weak hash_leaves
+#pragma weak hash_join
 
 enum { OPTIONS = 6, WINDOW_LEN = 65536 };
 
 typedef struct {
   hash_config config;
   uint32_t is_at_end[OPTIONS];
-  uint32_t state_len, stride, hold_back, is_extendable;
+  uint32_t state_len, stride, hold_back, is_extendable, is_tree;
   string message;
 } hash_job;
 
@@ -36,6 +34,7 @@ static hash_job read_job(FILE *file) {
   job.stride = read_number(file);
   job.hold_back = read_number(file);
   job.is_extendable = read_number(file);
+  job.is_tree = read_number(file);
   for (uint32_t i = 0, count = read_number(file); i < count; i++) {
     uint32_t is_number = read_number(file);
     job.is_at_end[i] = read_number(file);
@@ -71,9 +70,13 @@ static void absorb_all(const hash_job *job, hash_state *s, uint64_t position, st
   hash_config config = config_at(job, BETWEEN, offset);
   while (in.len >= job->stride + job->hold_back) {
     uint32_t len = offset % 2 ? job->stride : (in.len - job->hold_back) / job->stride * job->stride;
+    int is_span = job->is_tree && offset % 2 && position > 0 && position % HASH_SPAN == 0 &&
+                  in.len >= HASH_SPAN;
+    if (is_span) len = HASH_SPAN;
     uint8_t *strides = place(offset, in.bytes, len, 0);
-    if (hash_leaves && offset % 2 && position > 0) {
-      uint32_t values_len = hash_leaves(strides, len, config.constants[0], config.constants[1]);
+    if (is_span) {
+      uint32_t values_len = hash_leaves(s, &config, position, strides);
+      if (values_len > HASH_MAX_SPAN_VALUES) abort();
       hash_join(s, &config, position, strides, values_len);
     } else {
       hash_absorb(s, &config, position, strides, len);

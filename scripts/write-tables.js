@@ -1,18 +1,7 @@
 // The kernels' constant tables, computed from their definitions and written to src/c/tables.
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { root } from '../run.js';
-import { arirang } from './arirang.js';
-import { blake } from './blake.js';
-import { groestl } from './groestl.js';
-import { keccak } from './keccak.js';
-import { lsh } from './lsh.js';
-import { rfsb } from './rfsb.js';
-import { roots } from './roots.js';
-import { whirlpool } from './whirlpool.js';
-
-/** Each gives the tables of a header: name, bits in an entry, origin and entries. */
-const HEADERS = { arirang, blake, groestl, keccak, lsh, rfsb, roots, whirlpool };
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { root } from './run.js';
 
 function declare([name, bits, origin, entries]) {
   const digits = bits / 4;
@@ -25,12 +14,19 @@ function declare([name, bits, origin, entries]) {
   return `// ${origin}\nstatic const ${alignment}uint${bits}_t ${name}[${entries.length}] = {${text.join('')}\n};\n`;
 }
 
-export function writeTables() {
+/**
+ * A file of scripts/tables that exports a function of its own name gets a header of that name. The
+ * function gives the tables: for each its name, the bits in an entry, its origin and its entries.
+ */
+export async function writeTables() {
   const folder = join(root, 'src/c/tables');
   mkdirSync(folder, { recursive: true });
   const head =
     '// Written by scripts/tables.\n// clang-format off\n#pragma once\n\n#include <stdint.h>\n';
-  for (const [name, tables] of Object.entries(HEADERS)) {
-    writeFileSync(join(folder, `${name}.h`), [head, ...tables().map(declare)].join('\n'));
+  for (const file of readdirSync(join(root, 'scripts/tables'))) {
+    const name = basename(file, '.js');
+    const { [name]: tables } = await import(`./tables/${file}`);
+    if (tables)
+      writeFileSync(join(folder, `${name}.h`), [head, ...tables().map(declare)].join('\n'));
   }
 }

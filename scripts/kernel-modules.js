@@ -1,0 +1,35 @@
+// Generates the modules that the source imports as `#hash-kernel/<name>` and `#kdf-kernel/<name>`.
+// Each holds a kernel's layout and its builds, as src/ts/wasm/kernel.ts describes them.
+import { join } from 'node:path';
+import { BUILDS, KERNELS } from './kernels.js';
+import { layoutOf } from './layouts.js';
+import { root } from './run.js';
+
+function sourceOf(name) {
+  const kernel = KERNELS[name];
+  if (!kernel) throw new Error(`The manifest has no kernel named ${name}.`);
+  const imports = kernel.builds.map(
+    (build, i) => `import code${i} from './${name}.${build}.wasm';`,
+  );
+  const builds = kernel.builds.map((build, i) => {
+    const needs = JSON.stringify([...BUILDS[build].needs, ...(kernel.needs[build] ?? [])]);
+    return `{ name: '${name}.${build}', needs: ${needs}, code: code${i} }`;
+  });
+  const layout = JSON.stringify(layoutOf(kernel));
+  return `${imports.join('')} export default { builds: [${builds}], layout: ${layout} };`;
+}
+
+/** A plugin for esbuild. */
+export const kernelModules = {
+  name: 'kernel modules',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^#(hash|kdf)-kernel\// }, ({ path }) => ({
+      path: path.split('/')[1],
+      namespace: 'kernel',
+    }));
+    onLoad({ filter: /./, namespace: 'kernel' }, ({ path }) => ({
+      contents: sourceOf(path),
+      resolveDir: join(root, 'wasm'),
+    }));
+  },
+};

@@ -1,0 +1,22 @@
+import { SHUFFLE_BOUND, SMALL } from '../kernel-flags.js';
+
+const sources = ['argon2/argon2.c', 'argon2/blake2b.c'];
+
+// The deepest call takes under 6 KiB of stack. The known answer has a matrix of 8 blocks.
+const kdf = { constantBytes: 4096, stateBytes: 2048, stackBytes: 7168, checkBytes: 8192 };
+
+export default {
+  argon2: {
+    sources,
+    kdf,
+    flags: SMALL,
+    builds: ['simd', 'few-shuffles', 'scalar'],
+    needs: { simd: ['fastShuffles', 'fastPairShuffles'] },
+  },
+  'argon2-memory64': {
+    sources,
+    kdf: { ...kdf, is64Bit: true },
+    flags: SMALL,
+    needs: SHUFFLE_BOUND,
+  },
+};

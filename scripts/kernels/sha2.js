@@ -1,0 +1,3 @@
+export default {
+  sha256: { sources: ['sha2/sha256.c'] },
+};

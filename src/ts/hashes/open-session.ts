@@ -1,0 +1,14 @@
+import { compile } from '../wasm/compile.js';
+import { selectBuild } from '../wasm/select.js';
+import { type Session, sessionOf } from './session.js';
+import type { Config, HashSpec } from './spec.js';
+
+/**
+ * The session of a hash's kernel on this thread, opened. The caller closes it, and runs no one
+ * else's code until then.
+ */
+export function openSession(spec: HashSpec, config: Config, needsByteOptions: boolean): Session {
+  const session = sessionOf(spec, compile(spec.name, selectBuild(spec.kernel)));
+  session.open(spec, config, needsByteOptions);
+  return session;
+}

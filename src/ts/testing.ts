@@ -1,0 +1,15 @@
+// For this project's tests and benchmark, which load it by its path. The package does not export it.
+import { changeConditions, chosen } from './wasm/select.js';
+
+/**
+ * Makes each kernel that has such a build use it. The name is a build's, such as `simd`, or with its
+ * kernel's, such as `argon2-memory64.simd`. Without a name, the choice is free again.
+ */
+export function forceBuild(name?: string): void {
+  changeConditions({ forced: name && (name.includes('.') ? name : `.${name}`) });
+}
+
+/** The names of the builds that were chosen and compiled since the last `forceBuild`. */
+export function buildsInUse(): string[] {
+  return [...chosen.values()].filter(({ module }) => module).map(({ name }) => name);
+}

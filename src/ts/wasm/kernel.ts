@@ -1,0 +1,45 @@
+// What scripts/kernel-modules.js generates from the manifest, for each C kernel.
+import type { Code } from '../platform/types.js';
+import type { Trait } from './traits.js';
+
+/** One compilation of a kernel. */
+export interface Build {
+  /** The kernel's name and the build's, such as `argon2.simd`. */
+  readonly name: string;
+  readonly needs: readonly Trait[];
+  readonly code: Code;
+  /** Set once it has been compiled. */
+  module?: WebAssembly.Module;
+}
+
+export interface Kernel<Layout = unknown> {
+  /** The best first. The last needs nothing. */
+  readonly builds: readonly Build[];
+  readonly layout: Layout;
+}
+
+/** A hash kernel has a memory of its own, which begins with its stack. */
+export interface HashLayout {
+  readonly stackBytes: number;
+}
+
+/** The addresses that one key derivation works at. */
+export interface KdfRegion {
+  readonly state: number;
+  /** Inputs and the key cross through here. */
+  readonly window: number;
+  readonly windowBytes: number;
+  readonly work: number;
+}
+
+/** scripts/layouts.js has a picture. The kernel's constants end below `job.state`. */
+export interface KdfLayout {
+  readonly job: KdfRegion;
+  /** For the known answer that is computed after each job. */
+  readonly check: KdfRegion;
+  /** Where the first thread's stack begins. The others follow it. */
+  readonly stacks: number;
+  readonly stackBytes: number;
+  readonly maxThreads: number;
+  readonly is64Bit: boolean;
+}

@@ -1,0 +1,42 @@
+// What this engine can run, and what it runs well. Each is found out when it is first asked for.
+import { fromLatin1 } from '../common/latin1.js';
+
+/** A module whose one function holds a v128 local. */
+const SIMD_PROBE =
+  '\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x02\x01\0\x0a\x06\x01\x04\x01\x01\x7b\x0b';
+/** The same, with a relaxed swizzle of that local. */
+const RELAXED_PROBE =
+  '\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x02\x01\0\x0a\x0e\x01\x0c\x01\x01\x7b\x20\0\x20\0\xfd\x80\x02\x1a\x0b';
+
+/** Undefined where there is no WebAssembly at all. */
+export function isValid(probe: string): boolean | undefined {
+  return globalThis.WebAssembly?.validate(fromLatin1(probe));
+}
+
+/** Infinity minus itself is a NaN whose sign is set on x86, and clear on ARM. */
+function isX86(): boolean {
+  const floats = Float32Array.of(Infinity);
+  floats[0] = (floats[0] as number) - (floats[0] as number);
+  return (new Int32Array(floats.buffer)[0] as number) < 0;
+}
+
+/** The engine of Safari and Bun. No other gives its errors a `line`. */
+const isJavaScriptCore = () => 'line' in new Error();
+
+/** No other browser has this global. */
+const isFirefox = () => 'InternalError' in globalThis;
+
+export const TRAITS = {
+  simd: () => isValid(SIMD_PROBE),
+  /** The kernels use it only where every machine gives the same result. */
+  relaxedSimd: () => isValid(RELAXED_PROBE),
+  /**
+   * JavaScriptCore on x86 turns each shuffle into a table look-up. Its releases of spring 2026 also
+   * miscompile some shuffles of two vectors (WebKit bug 314024).
+   */
+  fastShuffles: () => !(isJavaScriptCore() && isX86()),
+  /** Firefox takes three instructions for a shuffle of two vectors. */
+  fastPairShuffles: () => !isFirefox(),
+};
+
+export type Trait = keyof typeof TRAITS;

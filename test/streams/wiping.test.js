@@ -1,0 +1,32 @@
+import { Worker } from 'node:worker_threads';
+import { configure, hashStream, kt128 } from 'hashlanes';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { watchBuffers } from '../support/buffers.js';
+import { pattern } from '../support/bytes.js';
+
+test('hashStream wipes its state and its batch when the source fails', async () => {
+  configure({ threads: 2 });
+  const dirtyBuffers = watchBuffers();
+  function* source() {
+    yield pattern(9 * 2 ** 20);
+    expect(dirtyBuffers()).toBe(2);
+    throw new Error('broken');
+  }
+  await expect(hashStream(kt128, source())).rejects.toThrow('broken');
+  expect(dirtyBuffers()).toBe(0);
+});
+
+test('hashStream wipes the batches that came back from the workers', async () => {
+  configure({ threads: 2 });
+  const batches = [];
+  const { emit } = Worker.prototype;
+  vi.spyOn(Worker.prototype, 'emit').mockImplementation(function (event, report) {
+    if (report?.output) batches.push(report.output.buffer);
+    return emit.call(this, event, report);
+  });
+  onTestFinished(() => vi.restoreAllMocks());
+  await hashStream(kt128, pattern(25 * 2 ** 20));
+  const kept = batches.filter(({ byteLength }) => byteLength > 0); // The others went out again.
+  expect(kept.length).toBeGreaterThan(0);
+  expect(kept.filter((buffer) => new Uint8Array(buffer).some(Boolean))).toHaveLength(0);
+});

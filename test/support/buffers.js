@@ -1,0 +1,14 @@
+import { onTestFinished, vi } from 'vitest';
+
+/** Returns a function that counts the buffers made since, other than `kept`, that are not all zeros. */
+export function watchBuffers() {
+  const made = [];
+  const construct = (target, args) => made[made.push(new target(...args)) - 1];
+  vi.stubGlobal('ArrayBuffer', new Proxy(ArrayBuffer, { construct }));
+  onTestFinished(vi.unstubAllGlobals);
+  return () =>
+    made.filter(
+      (buffer) =>
+        buffer.byteLength > 0 && !Buffer.from(buffer).equals(Buffer.alloc(buffer.byteLength)),
+    ).length;
+}
