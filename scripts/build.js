@@ -43,7 +43,7 @@ const baseOptions = (name) => ({
   tsconfigRaw: { compilerOptions: { strict: true, useDefineForClassFields: false } },
   alias: {
     '#platform': `./src/ts/platform/${name}.ts`,
-    '#wide-kernel': `./src/ts/argon2/wide-kernel${name === 'node' ? '' : '-on-demand'}.ts`,
+    '#memory64-kernel': `./src/ts/algorithms/argon2/memory64-kernel${name === 'node' ? '' : '-on-demand'}.ts`,
   },
 });
 

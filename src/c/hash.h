@@ -72,9 +72,6 @@ EXPORT void hash_prepare(const uint8_t *table);
 EXPORT uint32_t hash_operate(const hash_config *config, uint32_t operation, uint32_t argument,
                              uint8_t *data, uint32_t len);
 
-// A kernel need not use every parameter of the interface.
-#define UNUSED __attribute__((unused))
-
 // The padding of SHA-2 and many after it: 0x80, zeros, and `number` big-endian in the last
 // `field_len` bytes of a block. Returns the padded length, which is one block or two.
 INLINE uint32_t pad_with_number(uint8_t *tail, uint32_t len, uint32_t block_len, uint32_t field_len,

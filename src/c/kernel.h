@@ -12,6 +12,9 @@
 // Hot code therefore stays in short-running functions of its own.
 #define NOINLINE __attribute__((noinline))
 
+// A kernel need not use every parameter of its interface.
+#define UNUSED __attribute__((unused))
+
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("clang loop unroll(full)")
 #define ROLLED _Pragma("nounroll")

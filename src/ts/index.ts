@@ -1,3 +1,16 @@
+export {
+  type Argon2Options,
+  type Argon2SyncOptions,
+  argon2d,
+  argon2dSync,
+  argon2i,
+  argon2id,
+  argon2idSync,
+  argon2iSync,
+} from './algorithms/argon2/derive.js';
+export type { Argon2Costs, Argon2Variant, Argon2Version } from './algorithms/argon2/parameters.js';
+export { presets } from './algorithms/argon2/presets.js';
+export { warmUp } from './algorithms/argon2/warm-up.js';
 export { type BlakeOptions, blake224, blake256, blake384, blake512 } from './algorithms/blake.js';
 export {
   type Blake2Options,
@@ -24,19 +37,6 @@ export {
   skein1024,
 } from './algorithms/skein.js';
 export * from './algorithms/sp800-185.js';
-export {
-  type Argon2Options,
-  type Argon2SyncOptions,
-  argon2d,
-  argon2dSync,
-  argon2i,
-  argon2id,
-  argon2idSync,
-  argon2iSync,
-} from './argon2/derive.js';
-export type { Argon2Costs, Argon2Variant, Argon2Version } from './argon2/parameters.js';
-export { presets } from './argon2/presets.js';
-export { warmUp } from './argon2/warm-up.js';
 export { fromBase64, toBase64 } from './common/base64.js';
 export { type Input, timingSafeEqual } from './common/bytes.js';
 export { HashlanesError, type HashlanesErrorCode } from './common/errors.js';

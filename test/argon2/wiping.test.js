@@ -118,7 +118,7 @@ describe('the scan finds what a removed wipe leaves behind', () => {
 
   test.each([
     [undefined, []],
-    ['argon2_wipe_blocks', ['matrix']],
+    ['kdf_wipe', ['matrix']],
     ['wipe', ['secret', 'initialHash', 'key']],
   ])('without %s: %j', async (disabled, expected) => {
     const { createWorker, scan } = probes({ disabled });

@@ -26,7 +26,7 @@ async function expectThreads(context, url) {
 function expectNoNodeImport(folder) {
   const scripts = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith('.js'));
   const texts = scripts.map((file) => readFileSync(join(folder, file), 'utf8'));
-  expect(texts.some((text) => text.includes('argon2_fill'))).toBe(true);
+  expect(texts.some((text) => text.includes('kdf_work'))).toBe(true);
   expect(scripts.filter((_, i) => /["'`]node:|worker_threads/.test(texts[i]))).toEqual([]);
 }
 
@@ -105,7 +105,7 @@ test('Vite, in development', async (context) => {
 test('a page downloads the 64-bit kernel only once it asks for 4 GiB', async (context) => {
   const { server } = await publish(context, 'Vite');
   const page = await expectThreads(context, `${server.url}index.html`);
-  const downloads = () => server.requested.filter((path) => path.includes('wide-kernel'));
+  const downloads = () => server.requested.filter((path) => path.includes('memory64-kernel'));
   expect(downloads()).toEqual([]);
 
   // From Argon2's reference implementation.

@@ -9,6 +9,7 @@ import { SALT, SHARED, startEndless, TINY, untilIdle, useFreshPool } from '../su
 useFreshPool();
 
 const derive = (options) => argon2id('password', SALT, options);
+const TINY_KEY = argon2idSync('password', SALT, TINY);
 const poll = (read) => expect.poll(read, { timeout: 20_000 });
 
 function useProbes(settings) {
@@ -116,7 +117,7 @@ describe('the queue', () => {
     expect(await runtimeInfo()).toMatchObject({ running: 2, queued: 0 });
     const accepted = derive(TINY);
     await Promise.all([jobs[0].abort(), jobs[1].abort()]);
-    expect(await accepted).toHaveLength(32);
+    expect(await accepted).toEqual(TINY_KEY);
   });
 });
 
@@ -136,7 +137,7 @@ describe('the memory budget', () => {
     await large.begun;
     expect(await runtimeInfo()).toMatchObject({ running: 1, queued: 1 });
     await large.abort();
-    expect(await small).toHaveLength(32);
+    expect(await small).toEqual(TINY_KEY);
   });
 
   test('ends a worker that keeps more than the next job may have', async () => {
@@ -182,7 +183,7 @@ describe('workers', () => {
     await derive(TINY);
     configure({ idleTimeoutMs: 1 });
     await once(workers[0], 'exit');
-    expect(await derive(TINY)).toHaveLength(32);
+    expect(await derive(TINY)).toEqual(TINY_KEY);
   });
 
   test('end on shutdown, once the accepted jobs have finished, and start again later', async () => {
@@ -191,7 +192,7 @@ describe('workers', () => {
     for (let i = 0; i < 5; i++) derive(SHARED).then(() => finished++);
     await shutdown();
     expect([finished, workers.length, alive().length]).toEqual([5, 2, 0]);
-    expect(await derive(TINY)).toHaveLength(32);
+    expect(await derive(TINY)).toEqual(TINY_KEY);
   });
 
   test('do not hold up a shutdown with a job that came after it', async () => {

@@ -247,7 +247,7 @@ describe('a tree', () => {
       }
     }
     const outcome = rejectionOf(hashStream(kt128, counted(), { signal: controller.signal }));
-    const batches = async () => (await scan()).map(({ inputs }) => inputs);
+    const batches = async () => (await scan()).map(({ jobs }) => jobs);
     await expect
       .poll(async () => (await batches()).filter(Boolean).length, { timeout: 30_000 })
       .toBeGreaterThan(1);
@@ -295,7 +295,7 @@ describe('a tree', () => {
   });
 
   test('fails with WORKER_FAILED if a worker dies with a batch', async () => {
-    const { createWorker } = probes({ exitOnTask: 'leaves' });
+    const { createWorker } = probes({ exitOnTask: 'digest' });
     configure({ createWorker });
     await expect(hashStream(kt128, LARGE)).rejects.toMatchObject({ code: 'WORKER_FAILED' });
   });

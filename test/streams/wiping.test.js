@@ -21,7 +21,7 @@ test('hashStream wipes the batches that came back from the workers', async () =>
   const batches = [];
   const { emit } = Worker.prototype;
   vi.spyOn(Worker.prototype, 'emit').mockImplementation(function (event, report) {
-    if (report?.output) batches.push(report.output.buffer);
+    for (const { buffer } of report?.outputs ?? []) batches.push(buffer);
     return emit.call(this, event, report);
   });
   onTestFinished(() => vi.restoreAllMocks());

@@ -4,6 +4,7 @@ const { watchWasm } = require('./watch-wasm.cjs');
 
 let role;
 let timesHelping = 0;
+let jobs = 0;
 const inputs = [];
 
 const watcher = watchWasm({
@@ -19,13 +20,17 @@ const watcher = watchWasm({
 
 parentPort.on('message', (message) => {
   if (message.task && message.task === faults.exitOnTask) process.exit(7);
-  if (message.type === 'run') inputs.push(...message.inputs);
+  if (message.type === 'run') {
+    inputs.push(...message.inputs);
+    jobs++;
+  }
   if (message.type === 'help') timesHelping++;
   // An owner counts from its first invitation, so that a fault always finds a helper on the job.
   role = { invite: 'owner', help: 'helper' }[message.type] ?? role;
   message.replyTo?.postMessage({
     ...watcher.scan(message.needles),
     timesHelping,
+    jobs,
     inputs: inputs.length,
     unwipedInputs: inputs.filter((input) => input.length > 0 && input.some(Boolean)).length,
   });

@@ -1,8 +1,5 @@
 // Watches every WebAssembly memory and kernel call of this thread, and injects faults.
 
-/** The Argon2 kernel's constants end below this address. */
-const CONSTANTS_END = 4096;
-
 const ZEROS = Buffer.alloc(65_536);
 
 function countNonZero(bytes) {
@@ -15,7 +12,7 @@ function countNonZero(bytes) {
 }
 
 /**
- * `beforeFill` gets the number of fills so far; `refuse` gets the descriptor of a new memory.
+ * A fill is a call of `kdf_work`. `beforeFill` gets the number of them so far; `refuse` gets the descriptor of a new memory.
  * The kernel's export named by `disabled` does nothing.
  */
 exports.watchWasm = function watchWasm({ beforeFill, refuse, disabled } = {}) {
@@ -24,6 +21,14 @@ exports.watchWasm = function watchWasm({ beforeFill, refuse, disabled } = {}) {
   let fills = 0;
   let created = 0;
   const instantiated = [];
+
+  /** What a new memory holds once a kernel of key derivation has been instantiated on it. */
+  function constantsOf(module, { buffer }) {
+    const shared = !(buffer instanceof ArrayBuffer);
+    const memory = new Memory({ initial: 1, maximum: 1, shared });
+    new Instance(module, { env: { memory } });
+    return new Uint8Array(memory.buffer).slice();
+  }
 
   WebAssembly.Memory = new Proxy(Memory, {
     construct(_, [descriptor]) {
@@ -38,16 +43,13 @@ exports.watchWasm = function watchWasm({ beforeFill, refuse, disabled } = {}) {
       const { exports } = new Instance(module, imports);
       instantiated.push(module);
       const memory = imports?.env?.memory ?? exports.memory;
-      if (!constants.has(memory)) {
-        const end = exports.argon2_fill ? CONSTANTS_END : exports.__heap_base.value;
-        constants.set(memory, new Uint8Array(memory.buffer).slice(0, end));
-      }
+      constants.set(memory, exports.kdf_work ? constantsOf(module, memory) : new Uint8Array(memory.buffer).slice());
       const fill = (...args) => {
         beforeFill?.(fills);
         fills++;
-        exports.argon2_fill(...args);
+        return exports.kdf_work(...args);
       };
-      return { exports: { ...exports, argon2_fill: fill, [disabled]: () => {} } };
+      return { exports: { ...exports, kdf_work: fill, [disabled]: () => 1 } };
     },
   });
 

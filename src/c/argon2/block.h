@@ -11,7 +11,4 @@ typedef union {
   uint64_t words[BLOCK_WORDS];
 } block;
 
-// GB of section 3.6 rotates by these, in its four steps.
-static const int ROTATIONS[4] = {32, 24, 16, 63};
-
 #define EACH(i, count) UNROLL for (int i = 0; i < (count); i++)

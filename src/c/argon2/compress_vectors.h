@@ -1,14 +1,34 @@
-// The compression function G of RFC 9106 section 3.5, with SIMD128.
-// No branch or address depends on the blocks.
+// The compression function G of RFC 9106 section 3.5, with SIMD128. compress_words.h is the plain
+// form. No branch or address depends on the blocks.
 //
-// A vector holds word w of an even row, and word w ^ 2 of the next row. The two belong to separate
-// runs of P, both on the rows and on the columns, and P stays the same when each index is XORed
-// with 2. So each lane runs a P of its own, and going from columns to diagonals takes no shuffle,
-// but for some swaps of the two lanes. Blocks keep this order in the matrix.
+// A vector holds word w of an even row, and word w ^ 2 of the row after it. Here are the 16 vectors
+// of rows 0 and 1, each as its two lanes. The other three pairs of rows follow in the same way.
+//
+//   vector          0  1  2  3  |  4  5  6  7  |  8  9 10 11  | 12 13 14 15
+//   word of row 0   0  1  2  3  |  4  5  6  7  |  8  9 10 11  | 12 13 14 15
+//   word of row 1   2  3  0  1  |  6  7  4  5  | 10 11  8  9  | 14 15 12 13
+//   in GB           a           |  b           |  c           |  d
+//
+// P stays the same when each index is XORed with 2. So on the rows, each lane runs a P of its own,
+// and going from GB's columns to its diagonals only means taking other vectors.
+//
+// On the columns, P runs on four vectors from each pair of rows, such as 0 to 3 above. Those hold
+// two columns of the block, and each lane of a vector belongs to another of the two:
+//
+//   vector          0  1  2  3
+//   from row 0      A  A  B  B     A: words 0 and 1 of each row, which are the first column
+//   from row 1      B  B  A  A     B: words 2 and 3, the second
+//
+// A diagonal therefore crosses lanes at times, which takes a swap of the two and no other shuffle.
+// Blocks keep this order in the matrix.
 #pragma once
 
 #include "block.h"
 
+// GB of section 3.6 rotates by these, in its four steps.
+static const int ROTATIONS[4] = {32, 24, 16, 63};
+
+// Where a word of the RFC's order lies in a block.
 NOINLINE static uint32_t place_of(uint32_t word) {
   uint32_t lane = word / 16 % 2;
   return word / 32 * 32 + (word % 16 ^ 2 * lane) * 2 + lane;

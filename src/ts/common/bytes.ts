@@ -80,7 +80,7 @@ function wrongLength(call: string, name: string, [min, max]: Range, got: number,
   return new RangeError(`${call}: ${name} must be ${rule} bytes long, got ${got}${more}`);
 }
 
-function copyOf(bytes: Uint8Array, call: string): Bytes {
+export function copyOf(bytes: Uint8Array, call: string): Bytes {
   if (bytes.length === 0) return EMPTY;
   const copy = allocate(call, bytes.length);
   copy.set(bytes);

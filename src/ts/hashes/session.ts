@@ -4,7 +4,7 @@
 //   stack | constants | config | state | option bytes | window
 import { allocate, type Bytes } from '../common/bytes.js';
 import { outOfMemory } from '../common/errors.js';
-import { PAGE_BYTES } from '../wasm/layout.js';
+import { PAGE_BYTES } from '../wasm/pages.js';
 import type { Config, HashSpec } from './spec.js';
 
 /** The facts that a session needs about a hash. */
@@ -82,7 +82,8 @@ const MAX_GROWTH_BYTES = 0x10_0000;
 
 const aligned = (address: number) => Math.ceil(address / 64) * 64;
 
-const sessions = /* @__PURE__ */ new Map<WebAssembly.Module, Session>();
+/** Sessions by their modules. */
+export type Sessions = Map<WebAssembly.Module, Session>;
 
 function allocating<Result>(call: string, make: () => Result): Result {
   try {
@@ -92,7 +93,7 @@ function allocating<Result>(call: string, make: () => Result): Result {
   }
 }
 
-function newSession(spec: SessionFacts, module: WebAssembly.Module): Session {
+function newSession(spec: SessionFacts, module: WebAssembly.Module, sessions: Sessions): Session {
   const { stackBytes } = spec.kernel.layout;
   const kernel = allocating(spec.name, () => new WebAssembly.Instance(module))
     .exports as unknown as HashExports;
@@ -217,11 +218,15 @@ function prepare(session: Session, table: Uint8Array): void {
   session.close();
 }
 
-/** This thread's session of a module. */
-export function sessionOf(spec: SessionFacts, module: WebAssembly.Module): Session {
+/** The session of a module among `sessions`, which is made on first use. */
+export function sessionOf(
+  spec: SessionFacts,
+  module: WebAssembly.Module,
+  sessions: Sessions,
+): Session {
   let session = sessions.get(module);
   if (!session) {
-    session = newSession(spec, module);
+    session = newSession(spec, module, sessions);
     if (spec.table) prepare(session, spec.table());
     sessions.set(module, session);
   }

@@ -96,6 +96,15 @@ export class HashState implements Snapshot {
     }
   }
 
+  /** Counts input that another thread has hashed. Unless it was joined here, that gave the state `after`. */
+  advance(length: number, after: Uint8Array = this.storage.subarray(0, this.end)): void {
+    this.position += this.end + length - after.length;
+    this.end = 0;
+    this.append(after);
+    this.storage.fill(0, this.end);
+    if (this.bytesHashed !== undefined) this.bytesHashed += length;
+  }
+
   wipe(): void {
     wipe(this.storage);
     wipeValues(this.config.values);

@@ -1,7 +1,7 @@
 import { now } from '#platform';
-import type { Argon2Costs } from '../argon2/parameters.js';
-import { presets } from '../argon2/presets.js';
-import { rehearse } from '../argon2/warm-up.js';
+import type { Argon2Costs } from '../algorithms/argon2/parameters.js';
+import { presets } from '../algorithms/argon2/presets.js';
+import { rehearse } from '../algorithms/argon2/warm-up.js';
 import { readInteger, readOptions, readSignal } from '../common/options.js';
 import { DEFAULT_LIMITS } from './limits.js';
 

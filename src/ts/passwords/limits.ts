@@ -1,4 +1,4 @@
-import type { Argon2Costs } from '../argon2/parameters.js';
+import type { Argon2Costs } from '../algorithms/argon2/parameters.js';
 import { HashlanesError } from '../common/errors.js';
 import { readInteger, readOptions } from '../common/options.js';
 

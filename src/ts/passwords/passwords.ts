@@ -1,15 +1,24 @@
-import { orderArgon2 } from '../argon2/order.js';
-import { COST_NAMES, type OptionalCosts, readCosts, toParameters } from '../argon2/parameters.js';
-import { presets } from '../argon2/presets.js';
-import { runArgon2 } from '../argon2/run.js';
+import { requestArgon2, runArgon2 } from '../algorithms/argon2/job.js';
+import {
+  COST_NAMES,
+  type OptionalCosts,
+  readCosts,
+  toParameters,
+} from '../algorithms/argon2/parameters.js';
+import { presets } from '../algorithms/argon2/presets.js';
+import { refuseExtra } from '../common/arguments.js';
 import { type Input, type Range, timingSafeEqual, wipe } from '../common/bytes.js';
 import { readOptions } from '../common/options.js';
-import { type JobOptions, readControls } from '../pool/controls.js';
+import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import { enforceLimits, type PasswordLimits, readLimits } from './limits.js';
 import { parseStored, writeStored } from './phc.js';
+import { randomSalt } from './salt.js';
 
-/** Options of `verifyPassword`. The costs come from the stored hash. */
-export interface VerifyPasswordOptions extends JobOptions {
+/**
+ * Options of `verifyPassword`. It takes the costs from the stored hash, and allows them here only so
+ * that one object can serve `hashPassword`, `verifyPassword` and `needsRehash`.
+ */
+export interface VerifyPasswordOptions extends JobOptions, OptionalCosts {
   /** A pepper: a key that is hashed in but not stored. Verifying needs the same one. */
   secret?: Input | undefined;
   /** Costs beyond these reject with `COST_LIMIT`. */
@@ -17,22 +26,21 @@ export interface VerifyPasswordOptions extends JobOptions {
 }
 
 /** Options of `hashPassword`. Costs that are left out are those of `presets.rfc9106LowMemory`. */
-export interface HashPasswordOptions extends VerifyPasswordOptions, OptionalCosts {}
+export interface HashPasswordOptions extends VerifyPasswordOptions {}
 
-// Written out, since a spread of COST_NAMES or CONTROL_NAMES here would stay in every bundle.
-const VERIFY_OPTIONS = ['secret', 'limits', 'signal', 'onProgress'] as const;
-const HASH_OPTIONS = [
-  'memoryKiB',
-  'passes',
-  'parallelism',
-  'secret',
-  'limits',
-  'signal',
-  'onProgress',
-] as const;
+/** All three calls take the same options, so that one object can serve them all. */
+function readPasswordOptions(call: string, options: unknown, extra: unknown) {
+  refuseExtra(call, extra);
+  const given = readOptions(call, options, [...COST_NAMES, 'secret', 'limits', ...CONTROL_NAMES]);
+  return {
+    controls: readControls(call, given),
+    costs: readCosts(call, given, presets.rfc9106LowMemory),
+    limits: readLimits(call, given.limits),
+    secret: given.secret,
+  };
+}
 
 const PASSWORD_LENGTHS: Range = [0, 1_048_576];
-const SALT_LENGTH = 16;
 const HASH_LENGTH = 32;
 
 /**
@@ -42,25 +50,20 @@ const HASH_LENGTH = 32;
  * @example
  * await hashPassword(password); // '$argon2id$v=19$m=65536,t=3,p=4$<salt>$<hash>'
  */
+export function hashPassword(password: Input, options?: HashPasswordOptions): Promise<string>;
 export async function hashPassword(
   password: Input,
-  options?: HashPasswordOptions,
+  options?: unknown,
+  extra?: unknown,
 ): Promise<string> {
   const call = 'hashPassword';
-  const given = readOptions(call, options, HASH_OPTIONS);
-  const controls = readControls(call, given);
-  const costs = readCosts(call, given, presets.rfc9106LowMemory);
-  enforceLimits(call, costs, readLimits(call, given.limits));
+  const { controls, costs, limits, secret } = readPasswordOptions(call, options, extra);
+  enforceLimits(call, costs, limits);
 
   const parameters = toParameters(costs, 'argon2id', 19, HASH_LENGTH);
-  const salt = crypto.getRandomValues(new Uint8Array(SALT_LENGTH));
-  const order = orderArgon2(
-    call,
-    parameters,
-    { password, salt, secret: given.secret },
-    PASSWORD_LENGTHS,
-  );
-  return writeStored(parameters, salt, await runArgon2(order, controls));
+  const salt = randomSalt(call);
+  const request = requestArgon2(call, parameters, { password, salt, secret }, PASSWORD_LENGTHS);
+  return writeStored(parameters, salt, await runArgon2(request, controls));
 }
 
 /**
@@ -68,41 +71,43 @@ export async function hashPassword(
  * wrong password or secret, and nothing else: an unreadable hash rejects with `MALFORMED_HASH`, and
  * one beyond the limits with `COST_LIMIT`.
  */
-export async function verifyPassword(
+export function verifyPassword(
   stored: Input,
   password: Input,
   options?: VerifyPasswordOptions,
+): Promise<boolean>;
+export async function verifyPassword(
+  stored: Input,
+  password: Input,
+  options?: unknown,
+  extra?: unknown,
 ): Promise<boolean> {
   const call = 'verifyPassword';
-  const given = readOptions(call, options, VERIFY_OPTIONS);
-  const controls = readControls(call, given);
-  const limits = readLimits(call, given.limits);
-  const fields = parseStored(call, stored);
+  const { controls, limits, secret } = readPasswordOptions(call, options, extra);
+  const fields = parseStored(call, stored, password);
   enforceLimits(call, fields, limits);
 
   const { variant, version, salt, hash, associatedData } = fields;
   const parameters = toParameters(fields, variant, version, hash.length);
-  const inputs = { password, salt, secret: given.secret, associatedData };
-  const order = orderArgon2(call, parameters, inputs, PASSWORD_LENGTHS);
-  const computed = await runArgon2(order, controls);
+  const inputs = { password, salt, secret, associatedData };
+  const request = requestArgon2(call, parameters, inputs, PASSWORD_LENGTHS);
+  const computed = await runArgon2(request, controls);
   const matches = timingSafeEqual(computed, hash);
   wipe(computed);
   return matches;
 }
 
 /**
- * True unless the hash is Argon2id, version 19, at exactly these costs. Pass the costs that you pass
- * to `hashPassword`; they have the same defaults.
+ * True unless the hash is Argon2id, version 19, at exactly these costs. Pass the options that you pass
+ * to `hashPassword`. The costs have the same defaults, and the rest changes nothing: a pepper leaves
+ * no trace in a hash.
  *
  * @throws {HashlanesError} `MALFORMED_HASH` if it is not an Argon2 hash at all.
  */
-export function needsRehash(stored: Input, costs?: OptionalCosts): boolean {
+export function needsRehash(stored: Input, options?: HashPasswordOptions): boolean;
+export function needsRehash(stored: Input, options?: unknown, extra?: unknown): boolean {
   const call = 'needsRehash';
-  const wanted = readCosts(
-    call,
-    readOptions(call, costs, COST_NAMES, 'costs'),
-    presets.rfc9106LowMemory,
-  );
+  const { costs: wanted } = readPasswordOptions(call, options, extra);
   const found = parseStored(call, stored);
   return (
     found.variant !== 'argon2id' ||

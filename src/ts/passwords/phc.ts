@@ -13,7 +13,7 @@ import {
   readVersion,
   SALT_LENGTHS,
   VARIANTS,
-} from '../argon2/parameters.js';
+} from '../algorithms/argon2/parameters.js';
 import { decodeBase64, encodeUnpaddedBase64 } from '../common/base64.js';
 import { type Bytes, copyInput, type Input, viewOf } from '../common/bytes.js';
 import { HashlanesError, wrongType } from '../common/errors.js';
@@ -70,7 +70,8 @@ function parseParameters(text: string, refuse: Refuse): Partial<Record<string, s
   return parameters;
 }
 
-export function parseStored(call: string, stored: unknown): PasswordHash {
+/** `password` only serves to notice swapped arguments. */
+export function parseStored(call: string, stored: unknown, password?: unknown): PasswordHash {
   const refuse: Refuse = (why) => {
     throw new HashlanesError('MALFORMED_HASH', `${call}: cannot read the stored hash: ${why}`);
   };
@@ -81,7 +82,8 @@ export function parseStored(call: string, stored: unknown): PasswordHash {
 
   const fields = text.split('$');
   const variant = fields[1] as Argon2Variant;
-  if (fields[0] || fields.length < 3 || !VARIANTS.includes(variant)) refuse(explainForeign(text));
+  if (fields[0] || fields.length < 3 || !VARIANTS.includes(variant))
+    refuse(explainForeign(text, password));
   // Strings from before April 2016 name no version.
   if (!fields[2]?.startsWith('v=')) fields.splice(2, 0, 'v=16');
   const { 2: version, 3: parameters = '', 4: salt, 5: hash } = fields;

@@ -41,11 +41,18 @@ const EXPLANATIONS: readonly (readonly [RegExp, string])[] = [
   [/^\\\$argon2/, 'its $ signs are escaped with backslashes'],
   [/^%24argon2/, 'it is percent-encoded'],
   [/^=\d+[=,]/, 'its $ signs were expanded, as by a shell or a .env file'],
+  [/^(\xff\xfe|\xfe\xff|\ufffd{2})?\0?\W\0\w\0/, 'it is in UTF-16; decode it as such'],
+  [
+    /^(\\x|0x)?24(61|32)[\da-f]+$/i,
+    'it is in hexadecimal, as a bytea or binary column is printed; decode it',
+  ],
   [/^\$ARGON2/, 'it was turned to upper case, which cannot be undone'],
 ];
 
 /** Why unwrapped text does not begin like an Argon2 hash. */
-export function explainForeign(text: string): string {
+export function explainForeign(text: string, password: unknown): string {
+  if (typeof password === 'string' && /^\$argon2(id|i|d)\$/.test(unwrap(password.slice(0, 200))))
+    return 'the password looks like a stored hash; the arguments are (stored, password)';
   const explanation = EXPLANATIONS.find(([pattern]) => pattern.test(text));
   return explanation?.[1] ?? 'it does not begin with $argon2id$, $argon2i$ or $argon2d$';
 }

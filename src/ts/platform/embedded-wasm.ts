@@ -1,23 +1,17 @@
 // Compiles the kernels that the JavaScript carries as text.
 
+import type { Bytes } from '../common/bytes.js';
 import { messageOf } from '../common/errors.js';
-import { fromLatin1, toLatin1 } from '../common/latin1.js';
+import { fromLatin1 } from '../common/latin1.js';
 import { unpack } from './packed-wasm.js';
 import type { Code } from './types.js';
 
-export function toModule(code: Code): WebAssembly.Module {
-  return new WebAssembly.Module(unpack(code as string));
+export function toBytes(code: Code): Bytes {
+  return unpack(code as string);
 }
 
-/**
- * The kernels have no atomic instructions, so a build for shared memory would differ in a single
- * bit, among the flags of its memory import. Setting that here saves shipping it twice.
- */
-export function toSharedModule(code: Code): WebAssembly.Module {
-  const bytes = unpack(code as string);
-  const flags = toLatin1(bytes.subarray(0, 256)).indexOf('memory\x02') + 7;
-  bytes[flags] = (bytes[flags] as number) | 2;
-  return new WebAssembly.Module(bytes);
+export function toModule(code: Code): WebAssembly.Module {
+  return new WebAssembly.Module(toBytes(code));
 }
 
 /** Why no kernel can run here, if so. */

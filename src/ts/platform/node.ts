@@ -1,4 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
+import events from 'node:events';
 import { availableParallelism, totalmem } from 'node:os';
 import * as timers from 'node:timers';
 import {
@@ -12,7 +13,8 @@ import { messageOf } from '../common/errors.js';
 import type { Channel, Connection, Hardware, Port, WorkerEvents, WorkerLike } from './types.js';
 import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
-export { toModule, toSharedModule, whyWasmIsUnavailable } from './embedded-wasm.js';
+export { workersThatFit } from './address-space.js';
+export { toBytes, toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
 
 // Taken now, so that a test which mocks timers later does not stop the work.
 const { clearTimeout, setImmediate, setTimeout } = timers;
@@ -45,13 +47,13 @@ export function startWorker(source: string): WorkerLike {
   });
 }
 
-export function connect(workerLike: WorkerLike, events: WorkerEvents): Connection {
-  if (!('on' in workerLike)) return connectWebWorker(workerLike, events);
+export function connect(workerLike: WorkerLike, listener: WorkerEvents): Connection {
+  if (!('on' in workerLike)) return connectWebWorker(workerLike, listener);
   const worker = workerLike as Worker;
-  worker.on('message', events.onMessage);
-  worker.on('messageerror', (error) => events.onFailure(messageOf(error)));
-  worker.on('error', (error) => events.onFailure(messageOf(error)));
-  worker.on('exit', (code) => events.onFailure(`it exited with code ${code}`));
+  worker.on('message', listener.onMessage);
+  worker.on('messageerror', (error) => listener.onFailure(messageOf(error)));
+  worker.on('error', (error) => listener.onFailure(messageOf(error)));
+  worker.on('exit', (code) => listener.onFailure(`it exited with code ${code}`));
   return {
     post: (message, transfer) => worker.postMessage(message, transfer as Transferable[]),
     keepAlive: (on) => (on ? worker.ref() : worker.unref()),
@@ -97,6 +99,8 @@ export function nextTurn(): Promise<void> {
   return new Promise((resolve) => setImmediate(resolve));
 }
 
+export const prepareTurn = () => nextTurn;
+
 export function startTimer(ms: number, callback: () => void): () => void {
   const timer = setTimeout(callback, ms).unref();
   return () => clearTimeout(timer);
@@ -108,4 +112,11 @@ export function keepContext<Callback extends (fraction: number) => void>(
   return AsyncResource.bind(callback);
 }
 
-export const COPIES_BLOBS_WHOLE: boolean = true;
+export function onAbort(signal: AbortSignal, listener: () => void): () => void {
+  // Node has had the first since 20.5.
+  if (events.addAbortListener) events.addAbortListener(signal, listener);
+  else signal.addEventListener('abort', listener);
+  return () => signal.removeEventListener('abort', listener);
+}
+
+export const MISREPORTS_BLOB_SIZES: boolean = true;

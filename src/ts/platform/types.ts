@@ -1,4 +1,5 @@
-// `#platform` is node.ts, web.ts or workerd.ts, chosen by export condition. All export the same names.
+// `#platform` is node.ts, web.ts or workerd.ts, chosen by export condition. Each is a `Platform`.
+import type { Bytes } from '../common/bytes.js';
 
 /** What importing a .wasm file gives: packed text, or in workerd a module. */
 export type Code = string | WebAssembly.Module;
@@ -33,4 +34,44 @@ export interface Connection {
 export interface Hardware {
   readonly cores: number;
   readonly memoryKiB: number;
+}
+
+export interface Platform {
+  toModule(code: Code): WebAssembly.Module;
+  toBytes(code: Code): Bytes;
+  /** Why no kernel can run here, if so. */
+  whyWasmIsUnavailable(): string | undefined;
+  whyMemoryCannotBeShared(): string | undefined;
+  hardware(): Hardware;
+  /** How many workers the process can hold without being killed. */
+  workersThatFit(): number;
+
+  /** Resolves at a good moment to start a worker. */
+  beforeStartingWorker(): Promise<void>;
+  startWorker(source: string): WorkerLike;
+  connect(worker: WorkerLike, events: WorkerEvents): Connection;
+  listen<Message>(
+    port: Port,
+    onMessage: (message: Message) => void,
+    onUnreadable: () => void,
+  ): void;
+  newChannel(): Channel;
+  /** Inside a worker: the way to the thread that started it. */
+  parentPort(): Port;
+
+  /** A clock in milliseconds that never goes back. */
+  now(): number;
+  /** Resolves once timers, messages, input and painting have had their turn. */
+  nextTurn(): Promise<void>;
+  /** Call it before a slice of work, and what it returns after the slice, in place of `nextTurn`. */
+  prepareTurn(): () => Promise<void>;
+  /** Starts a timer that does not keep the process alive, and returns a function that cancels it. */
+  startTimer(ms: number, callback: () => void): () => void;
+  /** Makes a callback run in its caller's AsyncLocalStorage context, where there is such a thing. */
+  keepContext<Callback extends (fraction: number) => void>(callback: Callback): Callback;
+  /** Listens in a way that no earlier listener can stop. Returns a function that stops listening. */
+  onAbort(signal: AbortSignal, listener: () => void): () => void;
+
+  /** Whether the `size` of a Blob may be less than what it holds. */
+  readonly MISREPORTS_BLOB_SIZES: boolean;
 }

@@ -1,6 +1,6 @@
 import type { Channel, Hardware, Port, WorkerLike } from './types.js';
 
-export { toModule, toSharedModule, whyWasmIsUnavailable } from './embedded-wasm.js';
+export { toBytes, toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
 export { connectWebWorker as connect, listenToWebPort as listen } from './web-worker.js';
 
 let workerUrl: string | undefined;
@@ -19,7 +19,6 @@ export function newChannel(): Channel {
   return new MessageChannel();
 }
 
-/** Inside a worker: the way to the thread that started it. */
 export function parentPort(): Port {
   return globalThis as unknown as Port;
 }
@@ -41,43 +40,60 @@ export function hardware(): Hardware {
   };
 }
 
-/** A clock in milliseconds that never goes back. */
+export const workersThatFit = () => Infinity;
+
 export function now(): number {
   return performance.now();
 }
 
+const scheduler = () =>
+  (globalThis as { scheduler?: { postTask?(task: () => void): unknown } }).scheduler;
+
 /**
- * Resolves once timers, messages, input and painting have had their turn. A timer would be held
- * back to 4 ms, or to a second in a background tab, and `scheduler.yield` jumps the queue.
+ * A timer comes last, since it is held back to 4 ms, or to a second in a background tab.
+ * `scheduler.yield` would jump the queue.
  */
 export function nextTurn(): Promise<void> {
   return new Promise((resolve) => {
-    const { scheduler } = globalThis as { scheduler?: { postTask?(task: () => void): unknown } };
     // First choice, since in Chromium a message to oneself takes a third of a millisecond.
-    if (scheduler?.postTask) {
-      scheduler.postTask(resolve);
-    } else if (typeof MessageChannel !== 'undefined') {
+    if (scheduler()?.postTask?.(resolve)) return;
+    try {
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = () => resolve(port1.close());
       port2.postMessage(0);
-    } else {
-      setTimeout(resolve);
+    } catch {
+      setTimeout(resolve); // jsdom has no MessageChannel, and that of Next.js middleware throws.
     }
   });
 }
 
-/** Starts a timer that does not keep the process alive, and returns a function that cancels it. */
+/**
+ * In WebKit, a worker's message to itself goes by way of the page's thread, and waits while that is
+ * busy. A timer does not. Set before the slice, it is due by the end of it, and so costs no time.
+ */
+export function prepareTurn(): () => Promise<void> {
+  if (scheduler()?.postTask || !('WorkerGlobalScope' in globalThis)) return nextTurn;
+  const due = new Promise<void>((resolve) => setTimeout(resolve));
+  return () => due;
+}
+
 export function startTimer(ms: number, callback: () => void): () => void {
   const timer = setTimeout(callback, ms);
   return () => clearTimeout(timer);
 }
 
-/** Makes a callback run in its caller's AsyncLocalStorage context, where there is such a thing. */
 export function keepContext<Callback extends (fraction: number) => void>(
   callback: Callback,
 ): Callback {
   return callback;
 }
 
-/** Whether the stream of a `Blob` in memory copies each of its parts in one go, however large. */
-export const COPIES_BLOBS_WHOLE: boolean = false;
+export function onAbort(signal: AbortSignal, listener: () => void): () => void {
+  // A signal that follows another has listeners of its own. A stand-in cannot be followed.
+  const isReal = typeof AbortSignal === 'function' && signal instanceof AbortSignal;
+  const heard = (isReal && AbortSignal.any?.([signal])) || signal;
+  heard.addEventListener('abort', listener);
+  return () => heard.removeEventListener('abort', listener);
+}
+
+export const MISREPORTS_BLOB_SIZES: boolean = false;

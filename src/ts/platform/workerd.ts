@@ -8,7 +8,7 @@ export function toModule(code: Code): WebAssembly.Module {
   return code;
 }
 
-export function toSharedModule(): WebAssembly.Module {
+export function toBytes(): never {
   throw new Error('workerd has no threads');
 }
 
@@ -25,3 +25,5 @@ export function startWorker(): WorkerLike {
  * the request that set it, and is dropped when that ends: the jobs waiting on it would never run.
  */
 export async function nextTurn(): Promise<void> {}
+
+export const prepareTurn = () => nextTurn;

@@ -1,17 +1,19 @@
+import { onAbort } from '#platform';
+
 interface Watch {
   readonly callbacks: Set<() => void>;
-  readonly listener: () => void;
+  readonly stopListening: () => void;
 }
 
 const watches = /* @__PURE__ */ new WeakMap<AbortSignal, Watch>();
 
-function newWatch(): Watch {
+function newWatch(signal: AbortSignal): Watch {
   const callbacks = new Set<() => void>();
-  function listener(): void {
+  const stopListening = onAbort(signal, () => {
     // Latest first, so that jobs still waiting are gone before a running one frees its worker.
     for (const callback of [...callbacks].reverse()) callback();
-  }
-  return { callbacks, listener };
+  });
+  return { callbacks, stopListening };
 }
 
 /**
@@ -19,13 +21,12 @@ function newWatch(): Watch {
  * listener, since Node warns of a leak from the eleventh.
  */
 export function watchAbort(signal: AbortSignal, callback: () => void): () => void {
-  const watch = watches.get(signal) ?? newWatch();
-  const { callbacks, listener } = watch;
+  const watch = watches.get(signal) ?? newWatch(signal);
   watches.set(signal, watch);
-  if (callbacks.size === 0) signal.addEventListener('abort', listener);
-  callbacks.add(callback);
+  watch.callbacks.add(callback);
   return () => {
-    callbacks.delete(callback);
-    if (callbacks.size === 0) signal.removeEventListener('abort', listener);
+    if (!watch.callbacks.delete(callback) || watch.callbacks.size > 0) return;
+    watch.stopListening();
+    watches.delete(signal);
   };
 }

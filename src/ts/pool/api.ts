@@ -1,13 +1,13 @@
 // The one pool of this thread, made on first use, and the public calls that steer it.
 import { whyWasmIsUnavailable } from '#platform';
-import type { Bytes } from '../common/bytes.js';
+import { type Bytes, wipe } from '../common/bytes.js';
+import type { JobSpec } from '../task/contract.js';
 import { allowSimd, conditions } from '../wasm/select.js';
 import type { JobOptions } from './controls.js';
 import { Job } from './job.js';
 import { Pool } from './pool.js';
-import type { Mode } from './roster.js';
 import { type PoolOptions, readPoolOptions } from './settings.js';
-import type { Order } from './task.js';
+import type { Mode } from './workers.js';
 
 /** How jobs run here, and how many there are. */
 export interface RuntimeInfo {
@@ -18,7 +18,7 @@ export interface RuntimeInfo {
   simd: boolean;
   running: number;
   queued: number;
-  /** What prevents a better mode. For people: its wording may change. */
+  /** What prevents a better mode, or a faster build. For people: its wording may change. */
   reason?: string;
 }
 
@@ -29,12 +29,23 @@ function pool(): Pool {
   return instance;
 }
 
-/** Queues the work. If it cannot be accepted, this throws, and wiping the inputs is left to the caller. */
-export function submit(order: Order, controls: JobOptions): Promise<Bytes> {
-  if (controls.signal?.aborted) throw controls.signal.reason;
-  const job = new Job(order, controls);
+/** Queues a job, and takes over its inputs. For async callers only, since it may throw. */
+export function submit(spec: JobSpec, controls: JobOptions): Promise<Bytes[]> {
+  try {
+    if (controls.signal?.aborted) throw controls.signal.reason;
+    pool().checkRoom(spec);
+  } catch (error) {
+    wipe(...spec.inputs);
+    throw error;
+  }
+  const job = new Job(spec, controls);
   pool().submit(job);
   return job.result;
+}
+
+/** The same, for a job with one output. */
+export function submitForKey(spec: JobSpec, controls: JobOptions): Promise<Bytes> {
+  return submit(spec, controls).then(([key]) => key as Bytes);
 }
 
 export function spareThreads(): number {
@@ -43,7 +54,7 @@ export function spareThreads(): number {
 
 /** Resolves once the workers that are starting now are ready, or have failed. */
 export function workersStarted(): Promise<unknown> {
-  return pool().roster.allStarted();
+  return pool().workers.allStarted();
 }
 
 /**
@@ -68,16 +79,21 @@ export async function shutdown(): Promise<void> {
 
 /** Tells how jobs run here. The first call starts a worker, to see whether one can start. */
 export async function runtimeInfo(): Promise<RuntimeInfo> {
-  const { roster, settings, running, queue } = pool();
+  const { workers, running, queue, backgroundQueue } = pool();
   const noWasm = whyWasmIsUnavailable();
-  if (!noWasm) await roster.prove();
+  if (!noWasm) await workers.prove();
 
-  const how = noWasm ? ({ mode: 'inline', reason: noWasm } as const) : roster.mode();
+  const { mode, reason } = noWasm ? ({ mode: 'inline', reason: noWasm } as const) : workers.mode();
+  const faults = conditions.distrusted.map(
+    ({ name }) => `the build ${name} gave a wrong answer in this engine, and is no longer used`,
+  );
+  const reasons = reason ? [reason, ...faults] : faults;
   return {
-    ...how,
-    threads: how.mode === 'inline' ? 0 : settings.threads,
+    mode,
+    ...(reasons.length > 0 && { reason: reasons.join('; ') }),
+    threads: mode === 'inline' ? 0 : workers.limit,
     simd: !noWasm && conditions.has('simd') === true,
     running: running.size,
-    queued: queue.length,
+    queued: queue.size + backgroundQueue.size,
   };
 }

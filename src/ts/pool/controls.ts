@@ -1,5 +1,5 @@
 import { readCallback, readSignal } from '../common/options.js';
-import type { ProgressCallback } from './task.js';
+import type { ProgressCallback } from '../task/contract.js';
 
 /** Options of every call that runs on the pool. */
 export interface JobOptions {

@@ -1,8 +1,8 @@
 import { keepContext, startTimer } from '#platform';
 import { type Bytes, wipe } from '../common/bytes.js';
+import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { watchAbort } from './abort.js';
 import type { JobOptions } from './controls.js';
-import type { Order, ProgressCallback } from './task.js';
 
 /**
  * How long a cancelled job's promise waits for its memory to be wiped. Wiping gigabytes takes
@@ -14,22 +14,25 @@ let arrivals = 0;
 
 /** The caller's side of a job: its promise, signal and progress callback. */
 export class Job {
-  readonly order: Order;
+  spec: JobSpec;
   readonly arrival = arrivals++;
-  readonly result: Promise<Bytes>;
-  /** Set by whoever holds the job: makes it call `end` soon. */
-  stop!: () => void;
+  readonly result: Promise<Bytes[]>;
+  /** Set by whoever holds the job: makes it call `end` soon. Undefined once it has ended. */
+  stop: (() => void) | undefined;
+  /** Set while it is queued. */
+  leaveQueue!: () => void;
 
   private readonly onProgress: ProgressCallback | undefined;
+  private reported = 0;
   private failure: { readonly reason: unknown } | undefined;
-  private resolve!: (output: Bytes) => void;
+  private resolve!: (outputs: Bytes[]) => void;
   private reject!: (reason: unknown) => void;
   private ended: Promise<void> | undefined;
   private markEnded: (() => void) | undefined;
   private unwatch: (() => void) | undefined;
 
-  constructor(order: Order, { signal, onProgress }: JobOptions) {
-    this.order = order;
+  constructor(spec: JobSpec, { signal, onProgress }: JobOptions) {
+    this.spec = spec;
     this.onProgress = onProgress && keepContext(onProgress);
     this.result = new Promise((resolve, reject) => {
       this.resolve = resolve;
@@ -54,11 +57,13 @@ export class Job {
     return this.ended;
   }
 
-  /** A callback that throws ends the job with its error. */
+  /** Passes on progress, unless the job is being redone and has not caught up. A callback that throws ends the job. */
   report(fraction: number): void {
+    if (this.failure || fraction <= this.reported) return;
+    this.reported = fraction;
     try {
       const { onProgress } = this;
-      if (!this.failure) onProgress?.(fraction);
+      onProgress?.(fraction);
     } catch (error) {
       this.cancel(error);
     }
@@ -73,21 +78,28 @@ export class Job {
   cancel(reason: unknown): void {
     if (this.failure) return;
     this.fail(reason);
-    startTimer(WIND_DOWN_MS, () => this.reject(reason));
-    this.stop();
+    this.stop?.();
+    if (this.stop) startTimer(WIND_DOWN_MS, () => this.reject(reason));
   }
 
-  /** The work is over. Without an output, `fail` or `cancel` has given the reason. */
-  end(output?: Bytes): void {
-    this.stop = () => {};
-    wipe(...this.order.inputs);
-    if (output) this.report(1);
+  /** The work is over. Without outputs, `fail` or `cancel` has given the reason. */
+  end(outputs?: readonly Bytes[]): void {
+    this.stop = undefined;
+    // An input whose buffer comes back as an output is the caller's to reuse, and then to wipe.
+    wipe(
+      ...this.spec.inputs.filter(
+        (input) => !outputs?.some(({ buffer }) => buffer === input.buffer),
+      ),
+    );
+    if (outputs) this.report(1);
     this.unwatch?.();
-    if (output && !this.failure) {
+    if (outputs && !this.failure) {
       // In a sandbox such as Jest's, a worker's array is no instance of this realm's Uint8Array.
-      this.resolve(new Uint8Array(output.buffer, output.byteOffset, output.length));
+      this.resolve(
+        outputs.map(({ buffer, byteOffset, length }) => new Uint8Array(buffer, byteOffset, length)),
+      );
     } else {
-      wipe(output && new Uint8Array(output.buffer));
+      for (const { buffer } of outputs ?? []) wipe(new Uint8Array(buffer));
       this.reject(this.failure?.reason);
     }
     this.markEnded?.();

@@ -1,7 +1,8 @@
-import { beforeStartingWorker, connect, startTimer, startWorker } from '#platform';
+import { beforeStartingWorker, connect, startTimer, startWorker, toBytes } from '#platform';
 import { messageOf } from '../common/errors.js';
 import type { Connection, WorkerLike } from '../platform/types.js';
-import type { Command, Report, TaggedReport } from './messages.js';
+import type { Command, Modules, Report, RunCommand, TaggedReport } from '../task/messages.js';
+import type { Build } from '../wasm/kernel.js';
 
 const START_TIMEOUT_MS = 5000;
 
@@ -20,16 +21,24 @@ export class PoolWorker {
   isReady = false;
   /** Takes no more work, and is terminated as soon as it has none. */
   isRetiring = false;
-  /** The size of the memory that it keeps between jobs. */
-  heldKiB = 0;
+  /** It owns a job, or helps with one. */
+  isBusy = false;
+  /** The memory of the job that it has been given. */
+  promisedKiB = 0;
+  /** The largest job that its memory can serve. */
+  capacityKiB = Infinity;
+  /** Undefined until it has a memory. */
+  hasSharedMemory: boolean | undefined;
   /** Workers that have seen that memory, and so may keep it allocated. */
   readonly guests = new Set<PoolWorker>();
-  /** The kernels that it has been sent, by their numbers. */
-  readonly kernels: WebAssembly.Module[] = [];
   /** Resolves when it is ready or terminated. */
   readonly started: Promise<void>;
   readonly exited: Promise<void>;
 
+  /** The size of the memory that it keeps between jobs. */
+  private allocatedKiB = 0;
+  /** What it has been sent of each build. */
+  private readonly sent = new Map<Build, Modules>();
   private connection: Connection | undefined;
   private readonly listener: WorkerListener;
   private isTerminated = false;
@@ -47,6 +56,19 @@ export class PoolWorker {
       this.markExited = resolve;
     });
     this.start(createWorker).catch((error) => this.lose(messageOf(error)));
+  }
+
+  get heldKiB(): number {
+    return Math.max(this.allocatedKiB, this.promisedKiB);
+  }
+
+  get isIdle(): boolean {
+    return !this.isBusy && !this.isRetiring;
+  }
+
+  /** Whether helpers could join it. */
+  get canShare(): boolean {
+    return this.hasSharedMemory !== false;
   }
 
   private async start(createWorker: (() => WorkerLike) | null): Promise<void> {
@@ -68,6 +90,46 @@ export class PoolWorker {
     this.setTimer(START_TIMEOUT_MS, () =>
       this.setTimer(250, () => this.lose(`it did not start within ${START_TIMEOUT_MS} ms`)),
     );
+  }
+
+  /** Sends a job, with the modules that the worker does not have yet. Tells whether it went out. */
+  run(
+    job: Omit<RunCommand, 'type' | 'builds' | 'modules'>,
+    builds: readonly Build[],
+    transfer: readonly object[],
+  ): boolean {
+    const modules: Record<string, Modules> = {};
+    for (const build of builds) {
+      const has = this.sent.get(build);
+      if (has && (has.shared || !job.isShared)) continue;
+      const { name, module, sharedModule } = build;
+      modules[name] = {
+        plain: module as WebAssembly.Module,
+        shared: job.isShared ? sharedModule : undefined,
+      };
+      this.sent.set(build, modules[name]);
+    }
+    let command: RunCommand = {
+      ...job,
+      type: 'run',
+      builds: builds.map(({ name }) => name),
+      modules,
+    };
+    try {
+      this.connection?.post(command, transfer);
+    } catch {
+      // Some engines cannot post a module. Then the worker compiles for itself, and works alone.
+      for (const { name, code } of builds) modules[name] = { plain: toBytes(code) };
+      command = { ...command, isShared: false, slots: 1 };
+      if (!this.send(command, transfer)) return false;
+      this.listener.onReport(this, {
+        type: 'unshared',
+        why: 'a module cannot be posted to a worker',
+      });
+    }
+    if (job.memoryKiB > 0) this.hasSharedMemory = command.isShared;
+    this.allocatedKiB = Math.max(this.allocatedKiB, job.memoryKiB);
+    return true;
   }
 
   /** Tells whether the command went out. If not, the worker is lost as if it had never started. */
@@ -125,6 +187,12 @@ export class PoolWorker {
       this.isReady = true;
       this.cancelTimer?.();
       this.markStarted();
+    } else if (report.type === 'unshared') {
+      if (report.hasPlainMemory) this.hasSharedMemory = false;
+    } else if (report.type === 'done' && this.allocatedKiB > 0) {
+      // After a failure, what memory it holds is not known. Only ending a worker surely frees one.
+      this.capacityKiB = report.failure ? 0 : (report.capacityKiB ?? this.capacityKiB);
+      if (this.capacityKiB === 0) this.isRetiring = true;
     }
     this.listener.onReport(this, report);
   }

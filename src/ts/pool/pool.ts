@@ -1,254 +1,341 @@
-import { nextTurn, toSharedModule } from '#platform';
+import { nextTurn } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
-import { compile } from '../wasm/compile.js';
-import type { Build } from '../wasm/kernel.js';
-import { MAX_32_BIT_KIB } from '../wasm/layout.js';
-import { runInline } from './inline.js';
+import type { JobSpec } from '../task/contract.js';
+import { executeHere } from '../task/local.js';
+import type { Outcome, Report } from '../task/messages.js';
+import { runInSlices } from '../task/steps.js';
+import { compile, compileShared } from '../wasm/compile.js';
+import type { Build, Kernel } from '../wasm/kernel.js';
+import { distrust, selectBuild } from '../wasm/select.js';
+import { type Budget, countStartable, fitsBudget, place, widestPlan } from './admission.js';
 import type { Job } from './job.js';
-import type { Modules, Outcome, Report } from './messages.js';
 import type { PoolWorker } from './pool-worker.js';
-import { Roster } from './roster.js';
+import { Queue } from './queue.js';
+import { RunningJob } from './running-job.js';
 import { defaultSettings, type Settings } from './settings.js';
-import { Team } from './team.js';
+import { Workers } from './workers.js';
+
+const sum = (numbers: readonly number[]) => numbers.reduce((total, one) => total + one, 0);
+const leastKiB = (spec: JobSpec) => spec.plan(1).memoryKiB;
 
 /**
  * Starts jobs in the order of their arrival, within the memory budget. Under load each job gets one
- * worker, which gives the most throughput; workers left over help running jobs, for the least latency.
+ * worker, which gives the most throughput. Workers left over help running jobs, for the least
+ * latency, and only those left over after that take background jobs.
  */
 export class Pool {
   readonly settings = defaultSettings();
-  readonly roster = new Roster(this.settings, {
+  readonly workers = new Workers(this.settings, {
     onReport: (worker, report) => this.onReport(worker, report),
-    onLost: (worker, team, reason) => this.onLost(worker, team, reason),
+    onLost: (worker, reason) => this.onLost(worker, reason),
+    onFreed: () => this.dispatch(),
   });
-  readonly queue: Job[] = [];
-  /** An inline job has no team. */
-  readonly running = new Map<Job, Team | undefined>();
-  private readonly sharedModules = new Map<Build, WebAssembly.Module>();
-  private isRecruitingDue = false;
+  readonly queue = new Queue<Job>();
+  readonly backgroundQueue = new Queue<Job>();
+  /** A job that runs on the calling thread has no `RunningJob`. */
+  readonly running = new Map<Job, RunningJob | undefined>();
+  /** The job that each busy worker owns or helps with. */
+  private readonly assignments = new Map<PoolWorker, RunningJob>();
+  private isHeadWaitingForWorker = false;
+  private isSharingOutDue = false;
+
+  /** Throws if the job would have to wait in a full queue. */
+  checkRoom(spec: JobSpec): void {
+    const { maxQueue } = this.settings;
+    if (this.queue.size < maxQueue || spec.isBackground) return;
+    const freeThreads = Math.max(1, this.workers.capacity) - this.runningJobs(false).length;
+    const first = [...this.queue.take(freeThreads).map((job) => job.spec), spec].map(leastKiB);
+    if (this.queue.size - countStartable(first, freeThreads, this.budget()) < maxQueue) return;
+    // If its kernel cannot run at all, that is the better reason.
+    this.compileFor(spec);
+    throw new HashlanesError(
+      'QUEUE_FULL',
+      `${spec.call}: the queue is full (maxQueue is ${maxQueue})`,
+    );
+  }
 
   submit(job: Job): void {
-    const { maxQueue, threads } = this.settings;
     this.enqueue(job);
     // Further back, a job can neither start nor recall a helper, and a burst of calls should be cheap.
-    if (this.queue.length <= threads + 1) this.dispatch();
-    if (this.queue.length <= maxQueue || this.queue.at(-1) !== job || job.order.isOptional) return;
-    // If its kernel cannot run at all, that is the better reason.
-    if (this.countWaiting() > maxQueue && this.modulesFor(job)) {
-      const message = `${job.order.call}: the queue is full (maxQueue is ${maxQueue})`;
-      job.cancel(new HashlanesError('QUEUE_FULL', message));
-    }
+    if (this.queue.size <= this.settings.threads + 1 || job.spec.isBackground) this.dispatch();
   }
 
   configure(changes: Partial<Settings>): void {
     const { createWorker } = this.settings;
     Object.assign(this.settings, changes);
-    if (this.settings.createWorker !== createWorker) this.roster.replaceAll();
-    this.roster.applySettings();
+    if (this.settings.createWorker !== createWorker) this.workers.replaceAll();
+    this.workers.applySettings();
     this.dispatch();
   }
 
   async shutdown(): Promise<void> {
-    const accepted = [...this.running.keys(), ...this.queue];
+    const queued = [this.queue, this.backgroundQueue].flatMap((queue) => queue.take(Infinity));
+    const accepted = [...this.running.keys(), ...queued];
     if (accepted.length > 0) await Promise.all(accepted.map((job) => job.untilEnded()));
-    await this.roster.retireAll();
+    await this.workers.retireAll();
   }
 
-  /** How many threads optional work may use: those that no other job has or waits for. */
+  /** How many threads background jobs may use: those that no other job has or waits for. */
   spareThreads(): number {
-    const isWanted = this.queue.some(({ order }) => !order.isOptional);
-    if (isWanted) return 0;
-    const others = this.teams().filter(({ job }) => !job.order.isOptional);
-    return Math.max(
-      0,
-      others.reduce((spare, team) => spare - 1 - team.passingWorkers, this.roster.capacity),
+    if (this.queue.size > 0) return 0;
+    const wanted = this.runningJobs(false).map((job) => this.running.get(job)?.wantedThreads ?? 0);
+    return Math.max(0, this.workers.capacity - sum(wanted));
+  }
+
+  private runningJobs(isBackground: boolean): Job[] {
+    return [...this.running.keys()].filter(({ spec }) => !spec.isBackground !== isBackground);
+  }
+
+  private onWorkers(): RunningJob[] {
+    return [...this.running.values()].filter((running) => running !== undefined);
+  }
+
+  budget(): Budget {
+    const sizes = [...this.running].map(
+      ([job, running]) => running?.committedKiB ?? leastKiB(job.spec),
     );
+    return { budgetKiB: this.settings.memoryBudgetKiB, committedKiB: sum(sizes) };
   }
 
-  private teams(): Team[] {
-    return [...this.running.values()].filter((team) => team !== undefined);
-  }
-
-  /** The length of the queue, without the jobs for which a worker will be free in a moment. */
-  private countWaiting(): number {
-    const count = this.queue.filter(({ order }) => !order.isOptional).length;
-    const [next] = this.queue;
-    if (!next || !this.fitsBudget(next)) return count;
-    return this.teams().reduce((rest, team) => rest - team.passingWorkers, count);
-  }
-
-  /** Takes back a job that has not left this thread. */
-  private requeue(team: Team): void {
-    this.roster.release(team.owner);
-    this.running.delete(team.job);
-    this.enqueue(team.job);
-  }
-
-  private enqueue(job: Job): void {
-    const position = this.queue.findLastIndex(({ arrival }) => arrival < job.arrival) + 1;
-    this.queue.splice(position, 0, job);
+  /** A job that comes back goes to its old place, which is near the front. */
+  private enqueue(job: Job, isComingBack = false): void {
+    const queue = job.spec.isBackground ? this.backgroundQueue : this.queue;
+    job.leaveQueue = queue.add(
+      job,
+      isComingBack ? ({ arrival }) => job.arrival < arrival : undefined,
+    );
     job.stop = () => {
-      this.queue.splice(this.queue.lastIndexOf(job), 1);
+      job.leaveQueue();
       this.end(job);
     };
   }
 
+  /** Takes back a job that its owner does not have, or no longer has. */
+  private requeue({ job, owner }: RunningJob): void {
+    this.release(owner);
+    this.running.delete(job);
+    this.enqueue(job, true);
+  }
+
+  private assign(worker: PoolWorker, running: RunningJob): void {
+    this.assignments.set(worker, running);
+    worker.isBusy = true;
+    worker.wake();
+  }
+
+  private release(worker: PoolWorker): void {
+    this.assignments.delete(worker);
+    worker.isBusy = false;
+    worker.promisedKiB = 0;
+  }
+
   /** Brings the pool up to date after any change. */
   private dispatch(): void {
-    this.roster.tidy();
+    this.workers.tidy();
     // A worker that has come free is quicker than one that is still starting.
-    if (this.roster.idle().some((worker) => worker.isReady)) {
-      for (const team of this.teams()) if (!team.hasBegun) this.requeue(team);
+    if (this.workers.idle().some((worker) => worker.isReady)) {
+      for (const running of this.onWorkers()) if (!running.hasBegun) this.requeue(running);
     }
-    while (this.queue[0] && this.fitsBudget(this.queue[0]) && this.start(this.queue[0])) {
-      this.queue.shift();
-    }
+    this.isHeadWaitingForWorker = false;
+    while (this.queue.first && this.start(this.queue.first));
+
     // Not at once: in a burst of calls, the second would only have to recall the first one's helper.
-    if (this.isRecruitingDue) return;
-    this.isRecruitingDue = true;
+    if (this.isSharingOutDue) return;
+    this.isSharingOutDue = true;
     Promise.resolve().then(() => {
-      this.isRecruitingDue = false;
-      this.recruit();
+      this.isSharingOutDue = false;
+      if (!this.isHeadWaitingForWorker) this.recruitHelpers();
+      while (this.backgroundQueue.first && this.start(this.backgroundQueue.first));
     });
   }
 
-  private fitsBudget(job: Job): boolean {
-    if (job.order.isOptional) return true;
-    let runningKiB = 0;
-    for (const { order } of this.running.keys()) runningKiB += order.memoryKiB;
-    return runningKiB === 0 || runningKiB + job.order.memoryKiB <= this.settings.memoryBudgetKiB;
-  }
-
-  /** Tells whether a thread was free for the job. */
+  /** Starts the first job of a queue, or prepares for that. Tells whether to try the first job again. */
   private start(job: Job): boolean {
-    const { memoryKiB } = job.order;
-    const owner = this.settings.threads > 0 ? this.roster.findOwner(memoryKiB) : undefined;
-    if (owner) {
-      const team = new Team(job, owner);
-      this.running.set(job, team);
-      this.roster.assign(owner, team);
-      job.stop = () => {
-        this.roster.release(owner);
-        this.end(job);
-      };
-      if (owner.isReady) this.begin(team);
-      // While the worker starts, which it does only once this thread's event loop has turned.
-      else nextTurn().then(() => this.modulesFor(job));
+    const { workers } = this;
+    const { isBackground = false } = job.spec;
+    const budget = this.budget();
+    // Without a worker to spare, a background job would wait for as long as the load lasts.
+    if (isBackground ? this.spareThreads() === 0 : workers.capacity === 0) {
+      const isThreadTaken = this.runningJobs(isBackground).some(
+        (other) => !this.running.get(other),
+      );
+      if (isThreadTaken || !(isBackground || fitsBudget(leastKiB(job.spec), budget))) return false;
+      this.runHere(job);
       return true;
     }
 
-    if (this.roster.mode().mode === 'inline') {
-      if ([...this.running.values()].includes(undefined)) return false;
-      this.running.set(job, undefined);
-      runInline(job).then((output) => this.end(job, output));
+    const { canShare } = workers;
+    // While other jobs wait, more threads are worth no more memory.
+    const roomKiB = this.queue.size > 1 ? 0 : budget.budgetKiB - budget.committedKiB;
+    const plan = widestPlan(job.spec.plan, canShare ? workers.limit : 1, roomKiB);
+    // A plain memory is of no use to a job that wants helpers.
+    for (const worker of workers.idle())
+      if (plan.threads > 1 && !worker.canShare) workers.end(worker);
+    const { all, maySpawn, endingKiB } = workers;
+    const placement = place(plan.memoryKiB, { ...budget, workers: [...all], maySpawn, endingKiB });
+
+    if (placement.action === 'wait for memory') return false;
+    if (placement.action === 'wait for a worker') {
+      if (!isBackground) this.recallHelpers();
+      return false;
+    }
+    if (placement.action === 'end') {
+      workers.end(placement.worker);
       return true;
     }
-
-    let wanted = this.queue.length;
-    for (const team of this.teams()) wanted -= team.recallHelpers(wanted);
-    return false;
+    const owner = placement.action === 'assign' ? placement.worker : workers.spawn();
+    this.runOnWorker(new RunningJob(job, owner, plan, canShare));
+    return true;
   }
 
-  private begin(team: Team): void {
-    const { job, owner } = team;
-    const modules = this.modulesFor(job);
-    if (!modules) return;
-    team.begin(modules, this.seatsFor(team));
-    owner.heldKiB = Math.max(owner.heldKiB, job.order.memoryKiB);
+  private recallHelpers(): void {
+    this.isHeadWaitingForWorker = true;
+    let wanted = this.queue.size;
+    for (const running of this.onWorkers()) wanted -= running.recallHelpers(wanted);
   }
 
-  /** If the kernel does not compile, the job is about to fail. */
-  private modulesFor(job: Job): Modules | undefined {
-    const { call, build, memoryKiB } = job.order;
-    let plain: WebAssembly.Module | undefined;
+  /** Runs a job on the calling thread, in time slices. */
+  private async runHere(job: Job): Promise<void> {
+    job.leaveQueue();
+    this.running.set(job, undefined);
+    job.stop = () => {}; // Its next step sees that it has failed.
+    let outputs: Bytes[] | undefined;
     try {
-      plain = compile(call, build);
-      if (memoryKiB > 0 && this.roster.canShare) {
-        const shared = this.sharedModules.get(build) ?? toSharedModule(build.code);
-        this.sharedModules.set(build, shared);
-        return { plain, shared };
-      }
+      // Also between jobs that each fit in one slice, the event loop must turn.
+      await nextTurn();
+      const options = {
+        onProgress: (fraction: number) => job.report(fraction),
+        isStopped: () => job.hasFailed,
+        capacityKiB: this.settings.memoryBudgetKiB,
+      };
+      if (!job.hasFailed) outputs = await runInSlices(executeHere(job.spec, options));
     } catch (error) {
-      // An engine may have SharedArrayBuffer and no wasm threads.
-      if (plain) this.roster.isSharingRefused = true;
-      else Promise.resolve().then(() => job.cancel(error)); // Not in the midst of `dispatch`.
+      job.fail(error);
     }
-    return plain && { plain };
+    this.end(job, outputs);
   }
 
-  private seatsFor({ job: { order }, owner }: Team): number {
-    const width = order.wantsPagingIn && order.memoryKiB > owner.heldKiB ? 2 : order.width;
-    return this.roster.canShare ? Math.min(width, this.settings.threads) : 1;
+  private runOnWorker(running: RunningJob): void {
+    const { job, owner } = running;
+    job.leaveQueue();
+    this.running.set(job, running);
+    this.assign(owner, running);
+    owner.promisedKiB = running.plan.memoryKiB;
+    job.stop = () => {
+      this.release(owner);
+      this.end(job);
+    };
+    if (owner.isReady) this.begin(running);
+    // Compiles while the worker starts, which it does only once this thread's event loop has turned.
+    else nextTurn().then(() => this.buildsFor(running));
+  }
+
+  private begin(running: RunningJob): void {
+    const builds = this.buildsFor(running);
+    if (builds) running.begin(builds, this.workers.canShare, this.settings.memoryBudgetKiB);
+  }
+
+  private compileFor({ call, kernels }: JobSpec): Build[] {
+    const builds = kernels.map(selectBuild);
+    for (const build of builds) compile(call, build);
+    return builds;
+  }
+
+  /** The job's builds, compiled. Undefined if one does not compile: then the job is about to fail. */
+  private buildsFor({ job, plan, owner }: RunningJob): Build[] | undefined {
+    try {
+      const builds = this.compileFor(job.spec);
+      const wantsShared = plan.memoryKiB > 0 && (owner.hasSharedMemory ?? this.workers.canShare);
+      // An engine may have SharedArrayBuffer and no wasm threads.
+      if (wantsShared && !compileShared(builds[0] as Build))
+        this.workers.whySharingFailed = 'the engine refused a shared memory';
+      return builds;
+    } catch (error) {
+      Promise.resolve().then(() => job.cancel(error)); // Not in the midst of `dispatch`.
+      return undefined;
+    }
   }
 
   /** Puts idle workers on jobs that can use them, and starts more if that would help. */
-  private recruit(): void {
-    const idle = this.roster.idle();
+  private recruitHelpers(): void {
+    const idle = this.workers.idle();
     const ready = idle.filter((worker) => worker.isReady);
     let missing = ready.length - idle.length; // Those still starting are on their way.
 
-    for (const team of this.teams()) {
-      for (const worker of ready.splice(0, team.freeSeats)) {
-        this.roster.assign(worker, team);
-        team.addHelper(worker);
+    for (const running of this.onWorkers()) {
+      for (const worker of ready.splice(0, running.hasBegun ? running.freeSlots : 0)) {
+        this.assign(worker, running);
+        running.addHelper(worker);
       }
       // On a first call, the helpers start while the owner does.
-      missing += team.hasBegun ? team.freeSeats : this.seatsFor(team) - 1;
+      missing += running.freeSlots;
     }
-    while (missing > 0 && this.roster.hire()) missing--;
+    for (; missing > 0 && this.workers.maySpawn; missing--) this.workers.spawn();
   }
 
   private onReport(worker: PoolWorker, report: Report): void {
-    const team = this.roster.teamOf(worker);
-    if (report.type === 'progress') {
-      team?.job.report(report.fraction);
-    } else if (report.type === 'ready') {
-      if (team) this.begin(team);
+    const running = this.assignments.get(worker);
+    if (report.type === 'ready') {
+      if (running) this.begin(running);
       this.dispatch();
-    } else if (report.type === 'done' && team) {
+    } else if (report.type === 'progress') {
+      running?.job.report(report.fraction);
+    } else if (report.type === 'unshared') {
+      running?.dismissHelpers();
+    } else if (running) {
       if (report.failure && !report.failure.code) worker.lose(report.failure.message);
-      else if (worker === team.owner) this.onOwnerDone(team, report);
-      else this.onHelperDone(worker, team);
+      else if (worker === running.owner) this.onOwnerDone(running, report);
+      else this.onHelperDone(worker, running);
     }
   }
 
-  private onOwnerDone(team: Team, { output, failure, isSharingRefused }: Outcome): void {
-    if (isSharingRefused) this.roster.isSharingRefused = true;
-    if (failure?.code) {
-      team.job.fail(new HashlanesError(failure.code, failure.message));
-      team.owner.isRetiring = true; // What memory it now holds is not known.
+  private onOwnerDone(running: RunningJob, { outputs, failure, inputs }: Outcome): void {
+    const { job, owner, builds } = running;
+    this.release(owner);
+    running.dismissHelpers();
+    if (failure?.code) job.fail(new HashlanesError(failure.code, failure.message));
+    if (inputs) {
+      job.spec = { ...job.spec, inputs };
+      try {
+        distrust(job.spec.call, job.spec.kernels[0] as Kernel, builds[0] as Build);
+      } catch (error) {
+        job.fail(error);
+      }
     }
-    // No other kind of job can reuse a 64-bit memory, and only ending its worker surely frees it.
-    if (team.job.order.memoryKiB > MAX_32_BIT_KIB) team.owner.isRetiring = true;
-    this.roster.release(team.owner);
-    team.dismissHelpers();
-    this.end(team.job, output);
+    if (inputs && !job.hasFailed) {
+      this.requeue(running);
+      this.dispatch();
+    } else {
+      this.end(job, outputs);
+    }
   }
 
-  private onHelperDone(helper: PoolWorker, team: Team): void {
-    this.roster.release(helper);
-    team.removeHelper(helper);
+  private onHelperDone(helper: PoolWorker, running: RunningJob): void {
+    this.release(helper);
+    running.removeHelper(helper);
     this.dispatch();
   }
 
-  private onLost(worker: PoolWorker, team: Team | undefined, reason: string): void {
-    if (team && !team.hasBegun) {
-      this.requeue(team);
-    } else if (team && this.running.has(team.job)) {
-      team.loseMember(worker, reason);
-      if (worker === team.owner) {
-        team.dismissHelpers();
-        this.end(team.job);
+  private onLost(worker: PoolWorker, reason: string): void {
+    const running = this.assignments.get(worker);
+    this.release(worker);
+    if (running && !running.hasBegun) {
+      this.requeue(running);
+    } else if (running && this.running.get(running.job) === running) {
+      running.loseWorker(worker, reason);
+      if (worker === running.owner) {
+        running.dismissHelpers();
+        this.end(running.job);
       }
     }
     this.dispatch();
   }
 
-  private end(job: Job, output?: Bytes): void {
+  private end(job: Job, outputs?: Bytes[]): void {
     this.running.delete(job);
     // The caller's code runs in here, and may call back into the pool.
-    job.end(output);
+    job.end(outputs);
     this.dispatch();
   }
 }

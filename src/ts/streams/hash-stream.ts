@@ -1,4 +1,5 @@
 import { now } from '#platform';
+import { refuseExtra } from '../common/arguments.js';
 import { type Bytes, viewOf, wipe } from '../common/bytes.js';
 import { readCallback, readOptions, readSignal } from '../common/options.js';
 import { encodeText } from '../common/text.js';
@@ -8,12 +9,13 @@ import { startState } from '../hashes/state.js';
 import type { Hash, OptionsArgument } from '../hashes/types.js';
 import { watchAbort } from '../pool/abort.js';
 import { CONTROL_NAMES } from '../pool/controls.js';
-import { PROGRESS_MS } from '../pool/execution.js';
-import { hastenCollection } from './collector.js';
+import { PROGRESS_MS } from '../task/steps.js';
+import { hastenCollection } from './gc-hint.js';
 import { isSliceOver, nextSlice, PieceSizer } from './pacer.js';
+import { PoolSink } from './pool-sink.js';
 import { directSink, type Sink } from './sink.js';
-import { openSource, type Source, type StreamSource, textPieces } from './source.js';
-import { TreeSink } from './tree-sink.js';
+import { openSource, type StreamSource } from './source.js';
+import type { Source } from './types.js';
 
 /** What `hashStream` takes besides the hash's own options. */
 export interface StreamOptions {
@@ -27,6 +29,17 @@ export interface StreamOptions {
 }
 
 const CALL = 'hashStream';
+
+/** Text is encoded in pieces, so that a long string neither blocks nor is copied whole. */
+const TEXT_PIECE_LENGTH = 262_144;
+
+function* textPieces(text: string): Generator<string> {
+  for (let at = 0, end: number; at < text.length; at = end) {
+    end = at + TEXT_PIECE_LENGTH;
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++; // Not between the halves of a pair.
+    yield text.slice(at, end);
+  }
+}
 
 /** Moves a source's bytes into a sink, reading no further ahead than the sink can take. */
 class Pump {
@@ -52,8 +65,9 @@ class Pump {
     const unwatch = signal && watchAbort(signal, () => this.interrupt?.(signal.reason));
     try {
       for (;;) {
-        if (isSliceOver()) await this.wait(nextSlice);
+        // The first read is within the call itself. Until then, a stream may flow to other listeners.
         const { done, value } = await this.wait(() => source.read());
+        if (isSliceOver()) await this.wait(nextSlice);
         if (done) break;
         if (typeof value === 'string') await this.writeText(value);
         else await this.write(viewOf(CALL, 'a chunk', value));
@@ -129,8 +143,15 @@ class Pump {
 export async function hashStream<Options>(
   hash: Hash<Options>,
   source: StreamSource,
-  ...[options]: OptionsArgument<NoInfer<Options> & StreamOptions>
+  ...options: OptionsArgument<NoInfer<Options> & StreamOptions>
+): Promise<Bytes>;
+export async function hashStream(
+  hash: unknown,
+  source: unknown,
+  options?: unknown,
+  extra?: unknown,
 ): Promise<Bytes> {
+  refuseExtra(CALL, extra);
   const spec = messageSpecOf(CALL, hash);
   const given = readOptions(CALL, options, [...optionNames(spec), ...CONTROL_NAMES]);
   const signal = readSignal(CALL, given.signal);
@@ -143,8 +164,8 @@ export async function hashStream<Options>(
   try {
     const opened = openSource(CALL, source);
     const sink = spec.isTree?.(state.config.values)
-      ? new TreeSink(CALL, state, opened.isInMemory ?? false)
-      : directSink(state);
+      ? new PoolSink(CALL, [state], opened.isInMemory ?? false)
+      : directSink([state]);
     await new Pump(opened, sink, { signal, onProgress }).run();
     return state.digest();
   } finally {

@@ -1,7 +1,7 @@
 // Cuts work on the calling thread into slices. Awaiting alone would not let the event loop turn.
 // All streams share one slice, so that many of them, at once or in a row, hold it no longer than one.
 import { nextTurn, now } from '#platform';
-import { SLICE_MS } from '../pool/execution.js';
+import { SLICE_MS } from '../task/steps.js';
 
 let sliceStart: number | undefined;
 /** Each turn of the event loop wakes the stream that has waited longest. */

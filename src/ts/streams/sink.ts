@@ -12,10 +12,11 @@ export interface Sink {
   close?(): void;
 }
 
-export function directSink(state: HashState): Sink {
+/** Hashes on the calling thread. */
+export function directSink(states: readonly HashState[]): Sink {
   return {
     write(input) {
-      state.update(input);
+      for (const state of states) state.update(input);
       return input.length;
     },
   };

@@ -1,23 +1,34 @@
 import { outOfMemory } from '../common/errors.js';
-import { MAX_32_BIT_KIB, PAGE_BYTES, RESERVED_KIB } from './layout.js';
+import type { KdfLayout } from './kernel.js';
+import { PAGE_BYTES } from './pages.js';
 
-const MAX_PAGES = 65_536;
-/** 16 GiB: the most that engines give a 64-bit memory. */
-const MAX_WIDE_PAGES = 262_144;
+const MAX_32_BIT_PAGES = 65_536;
 
 /** A kernel bound to a memory. */
-export interface Machine {
+export interface KernelInstance {
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
   readonly exports: WebAssembly.Exports;
 }
 
-/** A 64-bit memory counts in BigInts, which TypeScript's WebAssembly types do not know. */
-export function addressType(memoryKiB: number): (count: number) => number {
-  return memoryKiB > MAX_32_BIT_KIB ? (BigInt as unknown as NumberConstructor) : Number;
+export interface MemoryRequest {
+  /** The size of the job's work area. */
+  readonly memoryKiB: number;
+  /** The largest work area that a later job may need. A memory reserves that much address space. */
+  readonly capacityKiB: number;
+  readonly isShared: boolean;
 }
 
-export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): Machine {
+/** A 64-bit memory counts in BigInts, which TypeScript's WebAssembly types do not know. */
+export function addressType({ is64Bit }: KdfLayout): (count: number) => number {
+  return is64Bit ? (BigInt as unknown as NumberConstructor) : Number;
+}
+
+/** This writes the kernel's constants into the memory. */
+export function instantiate(
+  module: WebAssembly.Module,
+  memory: WebAssembly.Memory,
+): KernelInstance {
   return { module, memory, exports: new WebAssembly.Instance(module, { env: { memory } }).exports };
 }
 
@@ -25,50 +36,65 @@ export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memo
  * One thread's memory, kept from job to job: faulting in fresh pages would add half to the time of
  * a hash. Each job leaves it wiped.
  */
-export interface Arena {
-  machine?: Machine;
-  /** Tells shared from plain memories, and 64-bit from 32-bit ones. */
-  kind?: string;
-}
+export class Arena {
+  /** The largest work area that the memory can grow to. 0 if no later job can use it. */
+  capacityKiB = 0;
+  private instance: KernelInstance | undefined;
+  private constantsEnd = 0;
+  private isShared = false;
 
-/** The kernel, on a memory for a job of this size. */
-export function openArena(
-  arena: Arena,
-  { call, memoryKiB }: { readonly call: string; readonly memoryKiB: number },
-  module: WebAssembly.Module,
-  shared = false,
-): Machine {
-  const toAddress = addressType(memoryKiB);
-  const pages = Math.ceil(((RESERVED_KIB + memoryKiB) * 1024) / PAGE_BYTES);
-  const isWide = toAddress !== Number;
-  const kind = `${shared}${isWide}`;
+  /** The kernel, on a memory for this job. */
+  open(
+    call: string,
+    request: MemoryRequest,
+    module: WebAssembly.Module,
+    layout: KdfLayout,
+  ): KernelInstance {
+    const { memoryKiB, capacityKiB, isShared } = request;
+    const toAddress = addressType(layout);
+    const pagesFor = (kib: number) => Math.ceil((layout.job.work + kib * 1024) / PAGE_BYTES);
+    const pages = pagesFor(memoryKiB);
 
-  function reuse(): Machine | undefined {
-    const { machine } = arena;
-    if (!machine || arena.kind !== kind) return undefined;
-    const missing = pages - machine.memory.buffer.byteLength / PAGE_BYTES;
-    if (missing > 0) machine.memory.grow(toAddress(missing));
-    return machine.module === module ? machine : instantiate(module, machine.memory);
-  }
+    const reuse = () => {
+      const { instance } = this;
+      const fits = memoryKiB <= this.capacityKiB && isShared === this.isShared && !layout.is64Bit;
+      if (!instance || !fits) return undefined;
+      const missing = pages - instance.memory.buffer.byteLength / PAGE_BYTES;
+      if (missing > 0) instance.memory.grow(missing);
+      if (instance.module === module) return instance;
+      // If instantiating fails, the old kernel must not be used without its constants.
+      this.instance = undefined;
+      new Uint8Array(instance.memory.buffer).fill(0, 0, this.constantsEnd);
+      return instantiate(module, instance.memory);
+    };
 
-  function create(maximum = pages): Machine {
-    const limits = { initial: toAddress(pages), maximum: toAddress(maximum) };
-    const type = { ...limits, shared, address: isWide ? 'i64' : 'i32' } as const;
-    return instantiate(module, new WebAssembly.Memory(type));
-  }
+    const create = (maxPages: number) => {
+      const limits = { initial: toAddress(pages), maximum: toAddress(maxPages) };
+      const type = {
+        ...limits,
+        shared: isShared,
+        address: layout.is64Bit ? 'i64' : 'i32',
+      } as const;
+      const instance = instantiate(module, new WebAssembly.Memory(type));
+      this.capacityKiB = layout.is64Bit ? 0 : (maxPages * PAGE_BYTES - layout.job.work) / 1024;
+      this.isShared = isShared;
+      return instance;
+    };
 
-  let refusal: unknown;
-  // A shared memory reserves its maximum at once, which iOS refuses when it is large.
-  for (const attempt of [reuse, () => create(isWide ? MAX_WIDE_PAGES : MAX_PAGES), create]) {
-    try {
-      const machine = attempt();
-      if (!machine) continue;
-      arena.kind = kind;
-      arena.machine = machine;
-      return machine;
-    } catch (error) {
-      refusal = error;
+    const roomy = Math.max(pages, Math.min(pagesFor(capacityKiB), MAX_32_BIT_PAGES));
+    let refusal: unknown;
+    // A phone may refuse a large maximum and yet grant the memory itself.
+    for (const attempt of [reuse, () => create(roomy), () => create(pages)]) {
+      try {
+        const instance = attempt();
+        if (!instance) continue;
+        this.instance = instance;
+        this.constantsEnd = layout.job.state;
+        return instance;
+      } catch (error) {
+        refusal = error;
+      }
     }
+    throw outOfMemory(call, refusal, `${memoryKiB} KiB`);
   }
-  throw outOfMemory(call, refusal, `${memoryKiB} KiB`);
 }

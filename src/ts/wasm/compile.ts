@@ -1,5 +1,6 @@
-import { toModule, whyWasmIsUnavailable } from '#platform';
+import { toBytes, toModule, whyWasmIsUnavailable } from '#platform';
 import { HashlanesError, messageOf } from '../common/errors.js';
+import { toLatin1 } from '../common/latin1.js';
 import type { Build } from './kernel.js';
 
 /** Compiles a build once. Workers get this module, and so share its optimised code. */
@@ -10,5 +11,24 @@ export function compile(call: string, build: Build): WebAssembly.Module {
   } catch (error) {
     const reason = whyWasmIsUnavailable() ?? messageOf(error);
     throw new HashlanesError('WASM_UNAVAILABLE', `${call}: ${reason}`);
+  }
+}
+
+/**
+ * The same for a shared memory, or undefined if the engine refuses. The kernels have no atomic
+ * instructions, so such a build would differ in a single bit, among the flags of its memory import.
+ * Setting that here saves shipping it twice.
+ */
+export function compileShared(build: Build): WebAssembly.Module | undefined {
+  try {
+    if (!build.sharedModule) {
+      const bytes = toBytes(build.code);
+      const flags = toLatin1(bytes.subarray(0, 256)).indexOf('memory\x02') + 7;
+      bytes[flags] = (bytes[flags] as number) | 2;
+      build.sharedModule = new WebAssembly.Module(bytes);
+    }
+    return build.sharedModule;
+  } catch {
+    return undefined;
   }
 }

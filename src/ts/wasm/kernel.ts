@@ -10,6 +10,7 @@ export interface Build {
   readonly code: Code;
   /** Set once it has been compiled. */
   module?: WebAssembly.Module;
+  sharedModule?: WebAssembly.Module;
 }
 
 export interface Kernel<Layout = unknown> {

@@ -1,4 +1,5 @@
 // The one place that chooses among a kernel's builds.
+import { HashlanesError } from '../common/errors.js';
 import type { Build, Kernel } from './kernel.js';
 import { TRAITS, type Trait } from './traits.js';
 
@@ -52,4 +53,12 @@ export function changeConditions(changes: Partial<Conditions>): void {
 export function allowSimd(isAllowed: boolean): void {
   isSimdAllowed = isAllowed;
   chosen.clear();
+}
+
+/** For a build that gave a wrong answer: has the next one chosen from now on. Throws if there is none. */
+export function distrust(call: string, kernel: Kernel, build: Build): void {
+  changeConditions({ distrusted: [...new Set([...conditions.distrusted, build])] });
+  if (build !== kernel.builds.at(-1)) return;
+  const reason = `this engine miscompiles ${build.name}, and there is no safer build`;
+  throw new HashlanesError('WASM_UNAVAILABLE', `${call}: ${reason}`);
 }

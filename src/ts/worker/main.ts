@@ -1,6 +1,6 @@
 // The entry of every worker: embedded in the library as text, and shipped as `hashlanes/worker`.
-import { argon2Task, helpArgon2 } from '../argon2/task.js';
-import { serve } from '../pool/serve.js';
-import { leavesTask } from '../streams/leaves-task.js';
+import { digestTask } from '../hashes/digest-task.js';
+import { kdfTask } from '../kdf/task.js';
+import { serve } from './serve.js';
 
-serve([argon2Task, leavesTask], { [argon2Task.name]: helpArgon2 });
+serve([kdfTask, digestTask]);

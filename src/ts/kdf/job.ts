@@ -1,0 +1,49 @@
+import { type Bytes, copyInput, type Range, wipe } from '../common/bytes.js';
+import type { JobSpec } from '../task/contract.js';
+import type { KdfLayout, Kernel } from '../wasm/kernel.js';
+import type { KdfPlan, KnownAnswer } from './plan.js';
+import { type KdfParameters, kdfTask } from './task.js';
+
+export type KdfKernel = Kernel<KdfLayout>;
+
+/** One derivation, with its costs checked and its inputs copied. */
+export interface Derivation {
+  readonly kernel: KdfKernel;
+  readonly knownAnswer: KnownAnswer;
+  readonly inputs: readonly Bytes[];
+  readonly outputLength: number;
+  /** The best plan for at most this many threads. */
+  plan(maxThreads: number): KdfPlan;
+}
+
+/** An input's name for errors, what the caller gave, and the lengths that it may have. */
+export type NamedInput = readonly [name: string, value: unknown, lengths: Range];
+
+/** Private copies of a job's inputs. If one is refused, the others are wiped. */
+export function copyInputs(call: string, inputs: readonly NamedInput[]): Bytes[] {
+  const copies: Bytes[] = [];
+  try {
+    for (const [name, value, lengths] of inputs) copies.push(copyInput(call, name, value, lengths));
+    return copies;
+  } catch (error) {
+    wipe(...copies);
+    throw error;
+  }
+}
+
+/** The job whose one output is the key. */
+export function kdfJob(call: string, derivation: Derivation): JobSpec<KdfParameters> {
+  const { kernel, knownAnswer, inputs, outputLength, plan } = derivation;
+  const { layout } = kernel;
+  return {
+    call,
+    task: kdfTask,
+    kernels: [kernel],
+    inputs,
+    plan(maxThreads) {
+      const work = plan(Math.min(maxThreads, layout.maxThreads));
+      const { memoryKiB, threads } = work;
+      return { parameters: { layout, work, outputLength, knownAnswer }, memoryKiB, threads };
+    },
+  };
+}

@@ -1,0 +1,45 @@
+interface Link<Item> {
+  readonly item: Item;
+  previous: Link<Item>;
+  next: Link<Item>;
+}
+
+/** Items in order. Adding one at either end, or removing any, takes the same time at any length. */
+export class Queue<Item> {
+  size = 0;
+  /** Stands before the first link and after the last. */
+  private readonly ends = {} as Link<Item>;
+
+  constructor() {
+    this.ends.previous = this.ends.next = this.ends;
+  }
+
+  get first(): Item | undefined {
+    return this.ends.next.item;
+  }
+
+  /**
+   * Adds an item at the end, or else before the first item that `isAhead` of. Returns a function that
+   * removes it, to be called once.
+   */
+  add(item: Item, isAheadOf?: (other: Item) => boolean): () => void {
+    let next = isAheadOf ? this.ends.next : this.ends;
+    while (next !== this.ends && !isAheadOf?.(next.item)) next = next.next;
+    const link = { item, previous: next.previous, next };
+    next.previous = link.previous.next = link;
+    this.size++;
+    return () => {
+      link.previous.next = link.next;
+      link.next.previous = link.previous;
+      this.size--;
+    };
+  }
+
+  /** The first items, at most `count` of them. */
+  take(count: number): Item[] {
+    const items = [];
+    for (let link = this.ends.next; link !== this.ends && items.length < count; link = link.next)
+      items.push(link.item);
+    return items;
+  }
+}

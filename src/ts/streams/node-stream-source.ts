@@ -1,0 +1,58 @@
+import { alreadyInUse, alreadySpent } from './single-use.js';
+import type { Source } from './types.js';
+
+/** A `Readable` of Node's. Lookalikes from npm have only some of these. */
+export interface NodeStream extends AsyncIterable<unknown> {
+  readonly readableFlowing?: boolean | null;
+  readonly readableDidRead?: boolean;
+  readonly readableEnded?: boolean;
+  readonly destroyed?: boolean;
+  readonly errored?: unknown;
+  on(event: string, listener: (chunk: unknown) => void): unknown;
+  removeListener(event: string, listener: (chunk: unknown) => void): unknown;
+  listenerCount?(event: string): number;
+  destroy?(): void;
+}
+
+const lengthOf = (chunk: unknown) => (chunk as { length?: number }).length ?? 1;
+
+const ignore = () => {};
+
+/**
+ * Reads a stream through its iterator. A `pipe` or a 'data' listener may share it, since those see
+ * every chunk that anyone reads. Another reader that takes chunks for itself is an error.
+ */
+export function nodeStreamSource(call: string, stream: NodeStream): Source {
+  // One that failed is left to its iterator, which gives the error.
+  if (stream.readableEnded || (stream.destroyed && !stream.errored)) throw alreadySpent(call);
+  const isFlowingAway = stream.readableFlowing && stream.readableDidRead;
+  if (isFlowingAway || stream.listenerCount?.('readable')) throw alreadyInUse(call);
+
+  let missed = 0;
+  const count = (chunk: unknown) => (missed += lengthOf(chunk));
+  const isWatched = stream.readableFlowing !== undefined;
+  // The iterator reports errors, but only while it listens. Unheard, one ends the process.
+  stream.on('error', ignore);
+  if (isWatched) {
+    stream.on('readable', ignore); // This keeps it from flowing, whatever is piped to it later.
+    stream.on('data', count);
+  }
+
+  const iterator = stream[Symbol.asyncIterator]();
+  return {
+    async read() {
+      const next = await iterator.next();
+      if (!next.done) missed -= lengthOf(next.value);
+      else if (missed > 0) throw alreadyInUse(call);
+      return next;
+    },
+    cancel() {
+      stream.destroy?.(); // The iterator would first wait for a pending read, which may never end.
+      return iterator.return?.();
+    },
+    close() {
+      stream.removeListener('data', count);
+      stream.removeListener('readable', ignore);
+    },
+  };
+}

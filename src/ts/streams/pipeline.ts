@@ -1,0 +1,71 @@
+import type { Bytes } from '../common/bytes.js';
+import type { HashState } from '../hashes/state.js';
+import { returnBatch, wipeSpareBatches } from './batches.js';
+import { Stage } from './stage.js';
+
+/**
+ * Passes each batch from hash to hash on the pool's workers. So the input is read once, and several
+ * hashes run side by side, each on another batch.
+ */
+export class Pipeline {
+  readonly stages: readonly Stage[];
+  private readonly stopper = new AbortController();
+  /** For each batch that is under way, the oldest first: settles when every state has it. */
+  private readonly underWay: Promise<unknown>[] = [];
+
+  constructor(call: string, states: readonly HashState[]) {
+    this.stages = states.map((state) => new Stage(call, state, this.stopper.signal));
+  }
+
+  /** How many batches are under way. One that failed stays so. */
+  get length(): number {
+    return this.underWay.length;
+  }
+
+  /** Whether this thread may use the states. */
+  get isEmpty(): boolean {
+    return this.length === 0 && this.stages.every(({ isIdle }) => isIdle);
+  }
+
+  /** How long the next batch should be so that a tree gets to its leaves. 0 if any length will do. */
+  get bytesToLeaves(): number {
+    return this.stages.find(({ isTree }) => isTree)?.bytesToLeaves ?? 0;
+  }
+
+  /** Takes over a batch from `borrowBatch`. */
+  add(batch: Bytes): void {
+    const { length } = batch;
+    const passed = this.stages.reduce(
+      (arriving, stage) => stage.add(length, arriving),
+      Promise.resolve(batch),
+    );
+    const returned = passed
+      .then(returnBatch, () => returnBatch())
+      .then(() => {
+        if (this.stopper.signal.aborted) wipeSpareBatches();
+      });
+    const done = Promise.all([returned, ...this.stages.map((stage) => stage.done)]);
+    this.underWay.push(done);
+    // A failure is heard through `next`.
+    done.then(
+      () => this.underWay.splice(this.underWay.indexOf(done), 1),
+      () => {},
+    );
+  }
+
+  /** Settles when there is one batch less under way. */
+  async next(): Promise<void> {
+    await this.underWay[0];
+  }
+
+  /** Settles when the states have all that was added. */
+  async flush(): Promise<void> {
+    await Promise.all([...this.underWay, ...this.stages.map(({ done }) => done)]);
+  }
+
+  /** Stops the work that is left, and wipes every buffer. */
+  close(): void {
+    this.stopper.abort();
+    wipeSpareBatches();
+  }
+}

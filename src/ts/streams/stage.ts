@@ -1,0 +1,131 @@
+import { allocate, type Bytes, copyOf, EMPTY, wipe } from '../common/bytes.js';
+import {
+  type DigestParameters,
+  digestTask,
+  hashLeaves,
+  INPUT_PER_CHAINING_BYTE,
+  SPAN_BYTES,
+} from '../hashes/digest-task.js';
+import type { Transfer } from '../hashes/session.js';
+import type { HashState } from '../hashes/state.js';
+import { submit } from '../pool/api.js';
+
+/** What a job of a stage gives. */
+interface Hashed {
+  /** Chaining values, or a state. */
+  readonly result: Bytes;
+  readonly batch: Bytes;
+}
+
+/**
+ * Has the pool hash batches for one hash, and takes the results into its state in order. A tree's
+ * batches run side by side, and any other's one after another.
+ */
+export class Stage {
+  readonly state: HashState;
+  readonly isTree: boolean;
+  /** Settles when the state has all that was added. */
+  done: Promise<void> = Promise.resolve();
+  private readonly call: string;
+  private readonly signal: AbortSignal;
+  /** The bytes that were added and are not yet in the state. */
+  private outstanding = 0;
+
+  /** Once `signal` is aborted, the state changes no more. */
+  constructor(call: string, state: HashState, signal: AbortSignal) {
+    this.call = call;
+    this.state = state;
+    this.signal = signal;
+    this.isTree = state.spec.isTree?.(state.config.values) === true;
+  }
+
+  get isIdle(): boolean {
+    return this.outstanding === 0;
+  }
+
+  /** Where in the kernel's input the next batch begins. */
+  private get position(): number {
+    return this.state.position + this.state.pending.length + this.outstanding;
+  }
+
+  /** How many bytes must come before batches can go out as leaves. */
+  get bytesToLeaves(): number {
+    const { position } = this;
+    return this.isTree
+      ? position > 0
+        ? (SPAN_BYTES - (position % SPAN_BYTES)) % SPAN_BYTES
+        : SPAN_BYTES
+      : 0;
+  }
+
+  /** Hashes a batch of this length once it has arrived, and gives it back for the next stage. */
+  add(length: number, arriving: Promise<Bytes>): Promise<Bytes> {
+    const { position, done } = this;
+    const isLeaves = this.isTree && this.bytesToLeaves === 0 && length % SPAN_BYTES === 0;
+    const hashed = Promise.all([arriving, isLeaves || done]).then(([batch]) =>
+      this.submit(batch, isLeaves ? position : undefined),
+    );
+    this.takeInTurn(
+      length,
+      isLeaves,
+      hashed.then(({ result }) => result),
+    );
+    return hashed.then(({ batch }) => batch);
+  }
+
+  /** Hashes whole spans as leaves on this thread, without a copy. */
+  addHere(spans: Uint8Array): void {
+    const { position } = this;
+    const values = allocate(this.call, spans.length / INPUT_PER_CHAINING_BYTE);
+    const length = this.state.inKernel(false, (session) =>
+      hashLeaves(session, position, spans, values),
+    );
+    this.takeInTurn(spans.length, true, Promise.resolve(values.subarray(0, length)));
+  }
+
+  private async submit(batch: Bytes, leavesPosition: number | undefined): Promise<Hashed> {
+    const { call, state, signal } = this;
+    const { name, constants, stride, holdBack, kernel, table } = state.spec;
+    const isLeaves = leavesPosition !== undefined;
+    // Options that are byte strings matter only at the start and the end, and may be secret.
+    const values = state.config.values.map((value) => (typeof value === 'number' ? value : EMPTY));
+    const parameters: DigestParameters = {
+      facts: { name, constants, stride, holdBack, kernel: { layout: kernel.layout } },
+      table: table?.(),
+      config: { ...state.config, values },
+      position: leavesPosition ?? state.position,
+      isLeaves,
+    };
+    const inputs = [
+      copyOf(state.chain, call),
+      isLeaves ? EMPTY : copyOf(state.pending, call),
+      batch,
+    ];
+    const plan = () => ({ parameters, memoryKiB: 0, threads: 1 });
+    const spec = { call, task: digestTask, kernels: [kernel], inputs, plan, isBackground: true };
+    const [result, returned] = (await submit(spec, { signal })) as [Bytes, Bytes];
+    return { result, batch: returned };
+  }
+
+  private takeInTurn(length: number, isLeaves: boolean, arriving: Promise<Bytes>): void {
+    this.outstanding += length;
+    this.done = Promise.all([arriving, this.done]).then(([result]) => {
+      this.signal.throwIfAborted();
+      if (isLeaves) this.join(result, length);
+      else this.state.advance(length, result);
+      this.outstanding -= length;
+    });
+    const wipeResult = () => arriving.then(wipe, () => {});
+    this.done.then(wipeResult, wipeResult);
+  }
+
+  private join(values: Bytes, length: number): void {
+    const { state } = this;
+    state.inKernel(false, (session) => {
+      const loan = session.lend<{ hash_join: Transfer }>(values.length);
+      loan.bytes.set(values, loan.window);
+      loan.kernel.hash_join(loan.state, loan.config, state.position, loan.window, values.length);
+    });
+    state.advance(length);
+  }
+}

@@ -1,0 +1,85 @@
+// Jobs on the calling thread.
+import { type Bytes, wipe } from '../common/bytes.js';
+import { Arena } from '../wasm/arena.js';
+import { compile } from '../wasm/compile.js';
+import type { Build, Kernel } from '../wasm/kernel.js';
+import { distrust, selectBuild } from '../wasm/select.js';
+import {
+  type JobSpec,
+  type ProgressCallback,
+  type Steps,
+  type TaskContext,
+  WRONG_ANSWER,
+} from './contract.js';
+import { execute, runAtOnce, runPartsInOrder } from './steps.js';
+
+/**
+ * Nothing on this thread can end and free an arena as a worker does, so it is held weakly between
+ * uses. It is out on loan meanwhile, since a callback may start another job.
+ */
+let spare: WeakRef<Arena> | undefined;
+
+export interface LocalOptions {
+  readonly onProgress?: ProgressCallback | undefined;
+  readonly isStopped?: () => boolean;
+  /** How far the memory may grow for later jobs. Default: not at all. */
+  readonly capacityKiB?: number;
+}
+
+/** The steps of a job on this thread alone. The caller wipes the inputs. */
+export function* executeHere(
+  { call, task, kernels, inputs, plan }: JobSpec,
+  { onProgress, isStopped, capacityKiB = 0 }: LocalOptions,
+): Steps<Bytes[] | undefined> {
+  const { parameters, memoryKiB } = plan(1);
+  let arena: Arena | undefined;
+  try {
+    for (;;) {
+      const builds = kernels.map(selectBuild);
+      const modules = builds.map((build) => compile(call, build));
+      const context: TaskContext = {
+        call,
+        modules,
+        open(layout) {
+          arena ??= spare?.deref() ?? new Arena();
+          spare = undefined;
+          const request = { memoryKiB, capacityKiB, isShared: false };
+          return arena.open(call, request, modules[0] as WebAssembly.Module, layout);
+        },
+        runParts: runPartsInOrder,
+        stopHelpers: () => [],
+      };
+      try {
+        return yield* execute(task.start(parameters, inputs, context), onProgress, isStopped);
+      } catch (error) {
+        if (error !== WRONG_ANSWER) throw error;
+        distrust(call, kernels[0] as Kernel, builds[0] as Build);
+      }
+    }
+  } finally {
+    // workerd has no WeakRef at earlier compatibility dates.
+    if (arena && globalThis.WeakRef) spare = new WeakRef(arena);
+  }
+}
+
+/** Does a job in one go and outside the queue, and gives its one output. */
+export function runSync(spec: JobSpec, callback?: ProgressCallback): Bytes {
+  let output: Bytes | undefined;
+  let reported = 0;
+  // A job that is redone starts again from 0, and progress must not fall.
+  function onProgress(fraction: number): void {
+    if (fraction <= reported) return;
+    reported = fraction;
+    callback?.(fraction);
+  }
+  try {
+    [output] = runAtOnce(executeHere(spec, { onProgress: callback && onProgress })) as Bytes[];
+    onProgress(1);
+    return output as Bytes;
+  } catch (error) {
+    wipe(output);
+    throw error;
+  } finally {
+    wipe(...spec.inputs);
+  }
+}

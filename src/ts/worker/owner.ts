@@ -1,0 +1,103 @@
+// Running a job in this worker's own memory.
+import { type Bytes, wipe } from '../common/bytes.js';
+import { type Task, type TaskContext, WRONG_ANSWER } from '../task/contract.js';
+import type { Invitation, Modules, Outcome, RunCommand } from '../task/messages.js';
+import { claimParts, close, newSchedule, type Schedule, vacate } from '../task/schedule.js';
+import { execute, runInSlices, runPartsInOrder } from '../task/steps.js';
+import { Arena } from '../wasm/arena.js';
+import { type Assignment, CANNOT_POST, report } from './assignment.js';
+
+const arena = new Arena();
+
+/** Every build that this worker has been sent, by its name. */
+const received: Record<string, { -readonly [Name in keyof Modules]: Modules[Name] }> = {};
+
+function plainModule(name: string): WebAssembly.Module {
+  const modules = received[name] as (typeof received)[string];
+  if (modules.plain instanceof Uint8Array)
+    modules.plain = new WebAssembly.Module(modules.plain as Bytes);
+  return modules.plain;
+}
+
+export function own(command: RunCommand, task: Task): Assignment {
+  const { call, builds, parameters, inputs, slots } = command;
+  const waiting: MessagePort[] = [];
+  let invitation: Invitation | undefined;
+  let schedule: Schedule | undefined;
+  let isStopped = false;
+
+  function sendInvitations(): void {
+    try {
+      if (invitation) for (const port of waiting.splice(0)) port.postMessage(invitation);
+    } catch {
+      report({ type: 'unshared', why: CANNOT_POST });
+    }
+  }
+
+  const open: TaskContext['open'] = (layout) => {
+    const name = builds[0] as string;
+    const shared = command.isShared && received[name]?.shared;
+    try {
+      const instance = arena.open(call, command, shared || plainModule(name), layout);
+      if (slots === 1) return instance;
+      schedule = newSchedule(slots);
+      invitation = {
+        task: task.name,
+        parameters,
+        module: instance.module,
+        memory: instance.memory,
+        schedule,
+      };
+      return instance;
+    } catch (error) {
+      if (!shared) throw error;
+      const instance = arena.open(call, { ...command, isShared: false }, plainModule(name), layout);
+      report({ type: 'unshared', why: 'the engine refused a shared memory', hasPlainMemory: true });
+      return instance;
+    }
+  };
+
+  let hasParts = false;
+  const runParts: TaskContext['runParts'] = (shape, doPart) => {
+    if (!schedule) return runPartsInOrder(shape, doPart);
+    hasParts = true;
+    sendInvitations();
+    return claimParts(schedule, 0, shape, doPart);
+  };
+
+  async function run(): Promise<Outcome> {
+    Object.assign(received, command.modules);
+    const stopHelpers = () => (schedule ? close(schedule) : []);
+    const onProgress = (fraction: number) => report({ type: 'progress', fraction });
+    let kept: readonly Bytes[] = [];
+    try {
+      const context = { call, modules: builds.map(plainModule), open, runParts, stopHelpers };
+      const started = task.start(parameters, inputs, context);
+      const outputs = await runInSlices(
+        execute(started, command.wantsProgress ? onProgress : undefined, () => isStopped),
+      );
+      kept = outputs ?? [];
+      return { outputs, capacityKiB: arena.capacityKiB };
+    } catch (error) {
+      if (error !== WRONG_ANSWER) throw error;
+      kept = inputs;
+      return { inputs, capacityKiB: arena.capacityKiB };
+    } finally {
+      // An input whose buffer goes back is the calling thread's to wipe.
+      wipe(...inputs.filter((input) => !kept.some(({ buffer }) => buffer === input.buffer)));
+    }
+  }
+
+  return {
+    outcome: run(),
+    invite(port) {
+      waiting.push(port);
+      // Until then, the state in the memory is not ready for a helper.
+      if (hasParts) sendInvitations();
+    },
+    stop(deadThread) {
+      isStopped = true;
+      if (schedule && deadThread) vacate(schedule, deadThread);
+    },
+  };
+}
