@@ -14,17 +14,17 @@ export function rootFraction(n, degree, bits) {
   return BigInt.asUintN(Number(bits), scaledRoot);
 }
 
+export const squareRoots = (count) => primes(count).map((prime) => rootFraction(prime, 2n, 64n));
+export const cubeRoots = (count, bits) =>
+  primes(count).map((prime) => rootFraction(prime, 3n, bits));
+
 export const roots = () => [
   [
     'SQUARE_ROOTS',
     64,
     'The fractions of the square roots of the first 16 primes.',
-    primes(16).map((prime) => rootFraction(prime, 2n, 64n)),
+    squareRoots(16),
   ],
-  [
-    'CUBE_ROOTS',
-    32,
-    'The fractions of the cube roots of the first 64 primes.',
-    primes(64).map((prime) => rootFraction(prime, 3n, 32n)),
-  ],
+  ['CUBE_ROOTS', 32, 'The fractions of the cube roots of the first 64 primes.', cubeRoots(64, 32n)],
+  ['WIDE_CUBE_ROOTS', 64, 'The same of the first 80 primes, to 64 bits.', cubeRoots(80, 64n)],
 ];

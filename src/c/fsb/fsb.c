@@ -1,7 +1,8 @@
 // FSB, of round 1 of the SHA-3 competition, for DIGEST_BITS as 160, 224, 256, 384 or 512. A block
 // selects W columns of a matrix, whose XOR is the next chaining value, so addresses depend on the
 // message. Bit 0 of a string is the top bit of its byte 0.
-#include "whirlpool.h"
+#include "../hash.h"
+#include "../whirlpool/compress.h"
 
 // The columns taken, the bits in a vector, and the message bits for each column.
 #if DIGEST_BITS == 160
@@ -113,9 +114,15 @@ void hash_finish(hash_state *s, const hash_config *config, hash_position positio
               pad_with_number(tail, len, BLOCK_LEN, 8, 8 * ((uint64_t)position + len)));
 }
 
+// The output filter is Whirlpool.
 void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
                   uint8_t *out, UNUSED uint32_t len) {
   __builtin_memcpy(out, s->h, W);
-  whirlpool_block digest = whirlpool(out, W);
-  __builtin_memcpy(out, &digest, sizeof digest);
+  enum { TAIL_LEN = W % WHIRLPOOL_BLOCK_LEN, WHOLE_LEN = W - TAIL_LEN };
+  uint32_t padded_len = WHOLE_LEN + pad_with_number(out + WHOLE_LEN, TAIL_LEN, WHIRLPOOL_BLOCK_LEN,
+                                                    WHIRLPOOL_LENGTH_FIELD_LEN, 8 * W);
+  uint64_t digest[8] = {0};
+  for (uint32_t at = 0; at < padded_len; at += WHIRLPOOL_BLOCK_LEN)
+    whirlpool_compress(digest, out + at);
+  __builtin_memcpy(out, digest, sizeof digest);
 }

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "../tables/roots.h"
-#include "../vector.h"
+
+#define SHA2_WORD uint32_t
+#include "round.h"
 
 enum { SHA256_BLOCK_LEN = 64 };
 
@@ -18,21 +20,6 @@ INLINE u32x4 next_words(u32x4 w0, u32x4 w4, u32x4 w8, u32x4 w12) {
             __builtin_shufflevector(w8, w12, 1, 2, 3, 4);
   w += small_sigma1(__builtin_shufflevector(w12, zero, 2, 3, 4, 5));
   return w + small_sigma1(__builtin_shufflevector(zero, w, 2, 3, 4, 5));
-}
-
-// Step 3. Instead of moving the eight variables, each round reads them one place further on.
-INLINE void round_of(uint32_t v[8], int t, uint32_t k_plus_w) {
-  uint32_t a = v[(0 - t) & 7], b = v[(1 - t) & 7], c = v[(2 - t) & 7];
-  uint32_t e = v[(4 - t) & 7], f = v[(5 - t) & 7], g = v[(6 - t) & 7];
-  uint32_t t1 = v[(7 - t) & 7] + k_plus_w;
-  OPAQUE(t1); // What does not depend on e is added while e is still being computed.
-  t1 += g ^ (e & (f ^ g));
-  OPAQUE(t1);
-  t1 += rotate_right(e, 6) ^ rotate_right(e, 11) ^ rotate_right(e, 25);
-  uint32_t sigma0 = rotate_right(a, 2) ^ rotate_right(a, 13) ^ rotate_right(a, 22);
-  v[(3 - t) & 7] += t1;
-  v[(7 - t) & 7] = t1 + (b ^ ((a ^ b) & (b ^ c))) + sigma0;
-  KEEP_ORDER(v[(7 - t) & 7]);
 }
 
 NOINLINE static void sha256_compress(uint32_t h[8], const uint8_t *block) {
@@ -50,7 +37,7 @@ NOINLINE static void sha256_compress(uint32_t h[8], const uint8_t *block) {
     UNROLL for (int i = 0; i < 4; i++) {
       if (k < CUBE_ROOTS + 48)
         w[i] = next_words(w[i], w[(i + 1) % 4], w[(i + 2) % 4], w[(i + 3) % 4]);
-      UNROLL for (int t = 4 * i; t < 4 * i + 4; t++) round_of(v, t, k_plus_w.words[t]);
+      UNROLL for (int t = 4 * i; t < 4 * i + 4; t++) sha2_round(v, t, k_plus_w.words[t]);
     }
   }
   UNROLL for (int i = 0; i < 8; i++) { ((volatile uint32_t *)h)[i] += v[i]; }

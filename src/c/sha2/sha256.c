@@ -1,30 +1,15 @@
-// SHA-256 of FIPS 180-4. No branch or address depends on the message.
-#include "../hash.h"
+// SHA-224 and SHA-256 of FIPS 180-4. No branch or address depends on the message.
 #include "compress.h"
 
-struct hash_state {
-  uint32_t h[8];
-};
+typedef uint32_t word;
+enum { WORDS = 8, BLOCK_LEN = SHA256_BLOCK_LEN, LENGTH_FIELD_LEN = 8 };
+enum { IS_BIG_ENDIAN = 1, SWAPS_DIGEST = 1 };
+#define COMPRESS sha256_compress
+#include "../merkle_damgard.h"
 
-uint32_t hash_init(hash_state *s, UNUSED const hash_config *config, UNUSED uint8_t *prefix) {
-  sha256_start(s->h);
+// Sections 5.3.2 and 5.3.3. SHA-224 starts from the low halves of SHA-384's words.
+uint32_t hash_init(hash_state *s, const hash_config *config, UNUSED uint8_t *prefix) {
+  if (config->out_len == 32) sha256_start(s->h);
+  else UNROLL for (int i = 0; i < WORDS; i++) s->h[i] = (word)SQUARE_ROOTS[8 + i];
   return 0;
-}
-
-void hash_absorb(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
-                 uint8_t *in, uint32_t len) {
-  for (uint32_t at = 0; at < len; at += SHA256_BLOCK_LEN) sha256_compress(s->h, in + at);
-}
-
-// Section 5.1.1.
-void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail,
-                 uint32_t len) {
-  uint32_t padded_len =
-      pad_with_number(tail, len, SHA256_BLOCK_LEN, 8, 8 * ((uint64_t)position + len));
-  hash_absorb(s, config, position, tail, padded_len);
-}
-
-void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
-                  uint8_t *out, UNUSED uint32_t len) {
-  sha256_write(out, s->h);
 }

@@ -57,8 +57,14 @@ export const sha3_256 = /* @__PURE__ */ sha3('sha3_256', 32);
 export const sha3_384 = /* @__PURE__ */ sha3('sha3_384', 48);
 /** SHA3-512 (FIPS 202). */
 export const sha3_512 = /* @__PURE__ */ sha3('sha3_512', 64);
+/** Keccak-224: SHA3-224 with the padding from before the standard. */
+export const keccak224 = /* @__PURE__ */ sha3('keccak224', 28, 0x01);
 /** Keccak-256 as Ethereum uses it: SHA3-256 with the padding from before the standard. */
 export const keccak256 = /* @__PURE__ */ sha3('keccak256', 32, 0x01);
+/** Keccak-384: SHA3-384 with the padding from before the standard. */
+export const keccak384 = /* @__PURE__ */ sha3('keccak384', 48, 0x01);
+/** Keccak-512: SHA3-512 with the padding from before the standard. */
+export const keccak512 = /* @__PURE__ */ sha3('keccak512', 64, 0x01);
 
 /** SHAKE128 (FIPS 202), with output of any length; 32 bytes by default. */
 export const shake128 = /* @__PURE__ */ shake('shake128', 168);

@@ -6,13 +6,12 @@ const kangaroo = { options: customized, stride: 16_384, isXof: true };
 const nobleHopMac = (mac) =>
   noble((message, { key, personalization, dkLen }) => mac(key, message, personalization, dkLen));
 
-const rows = {
-  keccak256: { oracles: [noble(nobleSha3.keccak_256)] },
-  m14: kangaroo,
-};
+const rows = { m14: kangaroo };
 
-for (const bits of [224, 256, 384, 512])
+for (const bits of [224, 256, 384, 512]) {
+  rows[`keccak${bits}`] = { oracles: [noble(nobleSha3[`keccak_${bits}`])] };
   rows[`sha3_${bits}`] = { oracles: [node(`sha3-${bits}`), noble(nobleSha3[`sha3_${bits}`])] };
+}
 
 for (const bits of [128, 256]) {
   rows[`shake${bits}`] = {

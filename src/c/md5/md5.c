@@ -1,0 +1,13 @@
+// MD5 of RFC 1321. Unlike SHA-2, it is little-endian. No branch or address depends on the message.
+#include "compress.h"
+
+typedef uint32_t word;
+enum { WORDS = 4, BLOCK_LEN = MD5_BLOCK_LEN, LENGTH_FIELD_LEN = 8 };
+enum { IS_BIG_ENDIAN = 0, SWAPS_DIGEST = 0 };
+#define COMPRESS md5_compress
+#include "../merkle_damgard.h"
+
+uint32_t hash_init(hash_state *s, UNUSED const hash_config *config, UNUSED uint8_t *prefix) {
+  md5_start(s->h);
+  return 0;
+}

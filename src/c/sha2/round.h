@@ -1,0 +1,29 @@
+// One round of SHA-2: step 3 of sections 6.2.2 and 6.4.2 of FIPS 180-4.
+//
+// The including file defines SHA2_WORD, which is uint32_t, uint64_t, or u32x4 for four messages at
+// once. It may include this file once for each.
+#include "../vector.h"
+
+#ifndef SHA2_SIGMA
+// Sections 4.1.2 and 4.1.3: the XOR of three rotations, first for 32-bit words and then for 64.
+#define SHA2_SIGMA(x, i, j, k, wide_i, wide_j, wide_k)                                             \
+  (rotate_right(x, sizeof(x) == 8 ? wide_i : i) ^ rotate_right(x, sizeof(x) == 8 ? wide_j : j) ^   \
+   rotate_right(x, sizeof(x) == 8 ? wide_k : k))
+#endif
+
+// Instead of moving the eight variables, each round reads them one place further on.
+OVERLOADED void sha2_round(SHA2_WORD v[8], int t, SHA2_WORD k_plus_w) {
+  SHA2_WORD a = v[(0 - t) & 7], b = v[(1 - t) & 7], c = v[(2 - t) & 7];
+  SHA2_WORD e = v[(4 - t) & 7], f = v[(5 - t) & 7], g = v[(6 - t) & 7];
+  SHA2_WORD t1 = v[(7 - t) & 7] + k_plus_w;
+  OPAQUE(t1); // What does not depend on e is added while e is still being computed.
+  t1 += g ^ (e & (f ^ g));
+  OPAQUE(t1);
+  t1 += SHA2_SIGMA(e, 6, 11, 25, 14, 18, 41);
+  SHA2_WORD sigma0 = SHA2_SIGMA(a, 2, 13, 22, 28, 34, 39);
+  v[(3 - t) & 7] += t1;
+  v[(7 - t) & 7] = t1 + (b ^ ((a ^ b) & (b ^ c))) + sigma0;
+  KEEP_ORDER(v[(7 - t) & 7]);
+}
+
+#undef SHA2_WORD
