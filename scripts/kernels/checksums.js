@@ -1,0 +1,15 @@
+import { SCALAR_ONLY, wordBits } from '../kernel-flags.js';
+
+// They need little stack, and wiping it is part of every short call.
+const kernel = (source, ...flags) => ({ sources: [source], flags, stackBytes: 512 });
+
+export default {
+  crc32: kernel('crc/crc.c', '-DCRC32', ...wordBits(32)),
+  crc32c: kernel('crc/crc.c', '-DCRC32C', ...wordBits(32)),
+  crc64nvme: kernel('crc/crc.c', '-DCRC64NVME', ...wordBits(64)),
+  adler32: kernel('adler32/adler32.c'),
+  xxh32: kernel('xxhash/xxh32.c', ...wordBits(32)),
+  xxh64: { ...kernel('xxhash/xxh64.c', ...wordBits(64)), builds: SCALAR_ONLY },
+  xxh3_64: kernel('xxhash/xxh3_64.c'),
+  xxh3_128: kernel('xxhash/xxh3_128.c'),
+};
