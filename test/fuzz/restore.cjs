@@ -5,7 +5,8 @@ const all = { ...require('../../dist/node/index.cjs'), ...require('../../dist/no
 
 const hashes = Object.values(all).filter(({ blockLength }) => blockLength);
 const plain = (hash) => (/mac/.test(hash.name) ? { key: 'a key' } : undefined);
-const digestsOfOthers = new Map(hashes.map((hash) => [hash, hash('other', plain(hash))]));
+const digestOfOther = (hash) => hash(/^tuple/.test(hash.name) ? ['other'] : 'other', plain(hash));
+const digestsOfOthers = new Map(hashes.map((hash) => [hash, digestOfOther(hash)]));
 const message = Buffer.alloc(17_000, 'more input');
 
 function fieldsOf(bytes) {
@@ -54,5 +55,5 @@ exports.fuzz = (input) => {
     finish(hasher.clone(), isSqueezing, length),
     finish(hasher, isSqueezing, length),
   );
-  assert.deepEqual(hash('other', plain(hash)), digestsOfOthers.get(hash));
+  assert.deepEqual(digestOfOther(hash), digestsOfOthers.get(hash));
 };

@@ -5,6 +5,7 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { decode, decodeOptions, hex, pattern } from '../support/bytes.js';
 import { answers, savedStates } from '../support/fixtures.js';
 import { EVERY_HASH_IN_EVERY_BUILD, EXPORTS, HASHES } from '../support/hashes.js';
+import { anyOptions, feed, inputOf } from '../support/inputs.js';
 import { thrownBy } from '../support/setups.js';
 import { describeWithVectors, loadVectors } from '../support/vectors.js';
 
@@ -21,10 +22,7 @@ function checkVectors(hash, vectors) {
     const label = JSON.stringify([input.pattern ?? message.length, options]).slice(0, 200);
     expect(hex(hash(message, given)), label).toBe(output);
     const cut = Math.floor(message.length / 3);
-    const hasher = hash
-      .create(given)
-      .update(message.subarray(0, cut))
-      .update(message.subarray(cut));
+    const hasher = feed(feed(hash.create(given), message.slice(0, cut)), message.slice(cut));
     expect(hasher.digest('hex'), label).toBe(output);
   }
 }
@@ -44,23 +42,22 @@ describe.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
     fc.nat(3 * stride),
     fc.nat(70_000),
   );
-  const options = fc.record(row.options, { requiredKeys: row.needsKey ? ['key'] : [] });
+  const options = anyOptions(row, { requiredKeys: row.needsKey ? ['key'] : [] });
   const forAll = (numRuns, ...parts) => fc.assert(fc.property(...parts), { seed: 7693, numRuns });
 
   test('gives the known answers', () => checkVectors(hash, answers[name].cases));
 
   test('states its name and default length', () => {
     expect(hash.name).toBe(name);
-    expect(hash('', plain)).toHaveLength(hash.outputLength);
+    expect(hash(inputOf(row), plain)).toHaveLength(hash.outputLength);
   });
 
   test.each(row.oracles)('agrees with $library', (oracle) => {
-    const { takes = Object.keys(row.options) } = oracle;
-    const given = fc.record(
-      Object.fromEntries(takes.map((option) => [option, row.options[option]])),
-    );
+    const taken = oracle.takes?.map((option) => [option, row.options[option]]);
+    const given = anyOptions(taken ? { options: Object.fromEntries(taken) } : row);
     forAll(25, length, given, (size, { ...chosen }) => {
-      const message = MESSAGE.subarray(1, 1 + size);
+      const bytes = MESSAGE.subarray(1, 1 + size);
+      const message = row.isTuple ? [bytes, bytes.subarray(0, size % 40)] : bytes;
       expect(hex(hash(message, chosen))).toBe(hex(oracle.hash(message, chosen)));
     });
   });
@@ -70,9 +67,11 @@ describe.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
     forAll(25, fc.array(step, { maxLength: 5 }), options, (steps, given) => {
       let hasher = hash.create(given);
       let at = 0;
+      const pieces = [];
       for (const [size, action] of steps) {
-        hasher.update(MESSAGE.subarray(at, at + size));
-        at += size;
+        pieces.push(MESSAGE.subarray(at, at + size));
+        hasher.update(pieces.at(-1));
+        at += pieces.at(-1).length;
         const original = hasher;
         if (action === 'update') continue;
         hasher = action === 'clone' ? original.clone() : hash.restore(original.save());
@@ -80,15 +79,15 @@ describe.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
         configure({ simd: action === 'other build' ? !simd : simd });
       }
       expect(hasher.bytesHashed).toBe(at);
-      expect(hasher.digest()).toEqual(hash(MESSAGE.subarray(0, at), given));
+      expect(hasher.digest()).toEqual(hash(inputOf(row, ...pieces), given));
     });
   });
 
   test('gives the same digest a byte at a time', () => {
     const message = MESSAGE.subarray(0, 2 * stride + 600);
-    const hasher = hash.create(plain);
-    for (let at = 0; at < message.length; at++) hasher.update(message.subarray(at, at + 1));
-    expect(hasher.digest()).toEqual(hash(message, plain));
+    const pieces = Array.from(message, (_, at) => message.subarray(at, at + 1));
+    const whole = row.isTuple ? pieces : message;
+    expect(feed(hash.create(plain), pieces).digest()).toEqual(hash(whole, plain));
   });
 
   test('restores saved state of every version, and writes the latest of them', () => {
@@ -97,8 +96,8 @@ describe.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
       const { input, options: given, output } = answers[name].cases[answer];
       const message = decode(input);
       const restored = hash.restore(Buffer.from(state, 'base64'));
-      expect(restored.update(message.subarray(cut)).digest('hex')).toBe(output);
-      const saved = hash.create(decodeOptions(given)).update(message.subarray(0, cut)).save();
+      expect(feed(restored, message.slice(cut)).digest('hex')).toBe(output);
+      const saved = feed(hash.create(decodeOptions(given)), message.slice(0, cut)).save();
       latest.set(Buffer.from(saved).toString('base64'), state);
     }
     expect(latest.size).toBeGreaterThan(0);
@@ -131,8 +130,10 @@ describe.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
     });
   });
 
-  test(row.isChecksum ? 'is refused by hmac' : 'works in hmac as RFC 2104 defines it', () => {
-    if (row.isChecksum) return void expect(() => hmac(hash, 'key', '')).toThrow('is a checksum');
+  const refusal = (row.isChecksum && 'is a checksum') || (row.isTuple && 'hashes a tuple');
+
+  test(refusal ? 'is refused by hmac' : 'works in hmac as RFC 2104 defines it', () => {
+    if (refusal) return void expect(() => hmac(hash, 'key', '')).toThrow(refusal);
     for (const keyLength of [0, hash.blockLength, hash.blockLength + 1]) {
       const key = pattern(keyLength);
       const block = new Uint8Array(hash.blockLength);
@@ -145,7 +146,8 @@ describe.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
     }
   });
 
-  test('works in hashStream', async () => {
+  test(row.isTuple ? 'is refused by hashStream' : 'works in hashStream', async () => {
+    if (row.isTuple) return expect(hashStream(hash, [])).rejects.toThrow(refusal);
     const [given] = fc.sample(options, { seed: 1, numRuns: 1 });
     const chunks = [MESSAGE.subarray(0, 77), MESSAGE.subarray(77)];
     expect(await hashStream(hash, chunks, given)).toEqual(hash(MESSAGE, given));

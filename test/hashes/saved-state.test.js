@@ -16,6 +16,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import savedStates from '../fixtures/saved-state-v1.json';
 import { hex, pattern } from '../support/bytes.js';
 import { HASHES } from '../support/hashes.js';
+import { inputOf } from '../support/inputs.js';
 import { fieldsOf, forge, number, withChecksum } from '../support/saved-state.js';
 import { thrownBy } from '../support/setups.js';
 
@@ -103,9 +104,11 @@ test('a later format version, and text, are refused as such', () => {
   expect(() => sha256.restore(hex(saved))).toThrow('this is text');
 });
 
-test.each(HASHES)('$name: forged state is refused or harmless', ({ hash, plain }) => {
+test.each(HASHES)('$name: forged state is refused or harmless', (row) => {
+  const { hash, plain } = row;
+  const other = inputOf(row, pattern(11));
   const body = hash.create(plain).update(pattern(200)).save().subarray(0, -4);
-  const before = hash('other input', plain);
+  const before = hash(other, plain);
   const index = fc.oneof(
     fc.nat(70),
     fc.nat(body.length - 1),
@@ -123,7 +126,7 @@ test.each(HASHES)('$name: forged state is refused or harmless', ({ hash, plain }
     // A valid output length may be a gibibyte.
     const isShort = fieldsOf(forged)[OUTPUT_LENGTH].readBigUInt64LE() < 100_000;
     if (isShort && fieldsOf(forged)[PHASE][0] === 0) hasher.update(pattern(17_000)).digest();
-    return hex(hash('other input', plain)) === hex(before);
+    return hex(hash(other, plain)) === hex(before);
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });

@@ -7,6 +7,7 @@ import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { watchBuffers } from '../support/buffers.js';
 import { pattern } from '../support/bytes.js';
 import { EVERY_HASH_IN_EVERY_BUILD } from '../support/hashes.js';
+import { anyOptions, inputOf } from '../support/inputs.js';
 
 const { Instance } = WebAssembly;
 const fresh = new Map();
@@ -37,11 +38,12 @@ function dirtyMemories() {
   return [...fresh].filter(isDirty).length;
 }
 
-test.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', ({ hash, simd, options, plain, isXof }) => {
+test.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
+  const { hash, simd, plain, isXof } = row;
   configure({ simd });
-  for (const given of fc.sample(fc.record(options), { seed: 1, numRuns: 2 })) {
+  for (const given of fc.sample(anyOptions(row), { seed: 1, numRuns: 2 })) {
     for (const length of [0, 100, 66_000]) {
-      hash(pattern(length), given);
+      hash(inputOf(row, pattern(length)), given);
       expect(dirtyMemories(), 'after one call').toBe(0);
       const hasher = hash.create(given).update(pattern(length));
       expect(dirtyMemories(), 'between calls').toBe(0);
@@ -50,6 +52,7 @@ test.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', ({ hash, simd, options, pl
       expect(dirtyMemories(), 'at the end').toBe(0);
     }
   }
+  if (row.isChecksum || row.isTuple) return;
   hmac(hash, pattern(300), 'message', plain);
   expect(dirtyMemories(), 'after hmac').toBe(0);
 });

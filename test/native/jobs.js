@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readConfig, SPECS } from '../../scripts/specs.js';
+import { hex, pattern } from '../support/bytes.js';
 import { HASHES } from '../support/hashes.js';
 import { root } from '../support/node.js';
 
@@ -10,6 +11,18 @@ export const hashesOf = (kernel) =>
   HASHES.map((row) => ({ ...row, spec: SPECS[row.name] })).filter(
     ({ spec }) => spec.kernel.builds.at(-1).code === `${kernel}.scalar.wasm`,
   );
+
+/** A case for `hash_many`, with lengths around the ends of blocks and strides, if it is exported. */
+export function manyCases({ kernel, build }, { hash, spec, plain }) {
+  const module = new WebAssembly.Module(readFileSync(join(root, `wasm/${kernel}.${build}.wasm`)));
+  if (!WebAssembly.Module.exports(module).some(({ name }) => name === 'hash_many')) return [];
+  const { blockLength: block, stride } = spec;
+  const edges = [block - 8, block, 3 * block, 16 * block, stride, 2 * block];
+  const lengths = [0, 1, ...edges.flatMap((edge) => [edge + 1, edge, edge - 1]), 0];
+  const messages = lengths.map((length, i) => pattern(i + length).subarray(i));
+  const output = messages.map((message) => hex(hash(message, plain))).join('');
+  return [{ spec, lengths, message: Buffer.concat(messages), options: plain, output }];
+}
 
 /** Numbers and byte strings as c/harness.h reads them. */
 export function encode(fields) {
@@ -26,6 +39,10 @@ export function encode(fields) {
 export const tableOf = ({ table }) =>
   table ? readFileSync(join(root, 'wasm/fsb-pi.bin')) : new Uint8Array();
 
+/** What the kernel is fed. For a tuple, that is each element after its frame. */
+const framed = ({ frame }, input) =>
+  Array.isArray(input) ? Buffer.concat(input.flatMap((one) => [frame(one.length), one])) : input;
+
 export function hashJob(spec, message, options) {
   const { outputLength, stateLength, values } = readConfig('', spec, options);
   return [
@@ -35,15 +52,27 @@ export function hashJob(spec, message, options) {
       values.length,
       values.map((value, i) => [+(typeof value === 'number'), +!!spec.options[i].atEnd, value]),
     ],
-    message,
+    framed(spec, message),
   ];
 }
 
-/** The input of hash_driver.c. A case with an `operation` goes to `hash_operate`. */
+const [DIGEST, OPERATION, MANY] = [0, 1, 2];
+
+/** Which export a case is for, and what that takes besides the job. */
+function requestOf({ operation, argument = 0, lengths }) {
+  if (lengths) return [MANY, lengths.length, lengths];
+  return operation === undefined ? DIGEST : [OPERATION, operation, argument];
+}
+
+/**
+ * The input of hash_driver.c. A case with an `operation` goes to `hash_operate`. One with `lengths`
+ * goes to `hash_many`, and its `message` is the messages back to back.
+ */
 export function hashInput(cases, alignments) {
-  const jobs = cases.map(({ spec, message, options, operation, argument = 0 }) => [
-    [alignments, +(operation !== undefined), operation ?? 0, argument],
-    hashJob(spec, message, options),
+  const jobs = cases.map((one) => [
+    alignments,
+    hashJob(one.spec, one.message, one.options),
+    requestOf(one),
   ]);
   return encode([tableOf(cases[0].spec), jobs.length, jobs]);
 }

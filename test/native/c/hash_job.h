@@ -9,6 +9,7 @@
 #pragma weak hash_operate
 #pragma weak hash_leaves
 #pragma weak hash_join
+#pragma weak hash_many
 
 enum { OPTIONS = 6, WINDOW_LEN = 65536 };
 
