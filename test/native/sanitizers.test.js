@@ -7,10 +7,12 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { rfsb509Compress } from 'hashlanes/research';
 import { afterAll, expect, test } from 'vitest';
+import bitAnswers from '../fixtures/lsh-bits.json';
 import { decode, decodeOptions, hex, pattern } from '../support/bytes.js';
 import { answers } from '../support/fixtures.js';
+import { anyOptions, inputOf } from '../support/inputs.js';
 import { compile, execute, MODULES, SANITIZERS } from './compile.js';
-import { hashesOf, hashInput } from './jobs.js';
+import { hashesOf, hashInput, manyCases } from './jobs.js';
 
 /** No kernel has a type wider than a vector. */
 const ALIGNMENTS = 16;
@@ -46,26 +48,31 @@ function boundaryLengths({ blockLength, stride, holdBack, isTree }) {
   );
 }
 
-function casesOf({ name, hash, spec, options: arbitraries, plain }) {
+function casesOf(row) {
+  const { name, hash, spec, plain } = row;
   const known = answers[name].cases.map(({ input, options, output }) => ({
     message: decode(input),
     options: decodeOptions(options),
     output,
   }));
   const lengths = boundaryLengths(spec);
-  const sampled = fc.sample(fc.record(arbitraries), { seed: 1, numRuns: lengths.length });
+  const sampled = fc.sample(anyOptions(row), { seed: 1, numRuns: lengths.length });
   const boundaries = lengths.map((length, i) => {
-    const [message, options] = [pattern(length), i % 2 ? sampled[i] : plain];
+    const [message, options] = [inputOf(row, pattern(length)), i % 2 ? sampled[i] : plain];
     return { message, options, output: hex(hash(message, options)) };
   });
   return [...known, ...boundaries].map((one) => ({ ...one, spec }));
 }
 
 test.concurrent.each(MODULES.filter(({ isKdf }) => !isKdf))('$kernel, $build', async (module) => {
-  const cases = hashesOf(module.kernel).flatMap(casesOf);
+  const cases = hashesOf(module.kernel).flatMap((row) => [
+    ...casesOf(row),
+    ...manyCases(module, row),
+  ]);
   const program = await sanitized(module, 'hash_driver');
-  const isLong = ({ message }) => message.length >= 100_000;
-  const longAlignments = cases[0].spec.isTree ? 2 : 1;
+  // A tree has many cases of a stride or more. An even and an odd offset take its two ways.
+  const [longLength, longAlignments] = cases[0].spec.isTree ? [10_000, 2] : [100_000, 1];
+  const isLong = ({ message }) => message.length >= longLength;
   const [long, short] = [cases.filter(isLong), cases.filter((one) => !isLong(one))];
   await expectOutputs(program, hashInput(short, ALIGNMENTS), short);
   if (long.length > 0)
@@ -113,6 +120,26 @@ test.concurrent.each(MODULES.filter(({ kernel }) => kernel === 'rfsb509'))(
         alignments,
       );
     }
+  },
+);
+
+test.concurrent.each(MODULES.filter(({ kernel }) => kernel.startsWith('lsh')))(
+  '$kernel on a message that ends inside a byte, $build',
+  async (module) => {
+    const [{ name, spec }] = hashesOf(module.kernel);
+    const cases = bitAnswers.cases
+      .filter(({ hash, options }) => hash === name && options.inputBits % 8 > 0)
+      .map(({ input, options: { inputBits, outputBits }, output }) => ({
+        spec: { ...spec, constants: [inputBits % 8], holdBack: 1 },
+        message: decode(input),
+        options: { outputBits },
+        output,
+      }));
+    await expectOutputs(
+      await sanitized(module, 'hash_driver'),
+      hashInput(cases, ALIGNMENTS),
+      cases,
+    );
   },
 );
 

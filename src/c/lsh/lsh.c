@@ -1,11 +1,17 @@
 // LSH, the Korean standard KS X 3262: LSH-256-n with WORD_BITS as 32, and LSH-512-n with 64.
 // Its sixteen words are four rows, and both of its permutations keep rows together.
+// Lengths may be in bits, counted from the top of a byte.
 // No branch or address depends on the message.
 #include "../tables/lsh.h"
 #include "../hash.h"
 #include "../word.h"
 
 enum { BLOCK_LEN = 32 * sizeof(word), STEPS = FOR_WORD(26, 28) };
+
+// If not 0, the message's last byte has only this many bits, and the caller holds that byte back.
+enum { LAST_BYTE_BITS };
+// 0 if the digest is whole bytes.
+enum { OUTPUT_BITS };
 
 #define STEP_CONSTANTS FOR_WORD(STEP_CONSTANTS_32, STEP_CONSTANTS_64)
 
@@ -89,10 +95,17 @@ NOINLINE static void compress(hash_state *s, uint8_t *block) {
   UNROLL for (int i = 0; i < 4; i++) STORE(row, s->t + 4 * i, t[i]);
 }
 
+INLINE uint32_t output_bits(const hash_config *config) {
+  uint32_t bits = config->options[OUTPUT_BITS].value;
+  return bits > 0 ? bits : 8 * config->out_len;
+}
+
+INLINE uint8_t top_bits(uint8_t byte, uint32_t count) { return byte & 0xFF00 >> count; }
+
 // The initial value is the compression of the word size and the output size with a block of zeros.
 uint32_t hash_init(hash_state *s, const hash_config *config, uint8_t *prefix) {
   s->t[0] = WORD_BITS;
-  s->t[1] = 8 * config->out_len;
+  s->t[1] = output_bits(config);
   __builtin_memset(prefix, 0, BLOCK_LEN);
   compress(s, prefix);
   return 0;
@@ -104,16 +117,20 @@ void hash_absorb(hash_state *s, UNUSED const hash_config *config, UNUSED hash_po
 }
 
 // The padding has no length.
-void hash_finish(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
+void hash_finish(hash_state *s, const hash_config *config, UNUSED hash_position position,
                  uint8_t *tail, uint32_t len) {
+  uint32_t bits = config->constants[LAST_BYTE_BITS];
+  uint8_t partial = bits > 0 ? top_bits(tail[--len], bits) : 0;
   __builtin_memset(tail + len, 0, BLOCK_LEN - len);
-  tail[len] = 0x80;
+  tail[len] = partial | 0x80 >> bits;
   compress(s, tail);
 }
 
-void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
+void hash_squeeze(hash_state *s, const hash_config *config, UNUSED hash_position position,
                   uint8_t *out, UNUSED uint32_t len) {
   UNROLL for (int i = 0; i < 8; i += 4) {
     STORE(row, out + i * sizeof(word), LOAD(row, s->t + i) ^ LOAD(row, s->t + 8 + i));
   }
+  uint32_t bits = output_bits(config);
+  if (bits % 8 > 0) out[bits / 8] = top_bits(out[bits / 8], bits % 8);
 }

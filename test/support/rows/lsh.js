@@ -1,6 +1,8 @@
 import { upTo } from '../oracles.js';
 
-export default {
-  lsh256: { options: { outputLength: upTo(32) } },
-  lsh512: { options: { outputLength: upTo(64) } },
-};
+const lsh = (size) => ({
+  options: { outputLength: upTo(size) },
+  otherOptions: { outputBits: upTo(8 * size) },
+});
+
+export default { lsh256: lsh(32), lsh512: lsh(64) };
