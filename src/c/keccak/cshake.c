@@ -1,7 +1,10 @@
-// cSHAKE and KMAC of NIST SP 800-185, sections 3 and 4. Like sha3.c, it has no SIMD build.
+// cSHAKE, KMAC and TupleHash of NIST SP 800-185, sections 3 to 5. The caller puts the length of
+// each element of a tuple before it. Like sha3.c, it has no SIMD build.
+// No branch or address depends on the message or the key.
 #include "sp800_185.h"
 
-enum { IS_KMAC = OWN_CONSTANT };
+enum { FUNCTION = OWN_CONSTANT };
+enum { CSHAKE, KMAC, KMAC_XOF, TUPLE_HASH };
 enum { CUSTOMIZATION, NAME, KEY = NAME };
 
 struct hash_state {
@@ -10,8 +13,11 @@ struct hash_state {
 };
 
 uint32_t hash_init(hash_state *s, const hash_config *config, UNUSED uint8_t *prefix) {
-  int is_kmac = config->constants[IS_KMAC];
-  hash_option name = is_kmac ? FUNCTION_NAME("KMAC") : config->options[NAME];
+  uint32_t function = config->constants[FUNCTION];
+  int is_kmac = function == KMAC || function == KMAC_XOF;
+  hash_option name = config->options[NAME];
+  if (is_kmac) name = FUNCTION_NAME("KMAC");
+  if (function == TUPLE_HASH) name = FUNCTION_NAME("TupleHash");
   hash_option customization = config->options[CUSTOMIZATION];
   sponge start = sponge_at(s->lanes, config, 0);
 
@@ -31,7 +37,7 @@ void hash_finish(hash_state *s, const hash_config *config, UNUSED hash_position 
                  uint8_t *tail, uint32_t len) {
   sponge message = sponge_at(s->lanes, config, 0);
   sponge_absorb(&message, tail, len);
-  if (config->constants[IS_KMAC])
-    absorb_integer(&message, 8 * (uint64_t)config->out_len, COUNT_LAST);
+  uint32_t function = config->constants[FUNCTION];
+  if (function != CSHAKE) absorb_output_length(&message, config, function == KMAC_XOF);
   sponge_pad(&message, s->is_customized ? CSHAKE_SUFFIX : SHAKE_SUFFIX);
 }

@@ -1,7 +1,9 @@
-// ParallelHash of NIST SP 800-185 section 6, in its fixed-length form.
+// ParallelHash and ParallelHashXOF of NIST SP 800-185 section 6.
+// No branch or address depends on the message.
 #include "sp800_185.h"
 #include "tree.h"
 
+enum { IS_XOF = OWN_CONSTANT };
 enum { BLOCK_SIZE, CUSTOMIZATION };
 
 struct hash_state {
@@ -36,6 +38,27 @@ void hash_finish(hash_state *s, const hash_config *config, hash_position positio
   tree t = resume(s, config, position);
   tree_absorb(&t, tail, len);
   absorb_integer(&t.root, tree_finish(&t), COUNT_LAST);
-  absorb_integer(&t.root, 8 * (uint64_t)config->out_len, COUNT_LAST);
+  absorb_output_length(&t.root, config, config->constants[IS_XOF]);
   sponge_pad(&t.root, CSHAKE_SUFFIX);
+}
+
+// Only for a block size that divides a span. A leaf depends neither on the state nor on its place.
+uint32_t hash_leaves(UNUSED const hash_state *s, const hash_config *config,
+                     UNUSED hash_position position, uint8_t *span) {
+  hash_state blank = {0};
+  tree t = resume(&blank, config, 0);
+  uint32_t leaves = HASH_SPAN / t.leaf_len, value_len = chaining_len(&t.leaf);
+  if (leaves == 1) {
+    sponge_absorb(&t.leaf, span, HASH_SPAN);
+    end_leaf(&t, span);
+  }
+  for (uint32_t i = 0; i + 1 < leaves; i += 2)
+    hash_two_leaves(&t, span + i * t.leaf_len, span + i * value_len);
+  return leaves * value_len;
+}
+
+void hash_join(hash_state *s, const hash_config *config, hash_position position,
+               const uint8_t *values, uint32_t len) {
+  tree t = resume(s, config, position);
+  sponge_absorb(&t.root, values, len);
 }

@@ -12,6 +12,11 @@ static void absorb_integer(sponge *s, uint64_t x, count_place place) {
   sponge_absorb(s, encoded.bytes, encoded.len);
 }
 
+// An XOF has 0 in place of its length, so that its output does not depend on it.
+INLINE void absorb_output_length(sponge *s, const hash_config *config, int is_xof) {
+  absorb_integer(s, is_xof ? 0 : 8 * (uint64_t)config->out_len, COUNT_LAST);
+}
+
 // bytepad of the encode_string of each string.
 static void absorb_padded_strings(sponge *s, const hash_option *strings, int count) {
   absorb_integer(s, s->rate, COUNT_FIRST);

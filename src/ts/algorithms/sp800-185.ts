@@ -1,11 +1,16 @@
-// The functions of NIST SP 800-185. Their constants are the rate, the rounds, and 1 for KMAC.
+// The functions of NIST SP 800-185. Their constants are the rate, the rounds, and which of its
+// functions the kernel is to run: for ParallelHash, 1 is the XOF.
 import cshakeKernel from '#hash-kernel/cshake';
 import parallelKernel from '#hash-kernel/parallelhash';
-import type { Input } from '../common/bytes.js';
+import { type Bytes, type Input, withBytes } from '../common/bytes.js';
+import { wrongType } from '../common/errors.js';
+import { readConfig } from '../hashes/config.js';
 import { defineHash } from '../hashes/define.js';
 import { integerOption } from '../hashes/number-options.js';
-import { ANY_OUTPUT_LENGTH } from '../hashes/spec.js';
-import type { Hash, Xof } from '../hashes/types.js';
+import { WINDOW_BYTES } from '../hashes/session.js';
+import { ANY_OUTPUT_LENGTH, type HashSpec } from '../hashes/spec.js';
+import { startState } from '../hashes/state.js';
+import type { Hash, Hasher, Xof, XofHasher } from '../hashes/types.js';
 import type { CustomizationOptions, MacOptions } from './options.js';
 
 /** Options of `cshake128` and `cshake256`. */
@@ -14,45 +19,119 @@ export interface CshakeOptions extends CustomizationOptions {
   functionName?: Input | undefined;
 }
 
-/** Options of `parallelhash128` and `parallelhash256`. */
+/** Options of `parallelhash128`, `parallelhash256` and their XOFs. */
 export interface ParallelHashOptions extends CustomizationOptions {
-  /** The length of a leaf in bytes, which changes the result. The standard has no default; ours is 8,192. */
+  /**
+   * The length of a leaf in bytes, which changes the result. The standard has no default; ours is
+   * 8,192. `hashStream` uses threads for a power of two from 8,192 to 65,536, and at the 128-bit
+   * level for 4,096 too.
+   */
   blockSize?: number | undefined;
 }
+
+/** A hash of a list of inputs. It cannot be used with `hashStream` or `hmac`. */
+export interface TupleHash {
+  (tuple: readonly Input[], options?: CustomizationOptions): Bytes;
+  readonly name: string;
+  /** The default length of a digest, in bytes. */
+  readonly outputLength: number;
+  readonly blockLength: number;
+  /** A hasher to which each `update` adds one whole element. */
+  create(options?: CustomizationOptions): Hasher;
+  /** Resumes from the bytes of `save()`. Damaged or foreign state is `INVALID_STATE`. */
+  restore(state: ArrayBufferLike | ArrayBufferView): Hasher;
+}
+
+// The functions of src/c/keccak/cshake.c.
+const CSHAKE = 0;
+const KMAC = 1;
+const KMAC_XOF = 2;
+const TUPLE_HASH = 3;
+
+/** HASH_MAX_SPAN_VALUES of src/c/hash.h. */
+const MAX_SPAN_VALUES = 512;
 
 function common(name: string, rate: number) {
   return { name, blockLength: rate, outputLength: 200 - rate, outputLengths: ANY_OUTPUT_LENGTH };
 }
 
+function onCshake(name: string, rate: number, which: number) {
+  const constants = [rate, 24, which];
+  return { ...common(name, rate), kernel: cshakeKernel, constants, stateLength: 208 };
+}
+
 function cshake(name: string, rate: number): Xof<CshakeOptions> {
   return defineHash({
-    ...common(name, rate),
-    kernel: cshakeKernel,
-    constants: [rate, 24, 0],
+    ...onCshake(name, rate, CSHAKE),
     options: [{ name: 'customization' }, { name: 'functionName' }],
-    stateLength: 208,
     isExtendable: true,
   });
 }
 
-function kmac(name: string, rate: number): Hash<MacOptions> {
+function kmac<Instance extends Hasher>(
+  name: string,
+  rate: number,
+  isXof = false,
+): Hash<MacOptions, Instance> {
   return defineHash({
-    ...common(name, rate),
-    kernel: cshakeKernel,
-    constants: [rate, 24, 1],
+    ...onCshake(name, rate, isXof ? KMAC_XOF : KMAC),
     options: [{ name: 'customization' }, { name: 'key', isRequired: true }],
-    stateLength: 208,
+    isExtendable: isXof,
   });
 }
 
-function parallelHash(name: string, rate: number): Hash<ParallelHashOptions> {
+/** The standard's left_encode of an element's length in bits. */
+function encodeLength(length: number): Uint8Array {
+  const digits = [];
+  for (let bits = 8 * length; bits > 0 || digits.length === 0; bits = Math.floor(bits / 256))
+    digits.unshift(bits % 256);
+  return Uint8Array.of(digits.length, ...digits);
+}
+
+function hashTuple(spec: HashSpec, tuple: unknown, options: unknown): Bytes {
+  const { name } = spec;
+  if (!Array.isArray(tuple))
+    throw wrongType(name, 'input', 'an array of strings, ArrayBuffers or views', tuple);
+  const state = startState(spec, readConfig(name, spec, options));
+  try {
+    for (const [i, element] of tuple.entries())
+      withBytes(name, `input[${i}]`, element, (bytes) => state.update(bytes));
+    return state.digest();
+  } finally {
+    state.wipe();
+  }
+}
+
+function tupleHash(name: string, rate: number): TupleHash {
+  return defineHash<CustomizationOptions>({
+    ...onCshake(name, rate, TUPLE_HASH),
+    options: [{ name: 'customization' }],
+    frame: encodeLength,
+    addsBytes: true,
+    hashOnce: hashTuple,
+  }) as unknown as TupleHash;
+}
+
+/** Whether a span of src/c/hash.h is whole leaves, whose chaining values fit the room for them. */
+function fitsSpan(blockSize: number, chainingLength: number): boolean {
+  const leaves = WINDOW_BYTES / blockSize;
+  return Number.isInteger(leaves) && leaves * chainingLength <= MAX_SPAN_VALUES;
+}
+
+function parallelHash<Instance extends Hasher>(
+  name: string,
+  rate: number,
+  isXof = false,
+): Hash<ParallelHashOptions, Instance> {
   return defineHash({
     ...common(name, rate),
     kernel: parallelKernel,
-    constants: [rate, 24],
+    constants: [rate, 24, +isXof],
     options: [integerOption('blockSize', [1, 0xffff_ffff], 8192), { name: 'customization' }],
+    isExtendable: isXof,
     stateLength: 400,
     stride: 16_384,
+    isTree: ([blockSize]) => fitsSpan(blockSize as number, 200 - rate),
   });
 }
 
@@ -66,7 +145,40 @@ export const kmac128 = /* @__PURE__ */ kmac('kmac128', 168);
 /** KMAC256 (NIST SP 800-185). The length, 64 bytes by default, is hashed in: this is not KMACXOF. */
 export const kmac256 = /* @__PURE__ */ kmac('kmac256', 136);
 
+/**
+ * KMACXOF128 (NIST SP 800-185), with output of any length; 32 bytes by default. A short tag is the
+ * start of a longer one, so a verifier must fix the length itself.
+ */
+export const kmacxof128 = /* @__PURE__ */ kmac<XofHasher>('kmacxof128', 168, true);
+/** KMACXOF256 (NIST SP 800-185): as `kmacxof128`, at the 256-bit level. 64 bytes by default. */
+export const kmacxof256 = /* @__PURE__ */ kmac<XofHasher>('kmacxof256', 136, true);
+
+/**
+ * TupleHash128 (NIST SP 800-185), which hashes a list so that `['ab', 'c']` and `['a', 'bc']`
+ * differ. The length, 32 bytes by default, is hashed in.
+ *
+ * @example
+ * tuplehash128([user, path]);
+ * tuplehash128.create().update(user).update(path).digest(); // The same.
+ */
+export const tuplehash128 = /* @__PURE__ */ tupleHash('tuplehash128', 168);
+/** TupleHash256 (NIST SP 800-185): as `tuplehash128`, at the 256-bit level. 64 bytes by default. */
+export const tuplehash256 = /* @__PURE__ */ tupleHash('tuplehash256', 136);
+
 /** ParallelHash128 (NIST SP 800-185). The length, 32 bytes by default, is hashed in. */
 export const parallelhash128 = /* @__PURE__ */ parallelHash('parallelhash128', 168);
 /** ParallelHash256 (NIST SP 800-185). The length, 64 bytes by default, is hashed in. */
 export const parallelhash256 = /* @__PURE__ */ parallelHash('parallelhash256', 136);
+
+/** ParallelHashXOF128 (NIST SP 800-185), with output of any length; 32 bytes by default. */
+export const parallelhashxof128 = /* @__PURE__ */ parallelHash<XofHasher>(
+  'parallelhashxof128',
+  168,
+  true,
+);
+/** ParallelHashXOF256 (NIST SP 800-185), with output of any length; 64 bytes by default. */
+export const parallelhashxof256 = /* @__PURE__ */ parallelHash<XofHasher>(
+  'parallelhashxof256',
+  136,
+  true,
+);

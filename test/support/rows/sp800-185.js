@@ -12,16 +12,25 @@ for (const bits of [128, 256]) {
     isXof: true,
     oracles: [noble(addons[`cshake${bits}`])],
   };
-  rows[`kmac${bits}`] = {
-    options: keyed,
-    needsKey: true,
-    oracles: [nobleKmac(addons[`kmac${bits}`])],
+  rows[`tuplehash${bits}`] = {
+    options: customized,
+    isTuple: true,
+    oracles: [noble(addons[`tuplehash${bits}`])],
   };
-  rows[`parallelhash${bits}`] = {
-    options: { ...customized, blockSize },
-    stride: 16_384,
-    oracles: [noble(addons[`parallelhash${bits}`])],
-  };
+  for (const xof of ['', 'xof']) {
+    rows[`kmac${xof}${bits}`] = {
+      options: keyed,
+      needsKey: true,
+      isXof: xof !== '',
+      oracles: [nobleKmac(addons[`kmac${bits}${xof}`])],
+    };
+    rows[`parallelhash${xof}${bits}`] = {
+      options: { ...customized, blockSize },
+      stride: 16_384,
+      isXof: xof !== '',
+      oracles: [noble(addons[`parallelhash${bits}${xof}`])],
+    };
+  }
 }
 
 export default rows;
