@@ -1,6 +1,6 @@
-import { SCALAR_ONLY, SMALL } from '../kernel-flags.js';
+import { SMALL } from '../kernel-flags.js';
 
 export default {
-  sha3: { sources: ['keccak/sha3.c'], builds: SCALAR_ONLY },
+  sha3: { sources: ['keccak/sha3.c'] },
   'kangaroo-twelve': { sources: ['keccak/kangaroo_twelve.c'], flags: [...SMALL, '-Oz'] },
 };

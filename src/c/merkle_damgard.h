@@ -8,6 +8,10 @@
 //   IS_BIG_ENDIAN      Whether the length is written so.
 //   SWAPS_DIGEST       Whether each word's bytes are reversed on the way out.
 //   COMPRESS(h, block)
+//   COMPRESS_FOUR(h, w)  Optional, for 32-bit words and SIMD128: the same for a message in each
+//                      lane, which gives the kernel a `hash_many`. The block begins `w`, which has
+//                      SCHEDULE_WORDS vectors and may be overwritten.
+//   COMPRESS_FOUR_PADDINGS(h)  Optional: a short cut for the block after messages of BLOCK_LEN.
 #pragma once
 
 #include "hash.h"
@@ -27,9 +31,14 @@ INLINE word digest_word(word x) {
   return sizeof x == 8 ? (word)__builtin_bswap64(x) : __builtin_bswap32((uint32_t)x);
 }
 
-void hash_absorb(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
-                 uint8_t *in, uint32_t len) {
+INLINE void absorb_blocks(hash_state *s, UNUSED const hash_config *config, const uint8_t *in,
+                          uint32_t len) {
   for (uint32_t at = 0; at < len; at += BLOCK_LEN) COMPRESS(s->h, in + at);
+}
+
+void hash_absorb(hash_state *s, const hash_config *config, UNUSED hash_position position,
+                 uint8_t *in, uint32_t len) {
+  absorb_blocks(s, config, in, len);
 }
 
 void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail,
@@ -43,3 +52,56 @@ void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_p
                   uint8_t *out, UNUSED uint32_t len) {
   ROLLED for (int i = 0; i < WORDS; i++) STORE(word, out + sizeof(word) * i, digest_word(s->h[i]));
 }
+
+#ifdef COMPRESS_FOUR
+
+typedef u32x4 lanes;
+enum { MAX_PADDED_LEN = 2 * BLOCK_LEN };
+#include "many.h"
+
+INLINE uint32_t block_len_of(UNUSED const hash_config *config) { return BLOCK_LEN; }
+
+INLINE u32x4 digest_words(u32x4 words) { return SWAPS_DIGEST ? swap_bytes(words) : words; }
+
+INLINE uint32_t write_last_blocks(UNUSED const hash_config *config, uint8_t out[MAX_PADDED_LEN],
+                                  const uint8_t *tail, uint32_t tail_len, uint32_t message_len) {
+  uint32_t padded_len = tail_len + LENGTH_FIELD_LEN < BLOCK_LEN ? BLOCK_LEN : 2 * BLOCK_LEN;
+  copy_marked(out, padded_len, tail, tail_len, 0x80);
+  STORE(uint64_t, out + padded_len - 8, __builtin_bswap64(length_field(message_len)));
+  return padded_len;
+}
+
+// Turns four blocks into sixteen vectors, each with the same word of every block.
+NOINLINE static void absorb_lanes(u32x4 h[WORDS], UNUSED const hash_config *config,
+                                  const lane_work work[4]) {
+#ifdef COMPRESS_FOUR_PADDINGS
+  int is_padding = 1;
+  UNROLL for (int lane = 0; lane < 4; lane++) is_padding &=
+      work[lane].len == BLOCK_LEN && work[lane].at > 0;
+  if (is_padding) {
+    COMPRESS_FOUR_PADDINGS(h);
+    return;
+  }
+#endif
+  const uint8_t *blocks[4];
+  UNROLL for (int lane = 0; lane < 4; lane++) blocks[lane] = next_block(&work[lane]);
+  u32x4 w[SCHEDULE_WORDS];
+  UNROLL for (int i = 0; i < 16; i += 4) {
+    u32x4 rows[4];
+    UNROLL for (int lane = 0; lane < 4; lane++) {
+      rows[lane] = LOAD(u32x4, blocks[lane] + 4 * i);
+      if (IS_BIG_ENDIAN) rows[lane] = swap_bytes(rows[lane]);
+    }
+    u32x4 low01 = in_order(__builtin_shufflevector(rows[0], rows[1], 0, 4, 1, 5));
+    u32x4 low23 = in_order(__builtin_shufflevector(rows[2], rows[3], 0, 4, 1, 5));
+    u32x4 high01 = in_order(__builtin_shufflevector(rows[0], rows[1], 2, 6, 3, 7));
+    u32x4 high23 = in_order(__builtin_shufflevector(rows[2], rows[3], 2, 6, 3, 7));
+    w[i] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
+    w[i + 1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
+    w[i + 2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
+    w[i + 3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
+  }
+  COMPRESS_FOUR(h, w);
+}
+
+#endif

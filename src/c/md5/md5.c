@@ -1,6 +1,17 @@
 // MD5 of RFC 1321. Unlike SHA-2, it is little-endian. No branch or address depends on the message.
 #include "compress.h"
 
+#ifdef __wasm_simd128__
+#define MD5_WORD u32x4
+#include "steps.h"
+
+NOINLINE static void compress_four(u32x4 h[4], const u32x4 w[16]) {
+  md5_steps(h, (const uint8_t *)w);
+}
+#define COMPRESS_FOUR compress_four
+enum { SCHEDULE_WORDS = 16 };
+#endif
+
 typedef uint32_t word;
 enum { WORDS = 4, BLOCK_LEN = MD5_BLOCK_LEN, LENGTH_FIELD_LEN = 8 };
 enum { IS_BIG_ENDIAN = 0, SWAPS_DIGEST = 0 };

@@ -1,6 +1,13 @@
 // SHA-224 and SHA-256 of FIPS 180-4. No branch or address depends on the message.
 #include "compress.h"
 
+#ifdef __wasm_simd128__
+#include "compress_four.h"
+#define COMPRESS_FOUR compress_four
+#define COMPRESS_FOUR_PADDINGS compress_four_paddings
+enum { SCHEDULE_WORDS = 64 };
+#endif
+
 typedef uint32_t word;
 enum { WORDS = 8, BLOCK_LEN = SHA256_BLOCK_LEN, LENGTH_FIELD_LEN = 8 };
 enum { IS_BIG_ENDIAN = 1, SWAPS_DIGEST = 1 };

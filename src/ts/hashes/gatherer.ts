@@ -1,0 +1,95 @@
+import { allocate, EMPTY, wipe } from '../common/bytes.js';
+import { encodeText } from '../common/text.js';
+import { BATCH_BYTES, type DigestWriter } from './batch.js';
+
+/** Up to here, a loop over ASCII text is faster than a call of the engine's encoder. */
+const SHORT_TEXT = 256;
+
+/** A view of the same bytes that has no getter of the user's on it, and whose length is fixed. */
+export function privateView({ buffer, byteOffset, length }: Uint8Array): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, length);
+}
+
+/**
+ * Gathers separate messages into batches. Reading the next one can run the user's code, so no
+ * session stays open between them, and each is copied before that code can change or detach it.
+ */
+export class Gatherer {
+  private readonly call: string;
+  private readonly writer: DigestWriter;
+  private readonly lengths: Uint32Array;
+  private batch = EMPTY;
+  private count = 0;
+  private filled = 0;
+
+  constructor(call: string, writer: DigestWriter, total: number) {
+    this.call = call;
+    this.writer = writer;
+    this.lengths = new Uint32Array(Math.min(total, writer.batchCount));
+  }
+
+  add(message: Uint8Array): void {
+    const { length } = message;
+    if (length > BATCH_BYTES) {
+      this.flush();
+      this.writer.writeOne(privateView(message));
+    } else {
+      this.makeRoom(length);
+      this.batch.set(message, this.filled);
+      this.keep(length);
+    }
+  }
+
+  addText(text: string): void {
+    if (text.length <= SHORT_TEXT && this.addIfAscii(text)) return;
+    const bytes = encodeText(text);
+    try {
+      this.add(bytes);
+    } finally {
+      wipe(bytes);
+    }
+  }
+
+  /** Hashes what has been gathered. */
+  flush(): void {
+    const { batch, filled, lengths, count } = this;
+    this.writer.writeBatch(batch.subarray(0, filled), lengths.subarray(0, count));
+    this.count = this.filled = 0;
+  }
+
+  wipe(): void {
+    wipe(this.batch);
+  }
+
+  private addIfAscii(text: string): boolean {
+    this.makeRoom(text.length);
+    const { batch, filled } = this;
+    let allBits = 0;
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      allBits |= code;
+      batch[filled + i] = code;
+    }
+    if (allBits < 0x80) this.keep(text.length);
+    return allBits < 0x80;
+  }
+
+  private makeRoom(length: number): void {
+    if (this.count === this.lengths.length || this.filled + length > BATCH_BYTES) this.flush();
+    if (this.filled + length > this.batch.length) this.grow(length);
+  }
+
+  /** Guesses that the rest of the batch will be like the next message. */
+  private grow(length: number): void {
+    const { batch } = this;
+    const guess = this.filled + length * (this.lengths.length - this.count);
+    this.batch = allocate(this.call, Math.min(Math.max(guess, 2 * batch.length), BATCH_BYTES));
+    this.batch.set(batch);
+    wipe(batch);
+  }
+
+  private keep(length: number): void {
+    this.lengths[this.count++] = length;
+    this.filled += length;
+  }
+}
