@@ -1,5 +1,6 @@
-import { wordBits } from '../kernel-flags.js';
+import { SMALL, wordBits } from '../kernel-flags.js';
 
 export default {
-  blake3: { sources: ['blake3/blake3.c'], flags: wordBits(32), stackBytes: 3072 },
+  // `hash_many` has a second state on the stack.
+  blake3: { sources: ['blake3/blake3.c'], flags: [...wordBits(32), ...SMALL], stackBytes: 3072 },
 };

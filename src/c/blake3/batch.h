@@ -67,12 +67,11 @@ static void compress_alone(node *n, uint32_t len, uint32_t end_flags) {
 
 #ifdef __wasm_simd128__
 
-// Word j of `out[i]` is word i of the jth argument after it.
+// `out[i]` becomes word i of w, x, y and z.
 INLINE void transpose(u32x4 out[4], u32x4 w, u32x4 x, u32x4 y, u32x4 z) {
   u32x4 pairs[4] = {
       __builtin_shufflevector(w, x, 0, 4, 1, 5), __builtin_shufflevector(y, z, 0, 4, 1, 5),
       __builtin_shufflevector(w, x, 2, 6, 3, 7), __builtin_shufflevector(y, z, 2, 6, 3, 7)};
-  UNROLL for (int i = 0; i < 4; i++) OPAQUE(pairs[i]);
   UNROLL for (int i = 0; i < 4; i += 2) {
     out[i] = __builtin_shufflevector(pairs[i], pairs[i + 1], 0, 1, 4, 5);
     out[i + 1] = __builtin_shufflevector(pairs[i], pairs[i + 1], 2, 3, 6, 7);
@@ -99,6 +98,7 @@ INLINE void store_lanes(void *out, uint32_t gap, const lanes in[8]) {
 NOINLINE static void compress_together(batch *b, uint32_t len) {
   const node *w = b->nodes, *x = w + 1, *y = b->count > 2 ? w + 2 : w,
              *z = b->count > 3 ? w + 3 : w;
+  const uint8_t *in[4] = {w->in, x->in, y->in, z->in};
   lanes h[8], m[16], parameters[4], lower[8];
   load_lanes(h, 8, &w->h, &x->h, &y->h, &z->h);
   load_lanes(parameters, 4, &w->parameters, &x->parameters, &y->parameters, &z->parameters);
@@ -110,7 +110,7 @@ NOINLINE static void compress_together(batch *b, uint32_t len) {
       parameters[LEN] -= is_last & (len - left);
       parameters[FLAGS] |= is_last & b->end_flags;
     }
-    load_lanes(m, 16, w->in + at, x->in + at, y->in + at, z->in + at);
+    load_lanes(m, 16, in[0] + at, in[1] + at, in[2] + at, in[3] + at);
     compress_lanes(h, m, parameters, lower);
     parameters[FLAGS] &= ~(uint32_t)CHUNK_START;
   }

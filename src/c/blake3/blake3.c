@@ -9,8 +9,8 @@
 // A context comes after one marker byte, since an empty context is not the same as none.
 enum { KEY, CONTEXT };
 
-// A node of level k covers 2^k chunks. An input below 2^54 bytes has no level above the top one.
-enum { STRIDE_LEVEL = 4, TOP_LEVEL = 43 };
+// A node of level k covers 2^k chunks.
+enum { STRIDE_LEVEL = 4 };
 enum { STRIDE_CHUNKS = 1 << STRIDE_LEVEL, STRIDE_LEN = STRIDE_CHUNKS * CHUNK_LEN };
 
 // Once the input has ended, the first four fields are the root's compression, bar its counter.
@@ -19,9 +19,16 @@ struct hash_state {
   chaining_value block[2]; // The halves of the largest subtree.
   uint32_t block_len;      // 0 until the end.
   uint32_t flags;          // The mode's.
-  // For each level, the subtree that waits for its right sibling, or zeros.
-  chaining_value waiting[TOP_LEVEL + 1 - STRIDE_LEVEL];
+  // For each level from a stride's up, the subtree that waits for its right sibling, or zeros.
+  // The caller gives room for 40, which is enough below 2^54 bytes.
+  chaining_value waiting[];
 };
+
+// A state for a message of less than 2^32 bytes. It takes less stack, which every call must wipe.
+typedef union {
+  hash_state state;
+  uint8_t room[sizeof(hash_state) + __builtin_ctzll((1ull << 32) / STRIDE_LEN) * VALUE_LEN];
+} short_state;
 
 INLINE uint32_t mode_of(const hash_state *s) {
   return s->flags & (KEYED_HASH | DERIVE_KEY_CONTEXT | DERIVE_KEY_MATERIAL);
@@ -224,8 +231,9 @@ uint32_t hash_many(const hash_state *s, const hash_config *config, const uint8_t
     if (lens[i] <= CHUNK_LEN) {
       batch_add(&b, in, lens[i], 0, out);
     } else {
-      hash_state own = *s;
-      hash_whole(&own, in, lens[i], out, out_len);
+      short_state own;
+      own.state = *s;
+      hash_whole(&own.state, in, lens[i], out, out_len);
     }
   }
   batch_finish(&b);

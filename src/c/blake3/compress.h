@@ -27,8 +27,25 @@ enum { LANES = sizeof(lanes) / sizeof(uint32_t) };
 // Volatile, so that a word is loaded where it is used instead of taking up a register.
 typedef const volatile lanes __attribute__((aligned(1), may_alias)) message_word;
 
-// Words 0 to 7 of `v` are h, and are replaced by the chaining value. The last four are the counter,
-// the length and the flags. `lower` gets words 8 to 15 as the rounds leave them.
+// The first or second half of a round's G number `g`. Those from 4 on are the diagonals.
+INLINE void half_of_g(lanes v[16], int g, int half, lanes word) {
+  int a = g % 4, slant = g / 4;
+  int b = 4 + (a + slant) % 4, c = 8 + (a + 2 * slant) % 4, d = 12 + (a + 3 * slant) % 4;
+  v[a] += word;
+  OPAQUE(v[a]); // Or clang would add b first, which is ready later.
+  v[a] += v[b];
+  v[d] = rotate_right(v[d] ^ v[a], ROTATIONS[2 * half]);
+  v[c] += v[d];
+  v[b] = rotate_right(v[b] ^ v[c], ROTATIONS[2 * half + 1]);
+  KEEP_ORDER(v[b]);
+}
+
+// How many Gs take turns. Vector steps are slow enough to need others between them, whereas scalar
+// code gains more from keeping one G's words in registers.
+enum { INTERLEAVED = LANES > 1 ? 4 : 1 };
+
+// Replaces `h` by the next chaining value. `parameters` are the counter's two words, the length and
+// the flags. `lower` gets words 8 to 15 as the rounds leave them, which long output needs.
 NOINLINE static void compress_lanes(volatile lanes h[8], message_word *m, const lanes parameters[4],
                                     volatile lanes lower[8]) {
   lanes v[16];
@@ -37,15 +54,9 @@ NOINLINE static void compress_lanes(volatile lanes h[8], message_word *m, const 
 
   UNROLL for (int round = 0; round < ROUNDS; round++) {
     UNROLL for (int step = 0; step < 16; step++) {
-      int a = step % 4, half = step / 4 % 2, slant = step / 8;
-      int b = 4 + (a + slant) % 4, c = 8 + (a + 2 * slant) % 4, d = 12 + (a + 3 * slant) % 4;
-      v[a] += m[word_index(round, 4 * slant + a, half)];
-      OPAQUE(v[a]);
-      v[a] += v[b];
-      v[d] = rotate_right(v[d] ^ v[a], ROTATIONS[2 * half]);
-      v[c] += v[d];
-      v[b] = rotate_right(v[b] ^ v[c], ROTATIONS[2 * half + 1]);
-      KEEP_ORDER(v[b]);
+      int g = step / (2 * INTERLEAVED) * INTERLEAVED + step % INTERLEAVED;
+      int half = step / INTERLEAVED % 2;
+      half_of_g(v, g, half, m[word_index(round, g, half)]);
     }
   }
   UNROLL for (int i = 0; i < 8; i++) h[i] = v[i] ^ v[i + 8], lower[i] = v[i + 8];
@@ -61,7 +72,7 @@ NOINLINE static void compress(uint32_t h[8], const void *block, const uint32_t p
   UNROLL for (int round = 0; round < ROUNDS; round++) {
     UNROLL for (int step = 0; step < 4; step++) {
       row x = {0};
-      int slant = step / 2;
+      int slant = step / 2; // Row b stays in place, so the diagonals begin with the last.
       UNROLL for (int i = 0; i < 4; i++) {
         x[i] = m[word_index(round, 4 * slant + (i + 3 * slant) % 4, step % 2)];
       }

@@ -40,7 +40,7 @@ function defineBlake3(): Xof<Blake3Options> {
     outputLengths: ANY_OUTPUT_LENGTH,
     isExtendable: true,
     blockLength: 64,
-    stateLength: 1384,
+    stateLength: 104 + 40 * 32, // The fixed fields, and a subtree for each level.
     stride: 16_384,
     isTree: () => true,
   });
