@@ -1,0 +1,6 @@
+import { SMALL, wordBits } from '../kernel-flags.js';
+
+export default {
+  // `hash_many` has a second state on the stack.
+  blake3: { sources: ['blake3/blake3.c'], flags: [...wordBits(32), ...SMALL], stackBytes: 3072 },
+};
