@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 /** Suites that have a command of their own. Their files run one at a time. */
-const APART = ['slow', 'load', 'consumers', 'native', 'examples'];
+const APART = ['slow', 'load', 'consumers', 'platforms', 'native', 'examples'];
 
 // The tests import the built package by name, and Node loads it untransformed, as it would for a user.
 const common = {

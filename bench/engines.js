@@ -7,7 +7,7 @@ import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
-import { runtime } from '../scripts/conda.js';
+import { runtime } from '../scripts/programs.js';
 import {
   findChromium,
   findFirefox,

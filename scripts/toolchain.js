@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
-import { condaBin } from './conda.js';
+import { condaBin } from './programs.js';
 import { outputOf, root, run } from './run.js';
 
 // Both are pinned, so that a rebuild matches wasm/ byte for byte.

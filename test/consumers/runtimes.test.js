@@ -1,12 +1,8 @@
-import { createHash } from 'node:crypto';
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { RUNTIME_NAMES, runtime } from '../../scripts/conda.js';
-import answers from '../fixtures/argon2-answers.json';
-import { loadVectors } from '../support/vectors.js';
+import { RUNTIME_NAMES, runtime } from '../../scripts/programs.js';
 import { here, passing, run, scratch, startServer, tool } from './support.js';
 
 describe.each(RUNTIME_NAMES)('%s', (name) => {
@@ -112,60 +108,3 @@ test('workerd runs what Wrangler bundles, also for requests that overlap', async
   expect(await Promise.all([ask(), ask(), ask()])).toMatchObject([expected, expected, expected]);
   await abandoned;
 });
-
-/** Runs the Argon2 vectors in a runtime, on a copy of Node's build that `edit` may change. */
-async function expectAnswers(context, name, simd, edit = (text) => text) {
-  const folder = scratch(context);
-  const write = (file, text) => writeFileSync(join(folder, file), text);
-  cpSync(here('node_modules/hashlanes/dist/node'), folder, { recursive: true });
-  write('index.js', edit(readFileSync(join(folder, 'index.js'), 'utf8')));
-  write('package.json', '{ "type": "module" }');
-
-  const fromFile = (variant) =>
-    loadVectors(variant)
-      .filter(({ slow }) => !slow)
-      .map((vector) => ({ ...vector, variant }));
-  const variants = process.env.HASHLANES_VECTORS ? ['argon2d', 'argon2i', 'argon2id'] : [];
-  const vectors = [...answers, ...variants.flatMap(fromFile)];
-  write(
-    'main.js',
-    `import * as h from './index.js';
-    import { runArgon2Vector } from '${pathToFileURL(here('../support/bytes.js'))}';
-    h.configure({ simd: ${simd}, threads: 2 });
-    for (const vector of ${JSON.stringify(vectors)}) console.log(await runArgon2Vector(h[vector.variant], vector));`,
-  );
-  const printed = await run(runtime(name), ['main.js'], folder);
-  expect(printed.trim().split('\n')).toEqual(vectors.map(({ output }) => output));
-}
-
-test("Bun's own Argon2 build gives the known answers", (context) =>
-  expectAnswers(context, 'Bun', true));
-
-test.for([
-  ['Bun', false],
-  ['Node 24', true],
-])('%s runs BLAKE2b with SIMD: %s', async ([name, isSimd], context) => {
-  // 0xfd opens every SIMD instruction.
-  const program = join(scratch(context), 'main.mjs');
-  writeFileSync(
-    program,
-    `import { blake2b, toHex } from '${pathToFileURL(here('node_modules/hashlanes/dist/node/index.js'))}';
-    const { Module } = WebAssembly;
-    WebAssembly.Module = function (bytes) {
-      console.log(String(bytes.filter((byte) => byte === 0xfd).length > 100));
-      return new Module(bytes);
-    };
-    console.log(toHex(blake2b('abc')));`,
-  );
-  const digest = createHash('blake2b512').update('abc').digest('hex');
-  expect((await run(runtime(name), [program])).trim()).toBe(`${isSimd}\n${digest}`);
-});
-
-test.for([true, false])(
-  'the 64-bit kernel gives the known answers at any size: SIMD %s',
-  (simd, context) =>
-    expectAnswers(context, 'Node 24', simd, (text) => {
-      expect(text).toContain('4193776');
-      return text.replaceAll('4193776', '0');
-    }),
-);

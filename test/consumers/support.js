@@ -1,12 +1,12 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { freePort } from '../support/browsers.js';
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const tool = (name) => here(`node_modules/.bin/${name}`);
@@ -49,14 +49,6 @@ export function scratch({ onTestFinished }) {
   const folder = mkdtempSync(join(tmpdir(), 'hashlanes-consumer-'));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
 
 /** Runs a server on loopback until the end of the test, and gives its URL once it answers. */

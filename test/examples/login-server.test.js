@@ -6,7 +6,7 @@ import native from 'argon2';
 import { hashPassword } from 'hashlanes';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openAccounts } from '../../examples/login-server/accounts.js';
-import { runtime } from '../../scripts/conda.js';
+import { runtime } from '../../scripts/programs.js';
 import { startLoginServer } from '../support/examples.js';
 import { root } from '../support/node.js';
 

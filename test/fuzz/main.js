@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';
-import { condaBin, runtime } from '../../scripts/conda.js';
+import { condaBin, runtime } from '../../scripts/programs.js';
 import { root, run } from '../../scripts/run.js';
 import { compile, MODULES, SANITIZERS } from '../native/compile.js';
 import { encode, hashesOf, hashJob, tableOf } from '../native/jobs.js';

@@ -1,6 +1,6 @@
 // What a server's memory does under load. Each test has a process to itself, with two threads.
 import { describe, expect, test } from 'vitest';
-import { runtime } from '../../scripts/conda.js';
+import { runtime } from '../../scripts/programs.js';
 import { runModule } from '../support/node.js';
 
 /** Runs the body of an async function, and gives what it returns. Sizes are in MiB. */

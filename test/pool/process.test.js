@@ -61,14 +61,11 @@ test('so it does in an engine whose WebAssembly has no shared memory', async () 
 });
 
 test('an engine without SIMD gets the scalar build', async () => {
-  // 0xfd opens every SIMD instruction, and 0x7b is the v128 type.
   const source = `
-    const { Module } = WebAssembly;
-    const hasSimd = (bytes) => bytes.filter((byte) => byte === 0xfd).length > 100;
-    WebAssembly.validate = (bytes) => !bytes.includes(0x7b);
-    WebAssembly.Module = function (bytes) { return new Module(hasSimd(bytes) ? [] : bytes); };
-    console.log(await ${LOGIN}, (await h.runtimeInfo()).simd)`;
-  expect(await runModule(source)).toBe('true false');
+    import { buildsInUse } from './dist/node/testing.js';
+    WebAssembly.validate = () => false;
+    console.log(await ${LOGIN}, (await h.runtimeInfo()).simd, ...buildsInUse())`;
+  expect(await runModule(source)).toBe('true false argon2.scalar');
 });
 
 test('without WebAssembly, the import works and calls say what is missing', async () => {

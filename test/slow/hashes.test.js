@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { kt128 as nobleKt128 } from '@noble/hashes/sha3-addons.js';
 import { configure, hashStream } from 'hashlanes';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { forceBuild } from '../../dist/node/testing.js';
 import { decodeOptions, hex, longPattern } from '../support/bytes.js';
 import { EVERY_HASH_IN_EVERY_BUILD, EXPORTS } from '../support/hashes.js';
-import { GROESTL_BUILDS, runInBuild } from '../support/relaxed.js';
 import { BUILDS, useFreshPool } from '../support/setups.js';
 import { describeWithVectors, loadVectors } from '../support/vectors.js';
 
@@ -28,9 +28,12 @@ describeWithVectors('the slow hash vectors', () => {
     },
   );
 
-  test.each(GROESTL_BUILDS)('groestl256, %s', async (build) => {
-    const slow = loadVectors('groestl256').filter((vector) => vector.slow);
-    expect(await runInBuild(build, 'groestl256', slow)).toEqual(slow.map(({ output }) => output));
+  // Above, an engine with relaxed SIMD runs the build for that.
+  test('groestl256, simd', async () => {
+    forceBuild('simd');
+    onTestFinished(() => forceBuild());
+    for (const { input, output } of loadVectors('groestl256').filter(({ slow }) => slow))
+      expect(hex(await hashStream(EXPORTS.groestl256, longPattern(input.pattern)))).toBe(output);
   });
 });
 

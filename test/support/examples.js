@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { runtime } from '../../scripts/conda.js';
+import { runtime } from '../../scripts/programs.js';
 import { root } from './node.js';
 
 /** Starts a program, and resolves once it has printed a URL. */

@@ -43,7 +43,10 @@ exports.watchWasm = function watchWasm({ beforeFill, refuse, disabled } = {}) {
       const { exports } = new Instance(module, imports);
       instantiated.push(module);
       const memory = imports?.env?.memory ?? exports.memory;
-      constants.set(memory, exports.kdf_work ? constantsOf(module, memory) : new Uint8Array(memory.buffer).slice());
+      constants.set(
+        memory,
+        exports.kdf_work ? constantsOf(module, memory) : new Uint8Array(memory.buffer).slice(),
+      );
       const fill = (...args) => {
         beforeFill?.(fills);
         fills++;
