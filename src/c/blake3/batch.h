@@ -98,7 +98,6 @@ INLINE void store_lanes(void *out, uint32_t gap, const lanes in[8]) {
 NOINLINE static void compress_together(batch *b, uint32_t len) {
   const node *w = b->nodes, *x = w + 1, *y = b->count > 2 ? w + 2 : w,
              *z = b->count > 3 ? w + 3 : w;
-  const uint8_t *in[4] = {w->in, x->in, y->in, z->in};
   lanes h[8], m[16], parameters[4], lower[8];
   load_lanes(h, 8, &w->h, &x->h, &y->h, &z->h);
   load_lanes(parameters, 4, &w->parameters, &x->parameters, &y->parameters, &z->parameters);
@@ -110,7 +109,7 @@ NOINLINE static void compress_together(batch *b, uint32_t len) {
       parameters[LEN] -= is_last & (len - left);
       parameters[FLAGS] |= is_last & b->end_flags;
     }
-    load_lanes(m, 16, in[0] + at, in[1] + at, in[2] + at, in[3] + at);
+    load_lanes(m, 16, w->in + at, x->in + at, y->in + at, z->in + at);
     compress_lanes(h, m, parameters, lower);
     parameters[FLAGS] &= ~(uint32_t)CHUNK_START;
   }
