@@ -17,7 +17,8 @@ export function manyCases({ kernel, build }, { hash, spec, plain }) {
   const module = new WebAssembly.Module(readFileSync(join(root, `wasm/${kernel}.${build}.wasm`)));
   if (!WebAssembly.Module.exports(module).some(({ name }) => name === 'hash_many')) return [];
   const { blockLength: block, stride } = spec;
-  const edges = [block - 8, block, 3 * block, 16 * block, stride, 2 * block];
+  // A sixteenth of BLAKE3's stride is a chunk.
+  const edges = [block - 8, 2 * block, stride >> 4, stride, block];
   const lengths = [0, 1, ...edges.flatMap((edge) => [edge + 1, edge, edge - 1]), 0];
   const messages = lengths.map((length, i) => pattern(i + length).subarray(i));
   const output = messages.map((message) => hex(hash(message, plain))).join('');

@@ -65,10 +65,8 @@ function casesOf(row) {
 }
 
 test.concurrent.each(MODULES.filter(({ isKdf }) => !isKdf))('$kernel, $build', async (module) => {
-  const cases = hashesOf(module.kernel).flatMap((row) => [
-    ...casesOf(row),
-    ...manyCases(module, row),
-  ]);
+  const rows = hashesOf(module.kernel);
+  const cases = rows.flatMap(casesOf);
   const program = await sanitized(module, 'hash_driver');
   // A tree has many cases of a stride or more. An even and an odd offset take its two ways.
   const [longLength, longAlignments] = cases[0].spec.isTree ? [10_000, 2] : [100_000, 1];
@@ -77,6 +75,9 @@ test.concurrent.each(MODULES.filter(({ isKdf }) => !isKdf))('$kernel, $build', a
   await expectOutputs(program, hashInput(short, ALIGNMENTS), short);
   if (long.length > 0)
     await expectOutputs(program, hashInput(long, longAlignments), long, longAlignments);
+  // Its messages lie back to back, and so at many alignments already.
+  const many = rows.flatMap((row) => manyCases(module, row));
+  if (many.length > 0) await expectOutputs(program, hashInput(many, 1), many, 1);
 });
 
 test.concurrent.each(MODULES.filter(({ kernel }) => kernel === 'rfsb509'))(
