@@ -1,6 +1,6 @@
-// `hash_many` for a hash that takes its blocks one after another. Each lane of a vector works on a
-// message of its own, and takes the next as soon as it is done, so that lengths may differ freely.
-// Branches and addresses depend on the lengths alone.
+// The work of `hash_many`, for a hash that takes its blocks one after another. Each lane of a
+// vector works on a message of its own, and takes the next as soon as it is done, so that lengths
+// may differ freely. Branches and addresses depend on the lengths alone.
 //
 // The including file's state is `word h[WORDS]`. It defines `lanes`, a vector of words, and
 // MAX_PADDED_LEN before it includes this file, and the functions that are only declared here.
@@ -15,7 +15,7 @@ enum { LANES = sizeof(lanes) / sizeof(word) };
 typedef struct {
   _Alignas(16) uint8_t padded[MAX_PADDED_LEN];
   const uint8_t *message;
-  uint32_t len, whole_len;
+  uint32_t whole_len;
   uint32_t at, end; // Offsets in the padded message. They are equal while the lane is idle.
   uint8_t *digest;
 } lane_work;
@@ -30,8 +30,9 @@ INLINE uint32_t write_last_blocks(const hash_config *config, uint8_t out[MAX_PAD
 INLINE void absorb_blocks(hash_state *s, const hash_config *config, const uint8_t *in,
                           uint32_t len);
 
-// Absorbs the `next_block` of each lane.
-static void absorb_lanes(lanes h[WORDS], const hash_config *config, const lane_work work[LANES]);
+// Absorbs one block in each lane.
+static void absorb_lanes(lanes h[WORDS], const hash_config *config,
+                         const uint8_t *const blocks[LANES]);
 
 // Words of the final state, with their bytes as the digest has them.
 INLINE lanes digest_words(lanes words);
@@ -55,7 +56,6 @@ INLINE void assign(lane_work *work, const hash_config *config, const uint8_t *in
                    uint8_t *digest) {
   uint32_t tail_len = len % block_len_of(config), whole_len = len - tail_len;
   work->message = in;
-  work->len = len;
   work->whole_len = whole_len;
   work->at = 0;
   work->end = whole_len + write_last_blocks(config, work->padded, in + whole_len, tail_len, len);
@@ -96,8 +96,10 @@ NOINLINE static void finish_alone(lane_work *work, const hash_config *config, la
   write_digest(work->digest, config->out_len, h, lane);
 }
 
-uint32_t hash_many(const hash_state *s, const hash_config *config, const uint8_t *in,
-                   const uint32_t *lens, uint32_t count, uint8_t *out) {
+// Takes and returns what `hash_many` does.
+NOINLINE static uint32_t hash_in_lanes(const hash_state *s, const hash_config *config,
+                                       const uint8_t *in, const uint32_t *lens, uint32_t count,
+                                       uint8_t *out) {
   uint32_t block_len = block_len_of(config), out_len = config->out_len;
   if (out_len > block_len || out_len % 4 != 0) return 0;
 
@@ -112,7 +114,9 @@ uint32_t hash_many(const hash_state *s, const hash_config *config, const uint8_t
     }
     if (busy <= 1) break;
 
-    absorb_lanes(h, config, work);
+    const uint8_t *blocks[LANES];
+    UNROLL for (int lane = 0; lane < LANES; lane++) blocks[lane] = next_block(&work[lane]);
+    absorb_lanes(h, config, blocks);
     ROLLED for (int lane = 0; lane < LANES; lane++) {
       if (is_idle(&work[lane])) continue;
       work[lane].at += block_len;

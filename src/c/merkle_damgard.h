@@ -8,10 +8,11 @@
 //   IS_BIG_ENDIAN      Whether the length is written so.
 //   SWAPS_DIGEST       Whether each word's bytes are reversed on the way out.
 //   COMPRESS(h, block)
-//   COMPRESS_FOUR(h, w)  Optional, for 32-bit words and SIMD128: the same for a message in each
-//                      lane, which gives the kernel a `hash_many`. The block begins `w`, which has
-//                      SCHEDULE_WORDS vectors and may be overwritten.
-//   COMPRESS_FOUR_PADDINGS(h)  Optional: a short cut for the block after messages of BLOCK_LEN.
+//
+// For the `hash_in_lanes` of many.h, a kernel with 32-bit words and SIMD128 also defines:
+//
+//   COMPRESS_FOUR(h, w)  With a message in each lane. The block begins `w`, which it may overwrite.
+//   SCHEDULE_WORDS       The length of `w`.
 #pragma once
 
 #include "hash.h"
@@ -26,10 +27,10 @@ INLINE uint64_t length_field(uint64_t message_len) {
   return IS_BIG_ENDIAN ? 8 * message_len : __builtin_bswap64(8 * message_len);
 }
 
-INLINE word digest_word(word x) {
-  if (!SWAPS_DIGEST) return x;
-  return sizeof x == 8 ? (word)__builtin_bswap64(x) : __builtin_bswap32((uint32_t)x);
-}
+typedef word words_in_vector __attribute__((vector_size(16)));
+
+// Words of the final state, with their bytes as the digest has them.
+INLINE words_in_vector digest_words(words_in_vector x) { return SWAPS_DIGEST ? swap_bytes(x) : x; }
 
 INLINE void absorb_blocks(hash_state *s, UNUSED const hash_config *config, const uint8_t *in,
                           uint32_t len) {
@@ -50,7 +51,12 @@ void hash_finish(hash_state *s, const hash_config *config, hash_position positio
 
 void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
                   uint8_t *out, UNUSED uint32_t len) {
-  ROLLED for (int i = 0; i < WORDS; i++) STORE(word, out + sizeof(word) * i, digest_word(s->h[i]));
+  enum { STEP = 16 / sizeof(word) };
+  UNROLL for (int first = 0; first < WORDS; first += STEP) {
+    words_in_vector x = {0};
+    UNROLL for (int i = 0; i < STEP; i++) if (first + i < WORDS) x[i] = s->h[first + i];
+    STORE(words_in_vector, out + sizeof(word) * first, digest_words(x));
+  }
 }
 
 #ifdef COMPRESS_FOUR
@@ -61,8 +67,6 @@ enum { MAX_PADDED_LEN = 2 * BLOCK_LEN };
 
 INLINE uint32_t block_len_of(UNUSED const hash_config *config) { return BLOCK_LEN; }
 
-INLINE u32x4 digest_words(u32x4 words) { return SWAPS_DIGEST ? swap_bytes(words) : words; }
-
 INLINE uint32_t write_last_blocks(UNUSED const hash_config *config, uint8_t out[MAX_PADDED_LEN],
                                   const uint8_t *tail, uint32_t tail_len, uint32_t message_len) {
   uint32_t padded_len = tail_len + LENGTH_FIELD_LEN < BLOCK_LEN ? BLOCK_LEN : 2 * BLOCK_LEN;
@@ -71,35 +75,27 @@ INLINE uint32_t write_last_blocks(UNUSED const hash_config *config, uint8_t out[
   return padded_len;
 }
 
-// Turns four blocks into sixteen vectors, each with the same word of every block.
+// Word j of vector i changes places with word i of vector j.
+INLINE void transpose(u32x4 v[4]) {
+  u32x4 low01 = in_order(__builtin_shufflevector(v[0], v[1], 0, 4, 1, 5));
+  u32x4 low23 = in_order(__builtin_shufflevector(v[2], v[3], 0, 4, 1, 5));
+  u32x4 high01 = in_order(__builtin_shufflevector(v[0], v[1], 2, 6, 3, 7));
+  u32x4 high23 = in_order(__builtin_shufflevector(v[2], v[3], 2, 6, 3, 7));
+  v[0] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
+  v[1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
+  v[2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
+  v[3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
+}
+
+// Turns four blocks into sixteen vectors, each with the same word of every block, and compresses.
 NOINLINE static void absorb_lanes(u32x4 h[WORDS], UNUSED const hash_config *config,
-                                  const lane_work work[4]) {
-#ifdef COMPRESS_FOUR_PADDINGS
-  int is_padding = 1;
-  UNROLL for (int lane = 0; lane < 4; lane++) is_padding &=
-      work[lane].len == BLOCK_LEN && work[lane].at > 0;
-  if (is_padding) {
-    COMPRESS_FOUR_PADDINGS(h);
-    return;
-  }
-#endif
-  const uint8_t *blocks[4];
-  UNROLL for (int lane = 0; lane < 4; lane++) blocks[lane] = next_block(&work[lane]);
+                                  const uint8_t *const blocks[4]) {
   u32x4 w[SCHEDULE_WORDS];
   UNROLL for (int i = 0; i < 16; i += 4) {
     u32x4 rows[4];
-    UNROLL for (int lane = 0; lane < 4; lane++) {
-      rows[lane] = LOAD(u32x4, blocks[lane] + 4 * i);
-      if (IS_BIG_ENDIAN) rows[lane] = swap_bytes(rows[lane]);
-    }
-    u32x4 low01 = in_order(__builtin_shufflevector(rows[0], rows[1], 0, 4, 1, 5));
-    u32x4 low23 = in_order(__builtin_shufflevector(rows[2], rows[3], 0, 4, 1, 5));
-    u32x4 high01 = in_order(__builtin_shufflevector(rows[0], rows[1], 2, 6, 3, 7));
-    u32x4 high23 = in_order(__builtin_shufflevector(rows[2], rows[3], 2, 6, 3, 7));
-    w[i] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
-    w[i + 1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
-    w[i + 2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
-    w[i + 3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
+    UNROLL for (int lane = 0; lane < 4; lane++) rows[lane] = LOAD(u32x4, blocks[lane] + 4 * i);
+    transpose(rows);
+    UNROLL for (int j = 0; j < 4; j++) w[i + j] = IS_BIG_ENDIAN ? swap_bytes(rows[j]) : rows[j];
   }
   COMPRESS_FOUR(h, w);
 }

@@ -64,14 +64,19 @@ INLINE uint32_t write_last_blocks(const hash_config *config, uint8_t out[MAX_PAD
 }
 
 NOINLINE static void absorb_lanes(u64x2 h[WORDS], const hash_config *config,
-                                  const lane_work work[2]) {
-  const uint8_t *first = next_block(&work[0]), *second = next_block(&work[1]);
+                                  const uint8_t *const blocks[2]) {
+  const uint8_t *first = blocks[0], *second = blocks[1];
   ROLLED for (uint32_t i = 0, words = block_len_of(config) / 8; i < words; i++) {
     h[i] ^= (u64x2){LOAD(word, first + 8 * i), LOAD(word, second + 8 * i)};
   }
   u64x2 parities[5] = {0};
   UNROLL for (int i = 0; i < WORDS; i++) parities[i % 5] = in_order(parities[i % 5] ^ h[i]);
   keccak_rounds(h, parities, config->constants[ROUNDS]);
+}
+
+uint32_t hash_many(const hash_state *s, const hash_config *config, const uint8_t *in,
+                   const uint32_t *lens, uint32_t count, uint8_t *out) {
+  return hash_in_lanes(s, config, in, lens, count, out);
 }
 
 #endif

@@ -22,3 +22,10 @@ uint32_t hash_init(hash_state *s, UNUSED const hash_config *config, UNUSED uint8
   md5_start(s->h);
   return 0;
 }
+
+#ifdef __wasm_simd128__
+uint32_t hash_many(const hash_state *s, const hash_config *config, const uint8_t *in,
+                   const uint32_t *lens, uint32_t count, uint8_t *out) {
+  return hash_in_lanes(s, config, in, lens, count, out);
+}
+#endif

@@ -20,11 +20,14 @@ OVERLOADED void sha2_round(SHA2_WORD v[8], int t, SHA2_WORD k_plus_w) {
   t1 += g ^ (e & (f ^ g));
   OPAQUE(t1);
   t1 += SHA2_SIGMA(e, 6, 11, 25, 14, 18, 41);
-  SHA2_WORD sigma0 = SHA2_SIGMA(a, 2, 13, 22, 28, 34, 39);
+  v[(3 - t) & 7] += t1;
+  KEEP_ORDER(v[(3 - t) & 7]); // The next round needs its e before its a.
+
   SHA2_WORD both = (a ^ b) & (b ^ c);  // The round before has computed b ^ c.
   if (sizeof both == 16) OPAQUE(both); // Clang would make a select of it, at one more instruction.
-  v[(3 - t) & 7] += t1;
-  v[(7 - t) & 7] = t1 + (b ^ both) + sigma0;
+  t1 += b ^ both;
+  KEEP_ORDER(t1);
+  v[(7 - t) & 7] = t1 + SHA2_SIGMA(a, 2, 13, 22, 28, 34, 39);
   KEEP_ORDER(v[(7 - t) & 7]);
 }
 
