@@ -63,5 +63,11 @@ export {
 export { formatPasswordHash, type PasswordHash, parsePasswordHash } from './passwords/phc.js';
 export { configure, type RuntimeInfo, runtimeInfo, shutdown } from './pool/api.js';
 export type { PoolOptions } from './pool/settings.js';
-export { hashStream, type StreamOptions } from './streams/hash-stream.js';
+export { type FileHandleLike, type FileSource, hashFile } from './streams/hash-file.js';
+export { hashParts, type PartsOptions } from './streams/hash-parts.js';
+export { hashStream, updateStream } from './streams/hash-stream.js';
+export { type HashTransform, hashTransform } from './streams/hash-transform.js';
+export type { HashedPart } from './streams/part-queue.js';
+export type { StreamOptions } from './streams/progress.js';
 export type { StreamSource } from './streams/source.js';
+export type { Digests, HashTargets, PlainHash } from './streams/targets.js';

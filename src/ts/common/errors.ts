@@ -6,6 +6,7 @@
  * - `WORKER_FAILED`: a worker died during the job. The pool recovers by itself.
  * - `WASM_UNAVAILABLE`: there is no WebAssembly, or a policy forbids it.
  * - `INVALID_STATE`: a finished hasher was used, or saved state is damaged.
+ * - `FILE_CHANGED`: a file changed while it was being hashed.
  */
 export type HashlanesErrorCode =
   | 'MALFORMED_HASH'
@@ -14,7 +15,8 @@ export type HashlanesErrorCode =
   | 'QUEUE_FULL'
   | 'WORKER_FAILED'
   | 'WASM_UNAVAILABLE'
-  | 'INVALID_STATE';
+  | 'INVALID_STATE'
+  | 'FILE_CHANGED';
 
 /** Any failure other than a bad argument or an abort. Branch on `code`, not on the message. */
 export class HashlanesError extends Error {
@@ -55,4 +57,8 @@ export function outOfMemory(call: string, refusal: unknown, what = 'memory'): Ha
     'OUT_OF_MEMORY',
     `${call}: the engine refused ${what} (${messageOf(refusal)})`,
   );
+}
+
+export function fileChanged(): HashlanesError {
+  return new HashlanesError('FILE_CHANGED', 'the file changed while it was being hashed');
 }

@@ -18,10 +18,15 @@ export function specOf(call: string, hash: unknown): HashSpec {
   return spec;
 }
 
-/** The same, for a call that joins pieces of input as it likes. */
+/** For a call that joins pieces of input as it likes. */
+export function checkTakesMessage(call: string, { name, frame }: HashSpec): void {
+  if (frame) throw new TypeError(`${call}: ${name} hashes a tuple, and not one message`);
+}
+
+/** `specOf`, for such a call. */
 export function messageSpecOf(call: string, hash: unknown): HashSpec {
   const spec = specOf(call, hash);
-  if (spec.frame) throw new TypeError(`${call}: ${spec.name} hashes a tuple, and not one message`);
+  checkTakesMessage(call, spec);
   return spec;
 }
 

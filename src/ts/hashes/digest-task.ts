@@ -1,6 +1,15 @@
 // Hashing a batch of input as a task, on the ordinary hash driver.
+import { readRange } from '#platform';
 import { allocate, type Bytes } from '../common/bytes.js';
-import type { Run, Steps, Task, TaskContext } from '../task/contract.js';
+import type { FileRange, RangeReader } from '../platform/types.js';
+import {
+  REDO_ON_CALLER,
+  type Run,
+  type Steps,
+  type Task,
+  type TaskContext,
+} from '../task/contract.js';
+import { awaited } from '../task/steps.js';
 import {
   type Session,
   type SessionFacts,
@@ -12,7 +21,7 @@ import type { Config } from './spec.js';
 
 /**
  * The inputs are the hash's chaining state, its pending input, and the batch. The outputs are the
- * chaining values or the state after the batch, and then the batch, which its sender fills again.
+ * chaining values or the state after the batch, and then the batch, which its sender uses again.
  */
 export interface DigestParameters {
   readonly facts: Omit<SessionFacts, 'table'>;
@@ -22,11 +31,17 @@ export interface DigestParameters {
   readonly position: number;
   /** Give the batch's chaining values, for `hash_join`, and leave the state as it is. */
   readonly isLeaves: boolean;
+  /** Read the input from here. A batch that is not empty gets a copy of it, for another hash. */
+  readonly range: FileRange | undefined;
 }
 
-/** HASH_SPAN and HASH_MAX_SPAN_VALUES of src/c/hash.h. */
+/** HASH_SPAN of src/c/hash.h, and that divided by HASH_MAX_SPAN_VALUES. */
 export const SPAN_BYTES = WINDOW_BYTES;
 export const INPUT_PER_CHAINING_BYTE = 128;
+
+/** A file is read in pieces that stay in the cache, into the kernel's memory after its window. */
+const ROOM_AT = 2 * SPAN_BYTES;
+const ROOM_BYTES = 4 * SPAN_BYTES;
 
 interface TreeExports {
   hash_leaves(state: number, config: number, position: number, span: number): number;
@@ -40,11 +55,13 @@ export function hashLeaves(
   values: Uint8Array,
 ): number {
   const { kernel, bytes, state, config, window } = session.lend<TreeExports>(SPAN_BYTES);
+  const isInKernel = spans.buffer === bytes.buffer;
   let written = 0;
   for (let at = 0; at < spans.length; at += SPAN_BYTES) {
-    bytes.set(spans.subarray(at, at + SPAN_BYTES), window);
-    const length = kernel.hash_leaves(state, config, position + at, window);
-    values.set(bytes.subarray(window, window + length), written);
+    const span = isInKernel ? spans.byteOffset + at : window;
+    if (!isInKernel) bytes.set(spans.subarray(at, at + SPAN_BYTES), window);
+    const length = kernel.hash_leaves(state, config, position + at, span);
+    values.set(bytes.subarray(span, span + length), written);
     written += length;
   }
   return written;
@@ -53,28 +70,52 @@ export function hashLeaves(
 /** A job keeps its session open from step to step, so it cannot use those of this thread's hashers. */
 const sessions: Sessions = /* @__PURE__ */ new Map();
 
-function start(
-  parameters: DigestParameters,
-  inputs: readonly Bytes[],
-  { call, modules }: TaskContext,
-): Run {
-  const { table, config, position, isLeaves } = parameters;
+/** Gives a function whose steps read the next piece of a range. */
+function pieceReader(
+  range: FileRange,
+  session: Session,
+  context: TaskContext,
+): () => Steps<Uint8Array> {
+  const { bytes, window } = session.lend(ROOM_AT + ROOM_BYTES);
+  const room = bytes.subarray(window + ROOM_AT, window + ROOM_AT + ROOM_BYTES);
+  let read: RangeReader | undefined;
+  return function* () {
+    try {
+      read ??= readRange(range, context.isOnWorker);
+      const piece = read(room);
+      return 'then' in piece ? yield* awaited(piece) : piece;
+    } catch (error) {
+      throw context.isOnWorker ? REDO_ON_CALLER : error;
+    }
+  };
+}
+
+function start(parameters: DigestParameters, inputs: readonly Bytes[], context: TaskContext): Run {
+  const { table, config, position, isLeaves, range } = parameters;
   const [chain, pending, batch] = inputs as [Bytes, Bytes, Bytes];
   const facts = { ...parameters.facts, table: table && (() => table) };
+  const length = range ? range.end - range.start : batch.length;
   const longestState = config.stateLength + facts.stride + facts.holdBack;
-  const output = allocate(call, isLeaves ? batch.length / INPUT_PER_CHAINING_BYTE : longestState);
-  const session = sessionOf(facts, modules[0] as WebAssembly.Module, sessions);
+  const output = allocate(context.call, isLeaves ? length / INPUT_PER_CHAINING_BYTE : longestState);
+  const session = sessionOf(facts, context.modules[0] as WebAssembly.Module, sessions);
   let isFinished = false;
 
   function* work(): Steps<Bytes[]> {
     session.open(facts, config, false);
     session.load({ position, chain, pending });
+    const readPiece = range && pieceReader(range, session, context);
     let written = 0;
-    for (let at = 0; at < batch.length; at += SPAN_BYTES) {
-      const piece = batch.subarray(at, at + SPAN_BYTES);
-      if (isLeaves) written += hashLeaves(session, position + at, piece, output.subarray(written));
-      else session.feed(piece);
-      yield;
+    for (let at = 0; at < length; ) {
+      const piece = readPiece ? yield* readPiece() : batch;
+      if (readPiece && batch.length > 0) batch.set(piece, at);
+      for (let offset = 0; offset < piece.length; offset += SPAN_BYTES) {
+        const span = piece.subarray(offset, offset + SPAN_BYTES);
+        if (isLeaves)
+          written += hashLeaves(session, position + at + offset, span, output.subarray(written));
+        else session.feed(span);
+        yield;
+      }
+      at += piece.length;
     }
     if (!isLeaves) {
       const after = session.unload();

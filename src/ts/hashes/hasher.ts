@@ -5,6 +5,7 @@ import { HashlanesError, wrongType } from '../common/errors.js';
 import { toHex } from '../common/hex.js';
 import { readInteger } from '../common/options.js';
 import { MAX_LENGTH } from './spec.js';
+import type { HashState } from './state.js';
 import type { DigestEncoding } from './types.js';
 
 const ENCODERS = { hex: toHex, base64: encodeBase64, base64url: encodeBase64Url };
@@ -14,21 +15,35 @@ export interface Engine {
   readonly name: string;
   readonly isSqueezing: boolean;
   readonly bytesHashed: number | undefined;
+  /** For HMAC: the state that takes the message. */
+  readonly inner?: HashState;
   update(input: Uint8Array): void;
   /** Also wipes the state. */
   digest(): Bytes;
   clone(): this;
   save(): Bytes;
+  wipe(): void;
 }
 
 /** The `Hasher` of the public types. It checks the arguments and the order of the calls. */
 export class CheckedHasher<State extends Engine = Engine> {
   // Truly private, so that logging a hasher shows no key.
   readonly #state: State;
-  #isFinished = false;
+  /** Why it cannot be used, as the end of a sentence about a method. */
+  #refusal: string | undefined;
 
   constructor(state: State) {
     this.#state = state;
+  }
+
+  /** Hands the state to an async call, until that gives it back or finishes it with a `refusal`. */
+  static lend(hasher: CheckedHasher, call: string) {
+    const engine = hasher.absorbing(call);
+    const giveBack = (refusal?: string) => {
+      hasher.#refusal = refusal;
+    };
+    giveBack(`must wait for ${call}()`);
+    return { engine, giveBack };
   }
 
   get bytesHashed(): number {
@@ -60,7 +75,7 @@ export class CheckedHasher<State extends Engine = Engine> {
       );
     }
     const output = state.digest();
-    this.#isFinished = true;
+    this.#refusal = 'cannot follow digest()';
     if (!encoding) return output;
     const text = ENCODERS[encoding](output);
     wipe(output);
@@ -79,21 +94,18 @@ export class CheckedHasher<State extends Engine = Engine> {
   }
 
   protected unfinished(method: string): State {
-    if (this.#isFinished) throw this.tooLate(method, 'digest');
+    if (this.#refusal) throw this.invalid(method, this.#refusal);
     return this.#state;
   }
 
   private absorbing(method: string): State {
     const state = this.unfinished(method);
-    if (state.isSqueezing) throw this.tooLate(method, 'squeeze');
+    if (state.isSqueezing) throw this.invalid(method, 'cannot follow squeeze()');
     return state;
   }
 
-  private tooLate(method: string, earlier: string): HashlanesError {
-    return new HashlanesError(
-      'INVALID_STATE',
-      `${this.#state.name}: ${method}() cannot follow ${earlier}()`,
-    );
+  private invalid(method: string, why: string): HashlanesError {
+    return new HashlanesError('INVALID_STATE', `${this.#state.name}: ${method}() ${why}`);
   }
 }
 

@@ -18,7 +18,7 @@ const nameOf = (spec: HashSpec) => `hmac(${spec.name})`;
 class HmacState implements Engine {
   readonly name: string;
   readonly isSqueezing = false;
-  private readonly inner: HashState;
+  readonly inner: HashState;
   private readonly outer: HashState;
 
   constructor(inner: HashState, outer: HashState) {

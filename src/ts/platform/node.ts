@@ -15,6 +15,7 @@ import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
 export { workersThatFit } from './address-space.js';
 export { toBytes, toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
+export { canPostBlob, isFile, openFile, readRange } from './node-files.js';
 
 // Taken now, so that a test which mocks timers later does not stop the work.
 const { clearTimeout, setImmediate, setTimeout } = timers;

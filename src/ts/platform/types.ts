@@ -36,6 +36,32 @@ export interface Hardware {
   readonly memoryKiB: number;
 }
 
+/** An open file's number, and what it must go on looking like. */
+export interface Descriptor {
+  readonly fd: number;
+  readonly stamp: string;
+}
+
+export interface OpenFile {
+  readonly descriptor: Descriptor;
+  /** What a regular file claims. */
+  readonly size: number | undefined;
+  /** Gives how many bytes it read, which is 0 at the end. A pipe goes on from wherever it is. */
+  read(room: Uint8Array, position: number): Promise<number>;
+  checkUnchanged(): void;
+  close(): Promise<void>;
+}
+
+/** Plain data, so that a worker can read it. */
+export interface FileRange {
+  readonly file: Blob | Descriptor;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Gives the next piece of a range, in `room` if it can. All but the last are multiples of 64 KiB. */
+export type RangeReader = (room: Uint8Array) => Uint8Array | Promise<Uint8Array>;
+
 export interface Platform {
   toModule(code: Code): WebAssembly.Module;
   toBytes(code: Code): Bytes;
@@ -72,6 +98,12 @@ export interface Platform {
   /** Listens in a way that no earlier listener can stop. Returns a function that stops listening. */
   onAbort(signal: AbortSignal, listener: () => void): () => void;
 
+  /** Whether this is a path, or anything else that `openFile` takes. */
+  isFile(source: unknown): boolean;
+  openFile(source: unknown): Promise<OpenFile>;
+  readRange(range: FileRange, mayBlock: boolean): RangeReader;
+  /** Whether a worker can be sent this Blob, to read it there. */
+  canPostBlob(blob: Blob): boolean;
   /** Whether the `size` of a Blob may be less than what it holds. */
   readonly MISREPORTS_BLOB_SIZES: boolean;
 }

@@ -1,4 +1,13 @@
-import type { Channel, Hardware, Port, WorkerLike } from './types.js';
+import { slicesOf } from './blob-slices.js';
+import type {
+  Channel,
+  FileRange,
+  Hardware,
+  OpenFile,
+  Port,
+  RangeReader,
+  WorkerLike,
+} from './types.js';
 
 export { toBytes, toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
 export { connectWebWorker as connect, listenToWebPort as listen } from './web-worker.js';
@@ -94,6 +103,25 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   const heard = (isReal && AbortSignal.any?.([signal])) || signal;
   heard.addEventListener('abort', listener);
   return () => heard.removeEventListener('abort', listener);
+}
+
+export const isFile = (_source: unknown): boolean => false;
+
+export function openFile(_source: unknown): Promise<OpenFile> {
+  throw new Error('there is no file system');
+}
+
+export function readRange({ file, start, end }: FileRange, _mayBlock: boolean): RangeReader {
+  const slices = slicesOf(file as Blob, start, end);
+  return async () => (await slices.next()).value;
+}
+
+export function canPostBlob(blob: Blob): boolean {
+  try {
+    return blob.size < Infinity && structuredClone(blob) instanceof Blob;
+  } catch {
+    return false;
+  }
 }
 
 export const MISREPORTS_BLOB_SIZES: boolean = false;

@@ -19,6 +19,8 @@ export class Job {
   readonly result: Promise<Bytes[]>;
   /** Set by whoever holds the job: makes it call `end` soon. Undefined once it has ended. */
   stop: (() => void) | undefined;
+  /** Set when a worker could not read its input. */
+  mustRunHere = false;
   /** Set while it is queued. */
   leaveQueue!: () => void;
 

@@ -1,7 +1,7 @@
 import { nextTurn } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
-import type { JobSpec } from '../task/contract.js';
+import { type JobSpec, REDO_ON_CALLER } from '../task/contract.js';
 import { executeHere } from '../task/local.js';
 import type { Outcome, Report } from '../task/messages.js';
 import { runInSlices } from '../task/steps.js';
@@ -156,7 +156,7 @@ export class Pool {
     const { isBackground = false } = job.spec;
     const budget = this.budget();
     // Without a worker to spare, a background job would wait for as long as the load lasts.
-    if (isBackground ? this.spareThreads() === 0 : workers.capacity === 0) {
+    if (job.mustRunHere || (isBackground ? this.spareThreads() : workers.capacity) === 0) {
       const isThreadTaken = this.runningJobs(isBackground).some(
         (other) => !this.running.get(other),
       );
@@ -290,20 +290,21 @@ export class Pool {
     }
   }
 
-  private onOwnerDone(running: RunningJob, { outputs, failure, inputs }: Outcome): void {
+  private onOwnerDone(running: RunningJob, { outputs, failure, redo }: Outcome): void {
     const { job, owner, builds } = running;
     this.release(owner);
     running.dismissHelpers();
     if (failure?.code) job.fail(new HashlanesError(failure.code, failure.message));
-    if (inputs) {
-      job.spec = { ...job.spec, inputs };
+    if (redo) {
+      job.spec = { ...job.spec, inputs: redo.inputs };
       try {
-        distrust(job.spec.call, job.spec.kernels[0] as Kernel, builds[0] as Build);
+        if (redo.why === REDO_ON_CALLER) job.mustRunHere = true;
+        else distrust(job.spec.call, job.spec.kernels[0] as Kernel, builds[0] as Build);
       } catch (error) {
         job.fail(error);
       }
     }
-    if (inputs && !job.hasFailed) {
+    if (redo && !job.hasFailed) {
       this.requeue(running);
       this.dispatch();
     } else {

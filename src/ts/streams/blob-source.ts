@@ -1,9 +1,10 @@
 import { MISREPORTS_BLOB_SIZES } from '#platform';
+import { slicesOf } from '../platform/blob-slices.js';
 import { ownIteratorSource } from './iterator-source.js';
 import type { Source } from './types.js';
 import { readerSource } from './web-stream-source.js';
 
-const PIECE_BYTES = 0x10_0000;
+const MAX_STREAMED_BYTES = 0x10_0000;
 
 /** Node's `openAsBlob` gives a file's size modulo 4 GiB. If it is right, what follows it is the mark. */
 async function isSizeRight(blob: Blob): Promise<boolean> {
@@ -15,18 +16,9 @@ async function isSizeRight(blob: Blob): Promise<boolean> {
  * A large Blob is read in slices, one ahead of the hash. Its stream would take all of it into memory
  * at once: a file in WebKit, and each part that is in memory in Node.
  */
-async function* slicesOf(blob: Blob): AsyncGenerator<unknown> {
-  if (MISREPORTS_BLOB_SIZES && 'stream' in blob && !(await isSizeRight(blob)))
-    return yield* blob.stream();
-  const readAt = (at: number) => blob.slice(at, at + PIECE_BYTES).arrayBuffer();
-  let reading = readAt(0);
-  for (let at = PIECE_BYTES; at < blob.size; at += PIECE_BYTES) {
-    const piece = await reading;
-    reading = readAt(at);
-    reading.catch(() => {}); // It is awaited in its turn, unless the call fails first.
-    yield piece;
-  }
-  yield reading;
+async function* chunksOf(blob: Blob): AsyncGenerator<unknown> {
+  const holdsMore = MISREPORTS_BLOB_SIZES && 'stream' in blob && !(await isSizeRight(blob));
+  yield* holdsMore ? blob.stream() : slicesOf(blob, 0, blob.size);
 }
 
 export function blobSource(call: string, blob: Blob): Source {
@@ -40,9 +32,10 @@ export function blobSource(call: string, blob: Blob): Source {
     );
   }
   // A stream also gets to the end of what claims to be small, or like a pipe in Bun, to be endless.
-  const isStreamed = hasStream && (size <= PIECE_BYTES || size === Infinity || !hasArrayBuffer);
+  const isStreamed =
+    hasStream && (size <= MAX_STREAMED_BYTES || size === Infinity || !hasArrayBuffer);
   const source = isStreamed
     ? readerSource(blob.stream().getReader())
-    : ownIteratorSource(slicesOf(blob));
+    : ownIteratorSource(chunksOf(blob));
   return { ...source, size: size < Infinity ? size : undefined };
 }

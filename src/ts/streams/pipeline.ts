@@ -1,5 +1,6 @@
-import type { Bytes } from '../common/bytes.js';
+import { type Bytes, EMPTY } from '../common/bytes.js';
 import type { HashState } from '../hashes/state.js';
+import type { FileRange } from '../platform/types.js';
 import { returnBatch, wipeSpareBatches } from './batches.js';
 import { Stage } from './stage.js';
 
@@ -9,6 +10,8 @@ import { Stage } from './stage.js';
  */
 export class Pipeline {
   readonly stages: readonly Stage[];
+  /** How much input every state has taken in. */
+  bytesDone = 0;
   private readonly stopper = new AbortController();
   /** For each batch that is under way, the oldest first: settles when every state has it. */
   private readonly underWay: Promise<unknown>[] = [];
@@ -27,30 +30,38 @@ export class Pipeline {
     return this.length === 0 && this.stages.every(({ isIdle }) => isIdle);
   }
 
+  get hasTree(): boolean {
+    return this.stages.some(({ isTree }) => isTree);
+  }
+
   /** How long the next batch should be so that a tree gets to its leaves. 0 if any length will do. */
   get bytesToLeaves(): number {
     return this.stages.find(({ isTree }) => isTree)?.bytesToLeaves ?? 0;
   }
 
-  /** Takes over a batch from `borrowBatch`. */
-  add(batch: Bytes): void {
-    const { length } = batch;
-    const passed = this.stages.reduce(
-      (arriving, stage) => stage.add(length, arriving),
-      Promise.resolve(batch),
-    );
-    const returned = passed
-      .then(returnBatch, () => returnBatch())
-      .then(() => {
-        if (this.stopper.signal.aborted) wipeSpareBatches();
-      });
-    const done = Promise.all([returned, ...this.stages.map((stage) => stage.done)]);
+  /**
+   * Takes over a batch from `borrowBatch`. With a `range`, the first stage fills the batch from
+   * there. Without a batch, each stage reads the range for itself.
+   */
+  add(batch: Bytes | undefined, range?: FileRange): void {
+    const length = range ? range.end - range.start : (batch as Bytes).length;
+    let passed = Promise.resolve(batch ?? EMPTY);
+    for (const [i, stage] of this.stages.entries())
+      passed = stage.add(length, passed, i === 0 || !batch ? range : undefined);
+    const done = Promise.all([
+      batch ? this.giveBack(passed) : passed,
+      ...this.stages.map((stage) => stage.done),
+    ]).then(() => {
+      this.underWay.splice(this.underWay.indexOf(done), 1);
+      this.bytesDone += length;
+    });
+    done.catch(() => {}); // A failure is heard through `next`.
     this.underWay.push(done);
-    // A failure is heard through `next`.
-    done.then(
-      () => this.underWay.splice(this.underWay.indexOf(done), 1),
-      () => {},
-    );
+  }
+
+  private async giveBack(passed: Promise<Bytes>): Promise<void> {
+    returnBatch(await passed.catch(() => undefined));
+    if (this.stopper.signal.aborted) wipeSpareBatches();
   }
 
   /** Settles when there is one batch less under way. */

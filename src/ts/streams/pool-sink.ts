@@ -8,11 +8,14 @@ import { isSliceOver, nextSlice } from './pacer.js';
 import { Pipeline } from './pipeline.js';
 import { directSink, type Sink } from './sink.js';
 
-/** Less input than this is hashed before a worker has even started. */
+/** Of a stream, this much is hashed before a worker has even started. */
 const DIRECT_BYTES = 0x80_0000;
 
 /** The most that this thread hashes in one go. Its caller's pieces grow longer while they are only copied. */
 const PIECE_BYTES = 0x4_0000;
+
+/** Of the end of a stream, less than this is not worth a job. */
+const MIN_SENT_BYTES = 0x10_0000;
 
 /** The calling thread could not fill batches for more. */
 const MAX_THREADS = 8;
@@ -26,7 +29,7 @@ export class PoolSink implements Sink {
   private readonly pipeline: Pipeline;
   /** Whether this thread can hash a share of the leaves, in place of copying them. */
   private readonly sharesLeaves: boolean;
-  private direct = DIRECT_BYTES;
+  private direct: number;
   private batch: Bytes | undefined;
   private filled = 0;
   /** Grows only while the source outruns the workers: each one, and each batch, takes memory. */
@@ -35,11 +38,13 @@ export class PoolSink implements Sink {
   private hasWaited = false;
   private isTurnDue = false;
 
-  constructor(call: string, states: readonly HashState[], isInMemory: boolean) {
+  /** The first `direct` bytes are hashed on the calling thread. */
+  constructor(call: string, states: readonly HashState[], direct: number, sharesLeaves = false) {
     this.call = call;
+    this.direct = direct;
     this.here = directSink(states);
     this.pipeline = new Pipeline(call, states);
-    this.sharesLeaves = isInMemory && states.length === 1;
+    this.sharesLeaves = sharesLeaves;
   }
 
   write(input: Uint8Array): number {
@@ -73,7 +78,7 @@ export class PoolSink implements Sink {
       return nextTurn();
     }
     // While other jobs want the pool, this thread does its own work.
-    if (spareThreads() === 0 || this.pipeline.length === 0) return this.end();
+    if (spareThreads() === 0 || this.pipeline.length === 0) return this.catchUp();
     this.hasWaited = true;
     // One batch more than threads, so that a worker's next is ready when it finishes one.
     const limit = threadsToUse() + 1;
@@ -82,6 +87,13 @@ export class PoolSink implements Sink {
   }
 
   async end(): Promise<void> {
+    if (this.batch && this.filled >= MIN_SENT_BYTES && spareThreads() > 0)
+      this.send(this.batch.subarray(0, this.filled));
+    await this.catchUp();
+  }
+
+  /** Waits for the workers, and then hashes what is left on this thread. */
+  private async catchUp(): Promise<void> {
     await this.pipeline.flush();
     for (let at = 0; at < this.filled; at += PIECE_BYTES) {
       if (isSliceOver()) await nextSlice();
@@ -123,4 +135,13 @@ export class PoolSink implements Sink {
     this.batch = undefined;
     this.filled = 0;
   }
+}
+
+/**
+ * The sink of a stream. Only a tree gets faster on the workers, which can share it. Several hashes stay here, where they keep in step.
+ */
+export function streamSink(call: string, states: readonly HashState[], isInMemory = false): Sink {
+  const [{ spec, config }] = states as [HashState];
+  const isLoneTree = states.length === 1 && spec.isTree?.(config.values);
+  return isLoneTree ? new PoolSink(call, states, DIRECT_BYTES, isInMemory) : directSink(states);
 }

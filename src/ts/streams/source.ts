@@ -4,18 +4,32 @@ import { typeName, wrongType } from '../common/errors.js';
 import { blobSource } from './blob-source.js';
 import { iteratorSource, ownIteratorSource } from './iterator-source.js';
 import { type NodeStream, nodeStreamSource } from './node-stream-source.js';
+import { alreadySpent } from './single-use.js';
 import type { Source } from './types.js';
 import { webStreamSource } from './web-stream-source.js';
 
-/** A `Blob` or `File`, a web or Node stream, any iterable or async iterable of chunks, or one input. */
+/** A `Blob` or `File`, a `Response` or `Request`, a web or Node stream, any iterable or async iterable of chunks, or one input. */
 export type StreamSource =
-  Input | Blob | ReadableStream<Input> | Iterable<Input> | AsyncIterable<Input>;
+  | Input
+  | Blob
+  | Response
+  | Request
+  | ReadableStream<Input>
+  | Iterable<Input>
+  | AsyncIterable<Input>;
 
 const has = (value: unknown, method: PropertyKey) =>
   typeof (value as Record<PropertyKey, unknown> | null | undefined)?.[method] === 'function';
 
 export const isBlob = (value: unknown): value is Blob =>
   has(value, 'slice') && (has(value, 'stream') || /^(Blob|File)$/.test(typeName(value)));
+
+/** The body of a `Response` or a `Request`. Its length is that of the header, unless it was compressed on the way. */
+function bodySource(call: string, { body, bodyUsed, headers }: Response): Source {
+  if (bodyUsed) throw alreadySpent(call);
+  const length = headers.has('content-encoding') ? undefined : headers.get('content-length');
+  return { ...openSource(call, body ?? ''), size: Number(length) || undefined };
+}
 
 export function openSource(call: string, source: unknown): Source {
   if (typeof source === 'string') return ownIteratorSource([source].values());
@@ -25,6 +39,9 @@ export function openSource(call: string, source: unknown): Source {
     return { ...ownIteratorSource([bytes].values()), size: bytes.length, isInMemory: true };
   }
   if (isBlob(source)) return blobSource(call, source);
+  // Firefox long gave a Request no `body`, which must not pass for an empty one.
+  if (has(source, 'arrayBuffer') && 'bodyUsed' in Object(source) && 'body' in Object(source))
+    return bodySource(call, source as Response);
   if (has(source, 'getReader')) return webStreamSource(call, source as ReadableStream);
   if (has(source, Symbol.asyncIterator)) {
     if (has(source, 'pipe') && has(source, 'on'))
@@ -36,7 +53,7 @@ export function openSource(call: string, source: unknown): Source {
   throw wrongType(
     call,
     'source',
-    'a Blob, a stream, an iterable of chunks, a buffer or a string',
+    'a Blob, a stream, a Response, an iterable of chunks, a buffer or a string',
     source,
   );
 }

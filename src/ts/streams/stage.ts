@@ -8,6 +8,7 @@ import {
 } from '../hashes/digest-task.js';
 import type { Transfer } from '../hashes/session.js';
 import type { HashState } from '../hashes/state.js';
+import type { FileRange } from '../platform/types.js';
 import { submit } from '../pool/api.js';
 
 /** What a job of a stage gives. */
@@ -58,12 +59,15 @@ export class Stage {
       : 0;
   }
 
-  /** Hashes a batch of this length once it has arrived, and gives it back for the next stage. */
-  add(length: number, arriving: Promise<Bytes>): Promise<Bytes> {
+  /**
+   * Hashes a batch of this length once it has arrived, and gives it back for the next stage. With a
+   * `range`, the input is read from there, and into the batch unless that is empty.
+   */
+  add(length: number, arriving: Promise<Bytes>, range: FileRange | undefined): Promise<Bytes> {
     const { position, done } = this;
     const isLeaves = this.isTree && this.bytesToLeaves === 0 && length % SPAN_BYTES === 0;
     const hashed = Promise.all([arriving, isLeaves || done]).then(([batch]) =>
-      this.submit(batch, isLeaves ? position : undefined),
+      this.submit(batch, range, isLeaves ? position : undefined),
     );
     this.takeInTurn(
       length,
@@ -83,7 +87,11 @@ export class Stage {
     this.takeInTurn(spans.length, true, Promise.resolve(values.subarray(0, length)));
   }
 
-  private async submit(batch: Bytes, leavesPosition: number | undefined): Promise<Hashed> {
+  private async submit(
+    batch: Bytes,
+    range: FileRange | undefined,
+    leavesPosition: number | undefined,
+  ): Promise<Hashed> {
     const { call, state, signal } = this;
     const { name, constants, stride, holdBack, kernel, table } = state.spec;
     const isLeaves = leavesPosition !== undefined;
@@ -95,6 +103,7 @@ export class Stage {
       config: { ...state.config, values },
       position: leavesPosition ?? state.position,
       isLeaves,
+      range,
     };
     const inputs = [
       copyOf(state.chain, call),

@@ -30,6 +30,8 @@ export type RunParts = (shape: Shape, doPart: DoPart) => Steps<void>;
 export interface TaskContext {
   /** The public call, for error messages. */
   readonly call: string;
+  /** On one of the pool's workers, a step may block, as in reading a file. */
+  readonly isOnWorker: boolean;
   /** A module for each of the job's kernels. */
   readonly modules: readonly WebAssembly.Module[];
   /** The first kernel, on a memory of the planned size. Helpers share that memory. */
@@ -83,6 +85,12 @@ export interface JobSpec<Parameters = unknown> {
 }
 
 /** What a task throws when its first kernel no longer gives its known answer. The job is then redone. */
-export const WRONG_ANSWER = /* @__PURE__ */ Symbol();
+export const WRONG_ANSWER = 'wrong answer';
+
+/**
+ * What a task throws on a worker that cannot read its input. The job is redone on the calling thread,
+ * where it either works or fails with the system's own error, which no message could carry whole.
+ */
+export const REDO_ON_CALLER = 'redo on the caller';
 
 export type ProgressCallback = (fraction: number) => void;

@@ -39,6 +39,7 @@ export function* executeHere(
       const modules = builds.map((build) => compile(call, build));
       const context: TaskContext = {
         call,
+        isOnWorker: false,
         modules,
         open(layout) {
           arena ??= spare?.deref() ?? new Arena();

@@ -3,6 +3,7 @@
 import type { Bytes } from '../common/bytes.js';
 import type { HashlanesErrorCode } from '../common/errors.js';
 import type { MemoryRequest } from '../wasm/arena.js';
+import type { REDO_ON_CALLER, WRONG_ANSWER } from './contract.js';
 import type { Schedule } from './schedule.js';
 
 /** A build, compiled for a plain memory and, where threads share one, for that too. */
@@ -62,8 +63,11 @@ export interface Outcome {
   readonly outputs?: Bytes[] | undefined;
   /** Without a code, the failure is unforeseen, and the worker is not to be trusted any more. */
   readonly failure?: { readonly code: HashlanesErrorCode | undefined; readonly message: string };
-  /** The kernel gave a wrong answer. Here are the job's inputs again, so that it can be redone. */
-  readonly inputs?: readonly Bytes[];
+  /** Why the job must be redone, and its inputs again. */
+  readonly redo?: {
+    readonly why: typeof WRONG_ANSWER | typeof REDO_ON_CALLER;
+    readonly inputs: readonly Bytes[];
+  };
   /** From an owner: the largest work area that its memory can now serve. */
   readonly capacityKiB?: number;
 }

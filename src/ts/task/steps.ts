@@ -38,6 +38,16 @@ export function* execute(
   }
 }
 
+/** `await`, for use in steps. */
+export function* awaited<Value>(promise: Promise<Value>): Steps<Value> {
+  let outcome!: PromiseSettledResult<Value>;
+  yield Promise.allSettled([promise]).then(([settled]) => {
+    outcome = settled;
+  });
+  if (outcome.status === 'rejected') throw outcome.reason;
+  return outcome.value;
+}
+
 /** `RunParts` for a job that has one thread. */
 export function* runPartsInOrder({ rounds, lanes, pieces }: Shape, doPart: DoPart): Steps<void> {
   const total = rounds * lanes * pieces;

@@ -1,6 +1,6 @@
 // Running a job in this worker's own memory.
 import { type Bytes, wipe } from '../common/bytes.js';
-import { type Task, type TaskContext, WRONG_ANSWER } from '../task/contract.js';
+import { REDO_ON_CALLER, type Task, type TaskContext, WRONG_ANSWER } from '../task/contract.js';
 import type { Invitation, Modules, Outcome, RunCommand } from '../task/messages.js';
 import { claimParts, close, newSchedule, type Schedule, vacate } from '../task/schedule.js';
 import { execute, runInSlices, runPartsInOrder } from '../task/steps.js';
@@ -71,7 +71,14 @@ export function own(command: RunCommand, task: Task): Assignment {
     const onProgress = (fraction: number) => report({ type: 'progress', fraction });
     let kept: readonly Bytes[] = [];
     try {
-      const context = { call, modules: builds.map(plainModule), open, runParts, stopHelpers };
+      const context = {
+        call,
+        isOnWorker: true,
+        modules: builds.map(plainModule),
+        open,
+        runParts,
+        stopHelpers,
+      };
       const started = task.start(parameters, inputs, context);
       const outputs = await runInSlices(
         execute(started, command.wantsProgress ? onProgress : undefined, () => isStopped),
@@ -79,9 +86,9 @@ export function own(command: RunCommand, task: Task): Assignment {
       kept = outputs ?? [];
       return { outputs, capacityKiB: arena.capacityKiB };
     } catch (error) {
-      if (error !== WRONG_ANSWER) throw error;
+      if (error !== WRONG_ANSWER && error !== REDO_ON_CALLER) throw error;
       kept = inputs;
-      return { inputs, capacityKiB: arena.capacityKiB };
+      return { redo: { why: error, inputs }, capacityKiB: arena.capacityKiB };
     } finally {
       // An input whose buffer goes back is the calling thread's to wipe.
       wipe(...inputs.filter((input) => !kept.some(({ buffer }) => buffer === input.buffer)));

@@ -23,7 +23,7 @@ export function serve(tasks: readonly Task[]): void {
     current = assignment;
     const outcome = await assignment.outcome.catch(describeFailure);
     current = undefined;
-    report({ type: 'done', ...outcome }, buffersOf(outcome.outputs ?? outcome.inputs ?? []));
+    report({ type: 'done', ...outcome }, buffersOf(outcome.outputs ?? outcome.redo?.inputs ?? []));
   }
 
   function obey(command: Command): void {

@@ -1,0 +1,114 @@
+import { refuseExtra } from '../common/arguments.js';
+import type { Bytes, Input } from '../common/bytes.js';
+import type { Hash, OptionsArgument } from '../hashes/types.js';
+import { watchAbort } from '../pool/abort.js';
+import { streamSink } from './pool-sink.js';
+import {
+  Progress,
+  readStreamOptions,
+  STREAM_OPTION_NAMES,
+  type StreamOptions,
+} from './progress.js';
+import { ChunkWriter } from './pump.js';
+import { type Digests, type HashTargets, readTargetOptions, Targets } from './targets.js';
+
+/** A web `TransformStream` that passes its chunks through unchanged, and hashes them on the way. */
+export interface HashTransform<Result = Bytes, Chunk extends Input = Bytes>
+  extends TransformStream<Chunk, Chunk> {
+  /** Resolves once all input has passed. It rejects if either side fails or is cancelled. */
+  readonly digest: Promise<Result>;
+}
+
+/**
+ * Hashes what flows through a pipe. It works in `pipeThrough`, and in Node's `pipeline`.
+ *
+ * @example
+ * const tap = hashTransform(sha256);
+ * await response.body.pipeThrough(tap).pipeTo(file);
+ * const digest = await tap.digest;
+ */
+export function hashTransform<const Hashes extends HashTargets>(
+  hashes: Hashes,
+  options?: StreamOptions,
+): HashTransform<Digests<Hashes>>;
+export function hashTransform<Options>(
+  hash: Hash<Options>,
+  ...options: OptionsArgument<NoInfer<Options> & StreamOptions>
+): HashTransform;
+export function hashTransform(
+  target: unknown,
+  options?: unknown,
+  extra?: unknown,
+): HashTransform<unknown> {
+  const call = 'hashTransform';
+  refuseExtra(call, extra);
+  const given = readTargetOptions(call, target, options, STREAM_OPTION_NAMES);
+  const { signal, ...streamOptions } = readStreamOptions(call, given);
+  let output!: TransformStreamDefaultController;
+  const tap = new TransformStream({
+    start(controller) {
+      output = controller;
+    },
+  });
+  const passer = tap.writable.getWriter();
+
+  const targets = Targets.open(call, target, given);
+  const stopper = new AbortController();
+  const progress = new Progress({ ...streamOptions, signal: stopper.signal });
+  const sink = streamSink(call, targets.states);
+  const hasher = new ChunkWriter(call, sink, progress);
+
+  // Few engines tell a transformer that its stream was cancelled. A writable side of our own hears of it.
+  let writable!: WritableStream;
+  const digest = new Promise<Bytes | Bytes[]>((resolve, reject) => {
+    let input: WritableStreamDefaultController;
+    function end(): void {
+      unwatch?.();
+      progress.close();
+      sink.close?.();
+      targets.close();
+    }
+    function fail(reason: unknown): void {
+      stopper.abort(reason);
+      end();
+      reject(reason);
+      output.error(reason);
+      input.error(reason);
+    }
+    const unwatch = signal && watchAbort(signal, () => fail(signal.reason));
+    writable = new WritableStream({
+      start(controller) {
+        input = controller;
+      },
+      async write(chunk) {
+        try {
+          await progress.wait(() => hasher.write(chunk));
+          await passer.write(chunk);
+        } catch (error) {
+          fail(error);
+          throw error;
+        }
+      },
+      async close() {
+        try {
+          await progress.wait(() => sink.end?.());
+          progress.finish();
+          resolve(targets.digests());
+          end();
+          await passer.close();
+        } catch (error) {
+          fail(error);
+          throw error;
+        }
+      },
+      abort: fail,
+    });
+    passer.closed.catch(fail);
+    if (signal?.aborted) fail(signal.reason);
+  });
+  digest.catch(() => {}); // The pipe reports the same failure, so nobody need await this one.
+  return Object.defineProperties(tap, {
+    writable: { value: writable },
+    digest: { value: digest, enumerable: true },
+  }) as HashTransform;
+}

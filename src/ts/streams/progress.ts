@@ -1,0 +1,102 @@
+import { now } from '#platform';
+import { readCallback, readInteger, readSignal } from '../common/options.js';
+import { watchAbort } from '../pool/abort.js';
+import { PROGRESS_MS } from '../task/steps.js';
+
+/** What the calls for files and streams take besides the hash's own options. */
+export interface StreamOptions {
+  /** Aborting it cancels the source, and the call rejects with `signal.reason`. */
+  signal?: AbortSignal | undefined;
+  /**
+   * Receives the bytes read so far, and their fraction of the whole: `undefined` while the size is
+   * unknown, and exactly 1 at the end. If it throws, the call fails with that error.
+   */
+  onProgress?: ((fraction: number | undefined, bytes: number) => void) | undefined;
+  /** The length in bytes of a source that does not know its own. It serves `onProgress` alone. */
+  size?: number | undefined;
+}
+
+export const STREAM_OPTION_NAMES = ['signal', 'onProgress', 'size'] as const;
+
+export function readStreamOptions(
+  call: string,
+  given: Partial<Record<string, unknown>>,
+): StreamOptions {
+  return {
+    signal: readSignal(call, given.signal),
+    onProgress: readCallback<StreamOptions['onProgress']>(call, 'onProgress', given.onProgress),
+    size:
+      given.size === undefined
+        ? undefined
+        : readInteger(call, 'size', given.size, [0, Number.MAX_SAFE_INTEGER]),
+  };
+}
+
+/** Counts one call's bytes for its `onProgress`, and cuts its waits short on abort. */
+export class Progress {
+  private readonly options: StreamOptions;
+  private size: number | undefined;
+  private bytes = 0;
+  private reported = 0;
+  private reportedAt = 0;
+  /** They reject the present waits. One long-lived promise to race against would collect every wait. */
+  private readonly interrupts = new Set<(reason: unknown) => void>();
+  private readonly unwatch: (() => void) | undefined;
+
+  constructor(options: StreamOptions) {
+    const { signal } = options;
+    this.options = options;
+    this.size = options.size;
+    this.unwatch =
+      signal &&
+      watchAbort(signal, () => {
+        for (const interrupt of this.interrupts) interrupt(signal.reason);
+      });
+  }
+
+  /** Takes the size that the source claims, unless the caller gave one. */
+  expect(size: number | undefined): void {
+    this.size ??= size;
+  }
+
+  add(length: number): void {
+    this.bytes += length;
+    const { bytes, size, reported } = this;
+    const { onProgress } = this.options;
+    if (
+      !onProgress ||
+      bytes === reported ||
+      (reported > 0 && now() - this.reportedAt < PROGRESS_MS)
+    )
+      return;
+    this.reported = bytes;
+    this.reportedAt = now();
+    // A source may hold more than it claims, and only its end shows that all is read.
+    if (bytes !== size)
+      onProgress(size !== undefined && bytes < size ? bytes / size : undefined, bytes);
+  }
+
+  /** Reports the end. It throws if the call was aborted, by that report too. */
+  finish(): void {
+    const { signal, onProgress } = this.options;
+    onProgress?.(1, this.bytes);
+    if (signal?.aborted) throw signal.reason;
+  }
+
+  /** Starts something and waits for it, unless or until the signal is aborted. */
+  wait<Result>(start: () => Result | PromiseLike<Result>): Result | PromiseLike<Result> {
+    const { signal } = this.options;
+    if (!signal) return start();
+    if (signal.aborted) throw signal.reason;
+    return new Promise((resolve, reject) => {
+      this.interrupts.add(reject);
+      Promise.resolve(start())
+        .then(resolve, reject)
+        .then(() => this.interrupts.delete(reject));
+    });
+  }
+
+  close(): void {
+    this.unwatch?.();
+  }
+}

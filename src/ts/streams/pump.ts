@@ -1,0 +1,91 @@
+// Moves bytes from a source into a sink, reading no further ahead than the sink can take.
+import { viewOf, wipe } from '../common/bytes.js';
+import { encodeText } from '../common/text.js';
+import { hastenCollection } from './gc-hint.js';
+import { isSliceOver, nextSlice, PieceSizer } from './pacer.js';
+import type { Progress } from './progress.js';
+import type { Sink } from './sink.js';
+import type { Source } from './types.js';
+
+/** Text is encoded in pieces, so that a long string neither blocks nor is copied whole. */
+const TEXT_PIECE_LENGTH = 262_144;
+
+function* textPieces(text: string): Generator<string> {
+  for (let at = 0, end: number; at < text.length; at = end) {
+    end = at + TEXT_PIECE_LENGTH;
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++; // Not between the halves of a pair.
+    yield text.slice(at, end);
+  }
+}
+
+/** Writes chunks to a sink in pieces, letting the event loop turn between them. */
+export class ChunkWriter {
+  private readonly call: string;
+  private readonly sink: Sink;
+  private readonly progress: Progress;
+  private readonly sizer = new PieceSizer();
+
+  constructor(call: string, sink: Sink, progress: Progress) {
+    this.call = call;
+    this.sink = sink;
+    this.progress = progress;
+  }
+
+  write(chunk: unknown): Promise<void> {
+    return typeof chunk === 'string'
+      ? this.writeText(chunk)
+      : this.writeBytes(viewOf(this.call, 'a chunk', chunk));
+  }
+
+  private async writeText(text: string): Promise<void> {
+    for (const piece of textPieces(text)) {
+      const encoded = encodeText(piece);
+      await this.writeBytes(encoded).finally(() => wipe(encoded));
+    }
+  }
+
+  private async writeBytes(chunk: Uint8Array): Promise<void> {
+    const { sink, progress } = this;
+    const { length } = chunk;
+    for (let at = 0; at < length; ) {
+      if (isSliceOver()) await progress.wait(nextSlice);
+      if (chunk.length < length)
+        throw new TypeError(
+          `${this.call}: a buffer was detached or shrunk while it was being hashed`,
+        );
+      const taken = this.sizer.feed(chunk.subarray(at, length), (piece) => sink.write(piece));
+      at += taken;
+      if (taken === 0) await progress.wait(() => sink.drain?.());
+      else progress.add(taken);
+    }
+    hastenCollection(length);
+  }
+}
+
+/** Hashes all of a source, and closes the source and the sink. After a failure, the source is cancelled. */
+export async function pump(
+  call: string,
+  source: Source,
+  sink: Sink,
+  progress: Progress,
+): Promise<void> {
+  const writer = new ChunkWriter(call, sink, progress);
+  progress.expect(source.size);
+  try {
+    for (;;) {
+      // The first read is within the call itself. Until then, a stream may flow to other listeners.
+      const { done, value } = await progress.wait(() => source.read());
+      if (isSliceOver()) await progress.wait(nextSlice);
+      if (done) break;
+      await writer.write(value);
+    }
+    await progress.wait(() => sink.end?.());
+  } catch (error) {
+    // Not awaited, and its failure is not news: the caller hears of the first error.
+    (async () => source.cancel(error))().catch(() => {});
+    throw error;
+  } finally {
+    sink.close?.();
+    source.close?.();
+  }
+}

@@ -1,0 +1,123 @@
+// What a call for files and streams feeds: a hash, a hasher, or an array of them.
+import type { Bytes, Input } from '../common/bytes.js';
+import { wrongType } from '../common/errors.js';
+import { readOptions } from '../common/options.js';
+import { optionNames, toConfig } from '../hashes/config.js';
+import { checkTakesMessage, specOf } from '../hashes/define.js';
+import { CheckedHasher, type Engine } from '../hashes/hasher.js';
+import type { GivenOptions } from '../hashes/spec.js';
+import { type HashState, startState } from '../hashes/state.js';
+import type { Hasher } from '../hashes/types.js';
+
+/** A hash that needs no options. For one that does, use its hasher. */
+export interface PlainHash {
+  (input: Input): Bytes;
+  create(): Hasher;
+}
+
+/** A hasher, or any hashes and hashers that share one pass over the input. */
+export type HashTargets = Hasher | readonly (PlainHash | Hasher)[];
+
+/** A digest for each of `Targets`, in the same shape. */
+export type Digests<Targets> = Targets extends readonly unknown[]
+  ? { -readonly [Index in keyof Targets]: Bytes }
+  : Bytes;
+
+/** Which of the two a call takes. */
+type Accepted = 'hashes' | 'hashers' | 'hashes and hashers';
+
+interface Member {
+  readonly engine: Engine;
+  /** For a hasher: opens it again, or closes it for good with this reason. */
+  readonly giveBack?: (refusal?: string) => void;
+}
+
+/** Reads the options. Those of the hash itself can be given only where there is one hash. */
+export function readTargetOptions(
+  call: string,
+  target: unknown,
+  options: unknown,
+  names: readonly string[],
+): GivenOptions {
+  const own = typeof target === 'function' ? optionNames(specOf(call, target)) : [];
+  return readOptions(call, options, [...own, ...names]);
+}
+
+function join(call: string, target: unknown, given: GivenOptions, accepted: Accepted): Member {
+  if (target instanceof CheckedHasher) {
+    if (accepted === 'hashes') throw new TypeError(`${call}: takes hashes, and no hasher`);
+    return CheckedHasher.lend(target, call);
+  }
+  if (accepted === 'hashers')
+    throw wrongType(call, 'hasher', 'a hasher, such as sha256.create()', target);
+  const spec = specOf(call, target);
+  return { engine: startState(spec, toConfig(call, spec, given)) };
+}
+
+/** The hashes of one call. Meanwhile its hashers refuse any other use, which would corrupt them. */
+export class Targets {
+  private readonly call: string;
+  private readonly isArray: boolean;
+  private readonly members: Member[];
+
+  private constructor(call: string, isArray: boolean, members: Member[]) {
+    this.call = call;
+    this.isArray = isArray;
+    this.members = members;
+  }
+
+  static open(
+    call: string,
+    target: unknown,
+    given: GivenOptions,
+    accepted: Accepted = 'hashes and hashers',
+  ): Targets {
+    const isArray = Array.isArray(target);
+    const targets = new Targets(call, isArray, []);
+    try {
+      for (const one of isArray ? target : [target])
+        targets.members.push(join(call, one, isArray ? {} : given, accepted));
+      if (targets.members.length === 0)
+        throw new RangeError(`${call}: the array of hashes is empty`);
+      for (const { spec } of targets.states) checkTakesMessage(call, spec);
+      return targets;
+    } catch (error) {
+      targets.release();
+      throw error;
+    }
+  }
+
+  /** The states that take the input. */
+  get states(): HashState[] {
+    return this.members.map(({ engine }) => engine.inner ?? (engine as HashState));
+  }
+
+  clone(): Targets {
+    return new Targets(
+      this.call,
+      this.isArray,
+      this.members.map(({ engine }) => ({ engine: engine.clone() })),
+    );
+  }
+
+  digests(): Bytes | Bytes[] {
+    const digests = this.members.map(({ engine }) => engine.digest());
+    return this.isArray ? digests : (digests[0] as Bytes);
+  }
+
+  /** Gives the hashers back as they are. */
+  release(): void {
+    for (const { engine, giveBack } of this.members.splice(0)) {
+      if (giveBack) giveBack();
+      else engine.wipe();
+    }
+  }
+
+  /** Wipes every state and finishes the hashers, whether or not their digests were taken. */
+  close(): void {
+    for (const { engine, giveBack } of this.members.splice(0)) {
+      engine.wipe();
+      giveBack?.(`cannot follow ${this.call}()`);
+    }
+  }
+}
