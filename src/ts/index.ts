@@ -27,6 +27,12 @@ export { groestl224, groestl256, groestl384, groestl512 } from './algorithms/gro
 export { hopmac128, hopmac256, kt128, kt256 } from './algorithms/kangaroo-twelve.js';
 export * from './algorithms/lsh.js';
 export type { CustomizationOptions, MacOptions } from './algorithms/options.js';
+export {
+  type ScryptOptions,
+  type ScryptSyncOptions,
+  scrypt,
+  scryptSync,
+} from './algorithms/scrypt.js';
 export * from './algorithms/sha2.js';
 export * from './algorithms/sha3.js';
 export {

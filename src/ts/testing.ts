@@ -1,6 +1,8 @@
 // For this project's tests and benchmark, which load it by its path. The package does not export it.
 import { changeConditions, chosen } from './wasm/select.js';
 
+export * from './testing-kdf.js';
+
 /**
  * Makes each kernel that has such a build use it. The name is a build's, such as `simd`, or with its
  * kernel's, such as `argon2-memory64.simd`. Without a name, the choice is free again.

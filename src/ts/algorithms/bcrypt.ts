@@ -1,0 +1,51 @@
+// bcrypt as a job. src/c/bcrypt/bcrypt.c is the other side.
+import kernel from '#kdf-kernel/bcrypt';
+import { copyInputs, kdfJob } from '../kdf/job.js';
+import type { KdfPlan, KnownAnswer } from '../kdf/plan.js';
+import type { JobSpec } from '../task/contract.js';
+
+export interface BcryptParameters {
+  /** From 4 to 31. There are 2^cost iterations. */
+  readonly cost: number;
+  /** For `$2x$`, whose writers took the password's bytes as signed. */
+  readonly isSignExtended: boolean;
+}
+
+/** About half a millisecond. It divides the number of iterations at every cost. */
+const ITERATIONS_PER_ROUND = 8;
+
+/** Blowfish's state has 4,168 bytes. */
+const STATE_KIB = 5;
+
+/** One iteration, which no stored hash has, by passlib's Blowfish. */
+const KNOWN_ANSWER: KnownAnswer = {
+  rounds: 1,
+  lanes: 1,
+  pieces: 1,
+  parameters: [1, 0],
+  inputs: ['password', 'sixteen byte slt'],
+  output:
+    '\xf1\x94\x5a\x52\x56\xb8\x81\x5a\xc3\x9e\xa8\x45\x5d\x86\x23\x0b\x2e\xe7\x13\x2a\x40\xd5\x9f',
+};
+
+/** Gives the 23 bytes of the hash. Only the first 72 bytes of the password count. */
+export function bcryptJob(
+  call: string,
+  { cost, isSignExtended }: BcryptParameters,
+  password: unknown,
+  salt: unknown,
+): JobSpec {
+  const inputs = copyInputs(call, [
+    ['password', password, [0, 0xffff_ffff]],
+    ['salt', salt, [16, 16]],
+  ]);
+  const plan = (): KdfPlan => ({
+    memoryKiB: STATE_KIB,
+    threads: 1,
+    rounds: 2 ** cost / ITERATIONS_PER_ROUND,
+    lanes: 1,
+    pieces: 1,
+    parameters: [ITERATIONS_PER_ROUND, isSignExtended ? 1 : 0],
+  });
+  return kdfJob(call, { kernel, knownAnswer: KNOWN_ANSWER, inputs, outputLength: 23, plan });
+}
