@@ -1,12 +1,13 @@
 // Builds dist/ from src/ts and wasm/: the library for Node, the web and workerd, the worker files,
 // and the type declarations.
 import { createHash } from 'node:crypto';
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { build, transform } from 'esbuild';
+import { PUBLIC_ENTRIES, writeDeclarations } from './declarations.js';
 import { kernelModules } from './kernel-modules.js';
 import { packWasm } from './pack-wasm.js';
-import { root, run } from './run.js';
+import { root } from './run.js';
 
 const isForCoverage = process.argv.includes('--for-coverage');
 
@@ -47,8 +48,36 @@ const baseOptions = (name) => ({
   },
 });
 
-const ENTRIES = ['src/ts/index.ts', 'src/ts/research.ts', 'src/ts/testing.ts'];
+/** The package's entries, and one for the tests. */
+const ENTRIES = [...PUBLIC_ENTRIES, 'testing'];
+const sourceOf = (entry) => `./src/ts/${entry}.ts`;
 const WORKER_ENTRY = 'src/ts/worker/main.ts';
+
+/**
+ * Makes every entry reach the same modules, so that they share one chunk. With a chunk for each set of
+ * entries, a program would load a dozen files. Argon2's kernel comes first: in a user's bundle it then
+ * follows the 64-bit one, and gzip stores what they share once.
+ */
+const oneChunk = {
+  name: 'one chunk',
+  setup({ onResolve, onLoad }) {
+    const shared = ENTRIES.filter((entry) => entry !== 'research').map(sourceOf);
+    function contentsOf(path) {
+      if (path === 'shared')
+        return shared.map((module, i) => `export * as m${i} from '${module}';`).join('');
+      const from = `from '${sourceOf(path)}';`;
+      return `import '#kdf-kernel/argon2'; import 'entry:shared'; export * ${from}${path === 'compat/argon2' ? `export { default } ${from}` : ''}`;
+    }
+    onResolve({ filter: /^entry:/ }, ({ path }) => ({
+      path: path.slice('entry:'.length),
+      namespace: 'entry',
+    }));
+    onLoad({ filter: /./, namespace: 'entry' }, ({ path }) => ({
+      contents: contentsOf(path),
+      resolveDir: root,
+    }));
+  },
+};
 
 /** A hash of the code of every worker, by which the pool notices a file from another release. */
 async function workerVersion() {
@@ -63,23 +92,30 @@ const WORKER_VERSION = await workerVersion();
 
 const optionsFor = (name) => ({ ...baseOptions(name), define: { WORKER_VERSION } });
 
-/** Writes the worker's file, and returns its minified text. */
-async function buildWorker(name, format, file) {
-  const options = { ...optionsFor(name), entryPoints: [WORKER_ENTRY], format };
-  await build({ ...options, outfile: inDist(`worker/${file}`) });
-  return (await build({ ...options, minify: true, sourcemap: false, write: false })).outputFiles[0]
-    .text;
+/** Writes the worker's file, and returns the minified text of both built-in workers, as strings of JavaScript. */
+async function buildWorkers(name, format, file) {
+  const options = { ...optionsFor(name), format };
+  await build({ ...options, entryPoints: [WORKER_ENTRY], outfile: inDist(`worker/${file}`) });
+  async function textOf(entry) {
+    const minified = { entryPoints: [entry], minify: true, sourcemap: false, write: false };
+    return JSON.stringify((await build({ ...options, ...minified })).outputFiles[0].text);
+  }
+  return {
+    WORKER_SOURCE: await textOf(WORKER_ENTRY),
+    KDF_WORKER_SOURCE: await textOf('src/ts/worker/kdf-main.ts'),
+  };
 }
 
-async function buildLibrary(name, workerSource) {
+async function buildLibrary(name, workerSources) {
   const options = {
     ...optionsFor(name),
     // The entries share a chunk, and with it the pool, the settings and the class of errors.
-    entryPoints: ENTRIES,
+    entryPoints: ENTRIES.map((entry) => ({ in: `entry:${entry}`, out: entry })),
+    plugins: [oneChunk, ...baseOptions(name).plugins],
     splitting: true,
     format: 'esm',
     minifySyntax: !isForCoverage, // It inlines constants, which a later bundler no longer can.
-    define: { WORKER_VERSION, WORKER_SOURCE: JSON.stringify(workerSource) },
+    define: { WORKER_VERSION, ...workerSources },
     outdir: inDist(name),
   };
   await build(options);
@@ -98,16 +134,17 @@ async function buildLibrary(name, workerSource) {
       platform: options.platform,
       supported: { 'dynamic-import': false },
     };
+    mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, (await transform(text, commonJs)).code);
   }
 }
 
 rmSync(inDist(''), { recursive: true, force: true });
 
-await buildLibrary('node', await buildWorker('node', 'cjs', 'node.cjs'));
+await buildLibrary('node', await buildWorkers('node', 'cjs', 'node.cjs'));
 // An IIFE runs as a classic worker and as a module worker.
-await buildLibrary('web', await buildWorker('web', 'iife', 'web.js'));
-await buildLibrary('workerd', '');
+await buildLibrary('web', await buildWorkers('web', 'iife', 'web.js'));
+await buildLibrary('workerd', { WORKER_SOURCE: '""', KDF_WORKER_SOURCE: '""' });
 
 // The package has no side effects, but `import 'hashlanes/worker'` is nothing else. Vite does not
 // read this, and takes the worker by `new URL('hashlanes/worker', import.meta.url)` instead.
@@ -115,14 +152,4 @@ writeJson('worker/package.json', { type: 'module', sideEffects: true });
 for (const file of ['web.d.ts', 'node.d.cts'])
   writeFileSync(inDist(`worker/${file}`), 'export {};\n');
 
-// The same declarations twice, because TypeScript takes their module format from their folder.
-const tsc = join(root, 'node_modules/typescript/bin/tsc');
-run(process.execPath, [
-  tsc,
-  '--declaration',
-  '--emitDeclarationOnly',
-  '--outDir',
-  'dist/types/esm',
-]);
-cpSync(inDist('types/esm'), inDist('types/cjs'), { recursive: true });
-writeJson('types/cjs/package.json', { type: 'commonjs' });
+if (!process.argv.includes('--no-types')) await writeDeclarations();

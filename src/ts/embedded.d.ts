@@ -19,8 +19,9 @@ declare module '*.bin' {
   export default base64;
 }
 
-/** src/ts/worker, bundled for the same platform. */
+/** The two entries of src/ts/worker, bundled for the same platform. */
 declare const WORKER_SOURCE: string;
+declare const KDF_WORKER_SOURCE: string;
 
 /** A hash of the worker's code, so that a copy of `hashlanes/worker` from another release is noticed. */
 declare const WORKER_VERSION: number;

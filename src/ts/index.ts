@@ -8,7 +8,12 @@ export {
   argon2idSync,
   argon2iSync,
 } from './algorithms/argon2/derive.js';
-export type { Argon2Costs, Argon2Variant, Argon2Version } from './algorithms/argon2/parameters.js';
+export type {
+  Argon2Costs,
+  Argon2Variant,
+  Argon2Version,
+  OptionalCosts,
+} from './algorithms/argon2/parameters.js';
 export { presets } from './algorithms/argon2/presets.js';
 export { warmUp } from './algorithms/argon2/warm-up.js';
 export { type BlakeOptions, blake224, blake256, blake384, blake512 } from './algorithms/blake.js';
@@ -28,11 +33,18 @@ export { hopmac128, hopmac256, kt128, kt256 } from './algorithms/kangaroo-twelve
 export * from './algorithms/lsh.js';
 export type { CustomizationOptions, MacOptions } from './algorithms/options.js';
 export {
+  type Pbkdf2Options,
+  type Pbkdf2SyncOptions,
+  pbkdf2,
+  pbkdf2Sync,
+} from './algorithms/pbkdf2.js';
+export {
   type ScryptOptions,
   type ScryptSyncOptions,
   scrypt,
   scryptSync,
 } from './algorithms/scrypt.js';
+export type { ScryptCosts } from './algorithms/scrypt-plan.js';
 export * from './algorithms/sha2.js';
 export * from './algorithms/sha3.js';
 export {
@@ -44,9 +56,19 @@ export {
 } from './algorithms/skein.js';
 export * from './algorithms/sp800-185.js';
 export { fromBase64, toBase64 } from './common/base64.js';
+export type { Bytes } from './common/bytes.js';
 export { type Input, timingSafeEqual } from './common/bytes.js';
 export { HashlanesError, type HashlanesErrorCode } from './common/errors.js';
 export { fromHex, toHex } from './common/hex.js';
+export {
+  type HkdfExpandOptions,
+  type HkdfExtractOptions,
+  type HkdfOptions,
+  hkdf,
+  hkdfExpand,
+  hkdfExtract,
+} from './hashes/hkdf.js';
+export type { Hmac } from './hashes/hmac.js';
 export { hmac } from './hashes/hmac.js';
 export * from './hashes/many.js';
 export type {
@@ -54,10 +76,24 @@ export type {
   Hash,
   Hasher,
   LengthOptions,
+  NoOptions,
+  OptionsArgument,
+  PlainHash,
   Xof,
   XofHasher,
 } from './hashes/types.js';
+export {
+  formatPasswordHash,
+  type PasswordHash,
+  parsePasswordHash,
+} from './passwords/argon2-string.js';
 export { type CalibrateOptions, calibrate } from './passwords/calibrate.js';
+export type {
+  PasswordFormat,
+  PasswordFormats,
+  PasswordRecord,
+  Refuse,
+} from './passwords/format.js';
 export type { PasswordLimits } from './passwords/limits.js';
 export {
   type HashPasswordOptions,
@@ -66,9 +102,20 @@ export {
   type VerifyPasswordOptions,
   verifyPassword,
 } from './passwords/passwords.js';
-export { formatPasswordHash, type PasswordHash, parsePasswordHash } from './passwords/phc.js';
+export type { Pepper } from './passwords/peppers.js';
+export { createPasswords } from './passwords/policy.js';
+export type {
+  PasswordInspection,
+  PasswordPolicy,
+  Passwords,
+  PolicyVerifyOptions,
+} from './passwords/policy-types.js';
+export type { WorkerLike } from './platform/types.js';
 export { configure, type RuntimeInfo, runtimeInfo, shutdown } from './pool/api.js';
+export type { JobOptions } from './pool/controls.js';
 export type { PoolOptions } from './pool/settings.js';
+export type { JobOutcome, JobReport } from './pool/totals.js';
+export type { Mode } from './pool/workers.js';
 export { type FileHandleLike, type FileSource, hashFile } from './streams/hash-file.js';
 export { hashParts, type PartsOptions } from './streams/hash-parts.js';
 export { hashStream, updateStream } from './streams/hash-stream.js';
@@ -76,4 +123,4 @@ export { type HashTransform, hashTransform } from './streams/hash-transform.js';
 export type { HashedPart } from './streams/part-queue.js';
 export type { StreamOptions } from './streams/progress.js';
 export type { StreamSource } from './streams/source.js';
-export type { Digests, HashTargets, PlainHash } from './streams/targets.js';
+export type { Digests, HashTargets } from './streams/targets.js';

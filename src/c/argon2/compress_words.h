@@ -25,40 +25,37 @@ INLINE uint64_t multiply_add(uint64_t a, uint64_t b) {
 }
 
 // GB of section 3.6.
-INLINE void gb(words word_a, words word_b, words word_c, words word_d) {
-  uint64_t a = *word_a, b = *word_b, c = *word_c, d = *word_d;
-  a = multiply_add(a, b);
-  d = rotate_right(d ^ a, 32);
-  c = multiply_add(c, d);
-  b = rotate_right(b ^ c, 24);
-  a = multiply_add(a, b);
-  d = rotate_right(d ^ a, 16);
-  c = multiply_add(c, d);
-  b = rotate_right(b ^ c, 63);
-  *word_a = a, *word_b = b, *word_c = c, *word_d = d;
+INLINE void gb(uint64_t *a, uint64_t *b, uint64_t *c, uint64_t *d) {
+  *a = multiply_add(*a, *b);
+  *d = rotate_right(*d ^ *a, 32);
+  *c = multiply_add(*c, *d);
+  *b = rotate_right(*b ^ *c, 24);
+  *a = multiply_add(*a, *b);
+  *d = rotate_right(*d ^ *a, 16);
+  *c = multiply_add(*c, *d);
+  *b = rotate_right(*b ^ *c, 63);
 }
 
-// From one of P's eight inputs to the next, in words. An input is a register of two words.
-enum { ALONG_A_ROW = 2, DOWN_A_COLUMN = 16 };
+// The words that each of P's eight GB takes: first the columns of a 4x4 matrix, then its diagonals.
+static const int GB_WORDS[8][4] = {
+    {0, 4, 8, 12},  {1, 5, 9, 13},  {2, 6, 10, 14}, {3, 7, 11, 15},
+    {0, 5, 10, 15}, {1, 6, 11, 12}, {2, 7, 8, 13},  {3, 4, 9, 14},
+};
 
-// The permutation P of section 3.6, in place.
-INLINE void permute(words first, int stride) {
-#define V(i) (first + (i) / 2 * stride + (i) % 2)
-  gb(V(0), V(4), V(8), V(12));
-  gb(V(1), V(5), V(9), V(13));
-  gb(V(2), V(6), V(10), V(14));
-  gb(V(3), V(7), V(11), V(15));
-
-  gb(V(0), V(5), V(10), V(15));
-  gb(V(1), V(6), V(11), V(12));
-  gb(V(2), V(7), V(8), V(13));
-  gb(V(3), V(4), V(9), V(14));
-#undef V
+// The permutation P of section 3.6 on the row `v`, which it overwrites. Its eight outputs, of two
+// words each, go down a column of another block from `column` on.
+INLINE void permute(words v, words column) {
+  EACH(g, 8) {
+    const int *at = GB_WORDS[g];
+    uint64_t x[4] = {v[at[0]], v[at[1]], v[at[2]], v[at[3]]};
+    gb(&x[0], &x[1], &x[2], &x[3]);
+    EACH(i, 4) *(g < 4 ? v + at[i] : column + at[i] / 2 * 16 + at[i] % 2) = x[i];
+  }
 }
 
 // Sets `out` to G(x, y), or with `keep_old` XORs that into it. `out` may be `x` or `y`.
 NOINLINE static void compress(block *out, const block *x, const block *y, int keep_old) {
-  block scratch, *z = &scratch;
+  uint64_t both[2 * BLOCK_WORDS], *z = both;
   // R = X ^ Y. One copy becomes Z, and the other waits in `out`.
   ROLLED for (uint32_t at = 0; at < BLOCK_WORDS; at += 4) {
     words to_z = words_from(z, at), to_out = words_from(out, at);
@@ -69,9 +66,11 @@ NOINLINE static void compress(block *out, const block *x, const block *y, int ke
       EACH(i, 4) r[i] ^= to_out[i];
     EACH(i, 4) to_out[i] = r[i];
   }
-  ROLLED for (uint32_t row = 0; row < 8; row++) permute(words_from(z, 16 * row), ALONG_A_ROW);
-  ROLLED for (uint32_t column = 0; column < 8; column++) {
-    permute(words_from(z, 2 * column), DOWN_A_COLUMN);
+  // P on the rows gives Q, and P on the columns of Q gives Z. Each pass writes its rows as the
+  // columns of the other half of `both`, so the second finds Q's columns as rows, and turns them
+  // back.
+  ROLLED for (uint32_t row = 0; row < 16; row++) {
+    permute(words_from(z, 16 * row), words_from(z, (row < 8 ? BLOCK_WORDS : 0) + row % 8 * 2));
   }
   // G = Z ^ R.
   ROLLED for (uint32_t at = 0; at < BLOCK_WORDS; at += 4) {

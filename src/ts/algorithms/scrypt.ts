@@ -55,10 +55,10 @@ export function scryptJob(
 }
 
 /** The RFC also demands `N < 2^(16 * r)`. Ethereum's key files break that rule, so it is not enforced. */
-function readParameters(
+export function readScryptCosts(
   call: string,
-  given: Partial<Record<(typeof NAMES)[number], unknown>>,
-): ScryptParameters {
+  given: Partial<Record<keyof ScryptCosts, unknown>>,
+): ScryptCosts {
   const N = readInteger(call, 'N', given.N, [2, Number.MAX_SAFE_INTEGER]);
   if (!/^10*$/.test(N.toString(2)))
     throw new RangeError(`${call}: N must be a power of two, got ${N}`);
@@ -66,8 +66,18 @@ function readParameters(
   const p = readInteger(call, 'p', given.p, [1, MAX_R_TIMES_P]);
   if (r * p > MAX_R_TIMES_P)
     throw new RangeError(`${call}: r * p must be below 2^30, got ${r} * ${p}`);
+  return { N, r, p };
+}
+
+function readParameters(
+  call: string,
+  given: Partial<Record<(typeof NAMES)[number], unknown>>,
+): ScryptParameters {
   const { outputLength = 32 } = given;
-  return { N, r, p, outputLength: readInteger(call, 'outputLength', outputLength, OUTPUT_LENGTHS) };
+  return {
+    ...readScryptCosts(call, given),
+    outputLength: readInteger(call, 'outputLength', outputLength, OUTPUT_LENGTHS),
+  };
 }
 
 /**

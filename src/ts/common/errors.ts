@@ -6,6 +6,7 @@
  * - `WORKER_FAILED`: a worker died during the job. The pool recovers by itself.
  * - `WASM_UNAVAILABLE`: there is no WebAssembly, or a policy forbids it.
  * - `INVALID_STATE`: a finished hasher was used, or saved state is damaged.
+ * - `UNKNOWN_PEPPER`: a stored hash names a pepper that the policy does not have.
  * - `FILE_CHANGED`: a file changed while it was being hashed.
  */
 export type HashlanesErrorCode =
@@ -16,6 +17,7 @@ export type HashlanesErrorCode =
   | 'WORKER_FAILED'
   | 'WASM_UNAVAILABLE'
   | 'INVALID_STATE'
+  | 'UNKNOWN_PEPPER'
   | 'FILE_CHANGED';
 
 /** Any failure other than a bad argument or an abort. Branch on `code`, not on the message. */

@@ -10,22 +10,16 @@ import {
   type TaskContext,
 } from '../task/contract.js';
 import { awaited } from '../task/steps.js';
-import {
-  type Session,
-  type SessionFacts,
-  type Sessions,
-  sessionOf,
-  WINDOW_BYTES,
-} from './session.js';
+import type { Session } from './session.js';
 import type { Config } from './spec.js';
+import { borrowSession, type PortableFacts } from './task-session.js';
 
 /**
  * The inputs are the hash's chaining state, its pending input, and the batch. The outputs are the
  * chaining values or the state after the batch, and then the batch, which its sender uses again.
  */
 export interface DigestParameters {
-  readonly facts: Omit<SessionFacts, 'table'>;
-  readonly table: Uint8Array | undefined;
+  readonly facts: PortableFacts;
   readonly config: Config;
   /** That of the state, or for leaves that of the batch. */
   readonly position: number;
@@ -36,12 +30,12 @@ export interface DigestParameters {
 }
 
 /** HASH_SPAN of src/c/hash.h, and that divided by HASH_MAX_SPAN_VALUES. */
-export const SPAN_BYTES = WINDOW_BYTES;
+export const SPAN_BYTES = 65_536;
 export const INPUT_PER_CHAINING_BYTE = 128;
 
 /** A file is read in pieces that stay in the cache, into the kernel's memory after its window. */
-const ROOM_AT = 2 * SPAN_BYTES;
-const ROOM_BYTES = 4 * SPAN_BYTES;
+const ROOM_AT = 131_072;
+const ROOM_BYTES = 262_144;
 
 interface TreeExports {
   hash_leaves(state: number, config: number, position: number, span: number): number;
@@ -67,9 +61,6 @@ export function hashLeaves(
   return written;
 }
 
-/** A job keeps its session open from step to step, so it cannot use those of this thread's hashers. */
-const sessions: Sessions = /* @__PURE__ */ new Map();
-
 /** Gives a function whose steps read the next piece of a range. */
 function pieceReader(
   range: FileRange,
@@ -81,23 +72,25 @@ function pieceReader(
   let read: RangeReader | undefined;
   return function* () {
     try {
-      read ??= readRange(range, context.isOnWorker);
+      read ??= readRange(range, context.runner === 'worker');
       const piece = read(room);
       return 'then' in piece ? yield* awaited(piece) : piece;
     } catch (error) {
-      throw context.isOnWorker ? REDO_ON_CALLER : error;
+      throw context.runner === 'worker' ? REDO_ON_CALLER : error;
     }
   };
 }
 
 function start(parameters: DigestParameters, inputs: readonly Bytes[], context: TaskContext): Run {
-  const { table, config, position, isLeaves, range } = parameters;
+  const { config, position, isLeaves, range } = parameters;
   const [chain, pending, batch] = inputs as [Bytes, Bytes, Bytes];
-  const facts = { ...parameters.facts, table: table && (() => table) };
   const length = range ? range.end - range.start : batch.length;
-  const longestState = config.stateLength + facts.stride + facts.holdBack;
+  const longestState = config.stateLength + parameters.facts.stride + parameters.facts.holdBack;
   const output = allocate(context.call, isLeaves ? length / INPUT_PER_CHAINING_BYTE : longestState);
-  const session = sessionOf(facts, context.modules[0] as WebAssembly.Module, sessions);
+  const { session, facts, close } = borrowSession(
+    parameters.facts,
+    context.modules[0] as WebAssembly.Module,
+  );
   let isFinished = false;
 
   function* work(): Steps<Bytes[]> {
@@ -129,7 +122,7 @@ function start(parameters: DigestParameters, inputs: readonly Bytes[], context: 
 
   // biome-ignore lint/correctness/useYield: it is short enough to be one step.
   function* cleanUp(): Generator<undefined> {
-    session.close();
+    close();
     if (!isFinished) output.fill(0);
   }
 

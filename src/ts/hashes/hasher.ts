@@ -38,7 +38,7 @@ export class CheckedHasher<State extends Engine = Engine> {
 
   /** Hands the state to an async call, until that gives it back or finishes it with a `refusal`. */
   static lend(hasher: CheckedHasher, call: string) {
-    const engine = hasher.absorbing(call);
+    const engine = hasher.#absorbing(call);
     const giveBack = (refusal?: string) => {
       hasher.#refusal = refusal;
     };
@@ -56,7 +56,7 @@ export class CheckedHasher<State extends Engine = Engine> {
   }
 
   update(input: Input, extra?: unknown, more?: unknown): this {
-    const state = this.absorbing('update');
+    const state = this.#absorbing('update');
     if (extra !== undefined) checkAfterInput(`${state.name}.update`, input, extra, more);
     withBytes(state.name, 'input', input, (bytes) => state.update(bytes));
     return this;
@@ -65,7 +65,7 @@ export class CheckedHasher<State extends Engine = Engine> {
   digest(): Bytes;
   digest(encoding: DigestEncoding): string;
   digest(encoding?: DigestEncoding): Bytes | string {
-    const state = this.absorbing('digest');
+    const state = this.#absorbing('digest');
     if (encoding !== undefined && !Object.hasOwn(ENCODERS, encoding)) {
       throw wrongType(
         `${state.name}.digest`,
@@ -94,17 +94,17 @@ export class CheckedHasher<State extends Engine = Engine> {
   }
 
   protected unfinished(method: string): State {
-    if (this.#refusal) throw this.invalid(method, this.#refusal);
+    if (this.#refusal) throw this.#invalid(method, this.#refusal);
     return this.#state;
   }
 
-  private absorbing(method: string): State {
+  #absorbing(method: string): State {
     const state = this.unfinished(method);
-    if (state.isSqueezing) throw this.invalid(method, 'cannot follow squeeze()');
+    if (state.isSqueezing) throw this.#invalid(method, 'cannot follow squeeze()');
     return state;
   }
 
-  private invalid(method: string, why: string): HashlanesError {
+  #invalid(method: string, why: string): HashlanesError {
     return new HashlanesError('INVALID_STATE', `${this.#state.name}: ${method}() ${why}`);
   }
 }

@@ -61,7 +61,7 @@ class HmacState implements Engine {
   }
 }
 
-function start(call: string, hash: unknown, key: unknown, options: unknown): HmacState {
+export function startHmac(call: string, hash: unknown, key: unknown, options?: unknown): HmacState {
   const spec = secureSpecOf(call, hash);
   const config = readConfig(call, spec, options);
   const block = allocate(call, spec.blockLength);
@@ -119,7 +119,7 @@ function defineHmac(): Hmac {
   ): Bytes {
     refuseExtra('hmac', extra);
     // The message last, since a getter among the options could detach or shrink it.
-    const state = start('hmac', hash, key, options);
+    const state = startHmac('hmac', hash, key, options);
     try {
       withBytes('hmac', 'message', message, (bytes) => state.update(bytes));
       return state.digest();
@@ -130,7 +130,7 @@ function defineHmac(): Hmac {
 
   function create(hash: unknown, key: Input, options?: unknown, extra?: unknown): Hasher {
     refuseExtra('hmac.create', extra);
-    return new CheckedHasher(start('hmac.create', hash, key, options));
+    return new CheckedHasher(startHmac('hmac.create', hash, key, options));
   }
 
   function restore(hash: unknown, saved: unknown, extra?: unknown): Hasher {

@@ -17,8 +17,8 @@ export class HashState implements Snapshot {
   bytesHashed: number | undefined;
   position!: number;
   /** The kernel's state, then the pending input. One buffer, since making one takes as long as a block. */
-  private storage: Bytes;
-  private end!: number;
+  #storage: Bytes;
+  #end!: number;
 
   /** Copies the snapshot. */
   constructor(spec: HashSpec, snapshot: Snapshot) {
@@ -27,18 +27,18 @@ export class HashState implements Snapshot {
     this.spec = spec;
     this.isSqueezing = snapshot.isSqueezing;
     this.bytesHashed = snapshot.bytesHashed;
-    this.storage = allocate(spec.name, snapshot.config.stateLength + room);
+    this.#storage = allocate(spec.name, snapshot.config.stateLength + room);
     this.config = copyKept(spec, snapshot.config, false);
-    this.store(snapshot);
+    this.#store(snapshot);
   }
 
   /** A view, good until the next change. So is `pending`. */
   get chain(): Uint8Array {
-    return this.storage.subarray(0, this.config.stateLength);
+    return this.#storage.subarray(0, this.config.stateLength);
   }
 
   get pending(): Uint8Array {
-    return this.storage.subarray(this.config.stateLength, this.end);
+    return this.#storage.subarray(this.config.stateLength, this.#end);
   }
 
   clone(): this {
@@ -51,14 +51,14 @@ export class HashState implements Snapshot {
 
   update(input: Uint8Array): void {
     const { frame } = this.spec;
-    if (frame) this.absorb(frame(input.length));
-    this.absorb(input);
+    if (frame) this.#absorb(frame(input.length));
+    this.#absorb(input);
     if (this.bytesHashed !== undefined) this.bytesHashed += input.length;
   }
 
-  private absorb(input: Uint8Array): void {
-    if (this.end + input.length < this.config.stateLength + pendingLimitOf(this.spec))
-      this.append(input);
+  #absorb(input: Uint8Array): void {
+    if (this.#end + input.length < this.config.stateLength + pendingLimitOf(this.spec))
+      this.#append(input);
     else this.inKernel(false, (session) => session.feed(input));
   }
 
@@ -78,7 +78,7 @@ export class HashState implements Snapshot {
   /** The whole output. The state is wiped. */
   digest(): Bytes {
     const output = this.squeeze(this.config.outputLength);
-    wipe(this.storage);
+    wipe(this.#storage);
     return output;
   }
 
@@ -88,8 +88,8 @@ export class HashState implements Snapshot {
     try {
       session.load(this);
       const result = use(session);
-      this.storage.fill(0, 0, this.end);
-      this.store(session.unload());
+      this.#storage.fill(0, 0, this.#end);
+      this.#store(session.unload());
       return result;
     } finally {
       session.close();
@@ -97,39 +97,39 @@ export class HashState implements Snapshot {
   }
 
   /** Counts input that another thread has hashed. Unless it was joined here, that gave the state `after`. */
-  advance(length: number, after: Uint8Array = this.storage.subarray(0, this.end)): void {
-    this.position += this.end + length - after.length;
-    this.end = 0;
-    this.append(after);
-    this.storage.fill(0, this.end);
+  advance(length: number, after: Uint8Array = this.#storage.subarray(0, this.#end)): void {
+    this.position += this.#end + length - after.length;
+    this.#end = 0;
+    this.#append(after);
+    this.#storage.fill(0, this.#end);
     if (this.bytesHashed !== undefined) this.bytesHashed += length;
   }
 
   wipe(): void {
-    wipe(this.storage);
+    wipe(this.#storage);
     wipeValues(this.config.values);
   }
 
-  private store({ position, chain, pending }: Progress): void {
+  #store({ position, chain, pending }: Progress): void {
     this.position = position;
-    this.end = 0;
-    this.append(chain);
-    this.append(pending);
+    this.#end = 0;
+    this.#append(chain);
+    this.#append(pending);
   }
 
-  private append(input: Uint8Array): void {
-    const { storage } = this;
-    const end = this.end + input.length;
+  #append(input: Uint8Array): void {
+    const storage = this.#storage;
+    const end = this.#end + input.length;
     if (end > storage.length) {
-      this.storage = allocate(
+      this.#storage = allocate(
         this.name,
         Math.min(2 * end, this.config.stateLength + pendingLimitOf(this.spec)),
       );
-      this.storage.set(storage);
+      this.#storage.set(storage);
       wipe(storage);
     }
-    this.storage.set(input, this.end);
-    this.end = end;
+    this.#storage.set(input, this.#end);
+    this.#end = end;
   }
 }
 

@@ -52,6 +52,13 @@ export interface Hash<Options = NoOptions, Instance extends Hasher = Hasher> {
   restore(state: ArrayBufferLike | ArrayBufferView): Instance;
 }
 
+/** Any hash that needs no options. */
+export interface PlainHash {
+  (input: Input): Bytes;
+  readonly outputLength: number;
+  create(): Hasher;
+}
+
 /** An extendable-output function: a shorter output is a prefix of a longer one. */
 export type Xof<Options = LengthOptions> = Hash<Options, XofHasher>;
 

@@ -4,7 +4,7 @@ import { readInteger, readOptions } from '../common/options.js';
 
 /**
  * The most that a password hash may cost, so that a damaged or planted one cannot exhaust a server.
- * `Infinity` lifts a limit.
+ * `Infinity` lifts a limit. The first four are Argon2's.
  */
 export interface PasswordLimits {
   /** Default: 2 ** 21, which is 2 GiB. */
@@ -15,15 +15,36 @@ export interface PasswordLimits {
   maxPasses?: number | undefined;
   /** Default: 256. */
   maxParallelism?: number | undefined;
+  /** Default: 16. */
+  maxBcryptCost?: number | undefined;
+  /** The limit on the iterations of all blocks together. Default: 10,000,000. */
+  maxPbkdf2Work?: number | undefined;
+  /** The limit on `128 * N * r` bytes. Default: 2 ** 20, which is 1 GiB. */
+  maxScryptMemoryKiB?: number | undefined;
+  /** The limit on `128 * r * p` bytes. Default: 2 ** 14, which is 16 MiB. */
+  maxScryptBlocksKiB?: number | undefined;
+  /** The limit on `N * r * p`. Default: 2 ** 24. */
+  maxScryptWork?: number | undefined;
+  /** Default: 5,000,000. */
+  maxShaCryptRounds?: number | undefined;
+  /** The limit on the logarithm of its rounds. Default: 22. */
+  maxPhpassCost?: number | undefined;
 }
 
-type Limits = Record<keyof PasswordLimits, number>;
+export type Limits = Record<keyof PasswordLimits, number>;
 
 export const DEFAULT_LIMITS: Readonly<Limits> = {
   maxMemoryKiB: 2_097_152,
   maxWork: 8_388_608,
   maxPasses: 1024,
   maxParallelism: 256,
+  maxBcryptCost: 16,
+  maxPbkdf2Work: 10_000_000,
+  maxScryptMemoryKiB: 1_048_576,
+  maxScryptBlocksKiB: 16_384,
+  maxScryptWork: 16_777_216,
+  maxShaCryptRounds: 5_000_000,
+  maxPhpassCost: 22,
 };
 
 export function readLimits(call: string, value: unknown): Limits {
@@ -38,14 +59,24 @@ export function readLimits(call: string, value: unknown): Limits {
   return limits;
 }
 
+/** `name` says what the demand is. */
+export function enforce(
+  call: string,
+  limits: Limits,
+  limit: keyof Limits,
+  name: string,
+  demand: number,
+): void {
+  if (demand <= limits[limit]) return;
+  throw new HashlanesError(
+    'COST_LIMIT',
+    `${call}: ${name} is ${demand}, but limits.${limit} is ${limits[limit]}`,
+  );
+}
+
 export function enforceLimits(call: string, costs: Argon2Costs, limits: Limits): void {
-  function enforce(limit: keyof Limits, name: string, demand: number): void {
-    if (demand <= limits[limit]) return;
-    const message = `${call}: ${name} is ${demand}, but limits.${limit} is ${limits[limit]}`;
-    throw new HashlanesError('COST_LIMIT', message);
-  }
-  enforce('maxMemoryKiB', 'memoryKiB', costs.memoryKiB);
-  enforce('maxPasses', 'passes', costs.passes);
-  enforce('maxParallelism', 'parallelism', costs.parallelism);
-  enforce('maxWork', 'memoryKiB * passes', costs.memoryKiB * costs.passes);
+  enforce(call, limits, 'maxMemoryKiB', 'memoryKiB', costs.memoryKiB);
+  enforce(call, limits, 'maxPasses', 'passes', costs.passes);
+  enforce(call, limits, 'maxParallelism', 'parallelism', costs.parallelism);
+  enforce(call, limits, 'maxWork', 'memoryKiB * passes', costs.memoryKiB * costs.passes);
 }

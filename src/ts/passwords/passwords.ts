@@ -1,18 +1,22 @@
-import { requestArgon2, runArgon2 } from '../algorithms/argon2/job.js';
-import {
-  COST_NAMES,
-  type OptionalCosts,
-  readCosts,
-  toParameters,
-} from '../algorithms/argon2/parameters.js';
+import { COST_NAMES, type OptionalCosts, readCosts } from '../algorithms/argon2/parameters.js';
 import { presets } from '../algorithms/argon2/presets.js';
 import { refuseExtra } from '../common/arguments.js';
-import { type Input, type Range, timingSafeEqual, wipe } from '../common/bytes.js';
+import { copyInput, type Input, wipe } from '../common/bytes.js';
 import { readOptions } from '../common/options.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
+import { hasCosts, hashWithArgon2, PASSWORD_LENGTHS, recompute } from './argon2-passwords.js';
+import { type PasswordHash, parseArgon2 } from './argon2-string.js';
+import type { PasswordFormat, PasswordFormats } from './format.js';
 import { enforceLimits, type PasswordLimits, readLimits } from './limits.js';
-import { parseStored, writeStored } from './phc.js';
-import { randomSalt } from './salt.js';
+import {
+  enforceCosts,
+  isSame,
+  matchesAny,
+  type Reading,
+  readFormats,
+  readingsOf,
+} from './records.js';
+import { cleanRow, explainForeign, refuserOf } from './stored-forms.js';
 
 /**
  * Options of `verifyPassword`. It takes the costs from the stored hash, and allows them here only so
@@ -23,6 +27,8 @@ export interface VerifyPasswordOptions extends JobOptions, OptionalCosts {
   secret?: Input | undefined;
   /** Costs beyond these reject with `COST_LIMIT`. */
   limits?: PasswordLimits | undefined;
+  /** Other systems' rows to read besides Argon2, from `hashlanes/formats`. They have no `secret`. */
+  formats?: PasswordFormats | undefined;
 }
 
 /** Options of `hashPassword`. Costs that are left out are those of `presets.rfc9106LowMemory`. */
@@ -31,17 +37,33 @@ export interface HashPasswordOptions extends VerifyPasswordOptions {}
 /** All three calls take the same options, so that one object can serve them all. */
 function readPasswordOptions(call: string, options: unknown, extra: unknown) {
   refuseExtra(call, extra);
-  const given = readOptions(call, options, [...COST_NAMES, 'secret', 'limits', ...CONTROL_NAMES]);
+  const given = readOptions(call, options, [
+    ...COST_NAMES,
+    'secret',
+    'limits',
+    'formats',
+    ...CONTROL_NAMES,
+  ]);
   return {
     controls: readControls(call, given),
     costs: readCosts(call, given, presets.rfc9106LowMemory),
     limits: readLimits(call, given.limits),
+    formats: readFormats(call, given.formats),
     secret: given.secret,
   };
 }
 
-const PASSWORD_LENGTHS: Range = [0, 1_048_576];
-const HASH_LENGTH = 32;
+/** An Argon2 row's fields, or else the readings of an older row. */
+function readRow(
+  call: string,
+  stored: unknown,
+  formats: readonly PasswordFormat[],
+  password?: unknown,
+): PasswordHash | Reading[] {
+  const [row, refuse] = [cleanRow(call, stored), refuserOf(call)];
+  const found = parseArgon2(row, refuse) ?? readingsOf(row, formats, refuse);
+  return Array.isArray(found) && found.length === 0 ? refuse(explainForeign(row, password)) : found;
+}
 
 /**
  * Hashes a password for storing, with Argon2id and a random salt, off the calling thread. The costs
@@ -59,15 +81,11 @@ export async function hashPassword(
   const call = 'hashPassword';
   const { controls, costs, limits, secret } = readPasswordOptions(call, options, extra);
   enforceLimits(call, costs, limits);
-
-  const parameters = toParameters(costs, 'argon2id', 19, HASH_LENGTH);
-  const salt = randomSalt(call);
-  const request = requestArgon2(call, parameters, { password, salt, secret }, PASSWORD_LENGTHS);
-  return writeStored(parameters, salt, await runArgon2(request, controls));
+  return hashWithArgon2(call, costs, password, secret, controls);
 }
 
 /**
- * Checks a password against a stored Argon2 hash, from this library or another. `false` means a
+ * Checks a password against a stored Argon2 hash, or one in any of `formats`. `false` means a
  * wrong password or secret, and nothing else: an unreadable hash rejects with `MALFORMED_HASH`, and
  * one beyond the limits with `COST_LIMIT`.
  */
@@ -83,18 +101,15 @@ export async function verifyPassword(
   extra?: unknown,
 ): Promise<boolean> {
   const call = 'verifyPassword';
-  const { controls, limits, secret } = readPasswordOptions(call, options, extra);
-  const fields = parseStored(call, stored, password);
-  enforceLimits(call, fields, limits);
-
-  const { variant, version, salt, hash, associatedData } = fields;
-  const parameters = toParameters(fields, variant, version, hash.length);
-  const inputs = { password, salt, secret, associatedData };
-  const request = requestArgon2(call, parameters, inputs, PASSWORD_LENGTHS);
-  const computed = await runArgon2(request, controls);
-  const matches = timingSafeEqual(computed, hash);
-  wipe(computed);
-  return matches;
+  const { controls, limits, formats, secret } = readPasswordOptions(call, options, extra);
+  const found = readRow(call, stored, formats, password);
+  if (!Array.isArray(found)) {
+    enforceLimits(call, found, limits);
+    return isSame(await recompute(call, found, password, secret, controls), found.hash);
+  }
+  enforceCosts(call, found, limits);
+  const copy = copyInput(call, 'password', password, PASSWORD_LENGTHS);
+  return matchesAny(call, found, copy, controls).finally(() => wipe(copy));
 }
 
 /**
@@ -102,16 +117,12 @@ export async function verifyPassword(
  * to `hashPassword`. The costs have the same defaults, and the rest changes nothing: a pepper leaves
  * no trace in a hash.
  *
- * @throws {HashlanesError} `MALFORMED_HASH` if it is not an Argon2 hash at all.
+ * @throws {HashlanesError} `MALFORMED_HASH` if it is neither an Argon2 hash nor in one of `formats`.
  */
 export function needsRehash(stored: Input, options?: HashPasswordOptions): boolean;
 export function needsRehash(stored: Input, options?: unknown, extra?: unknown): boolean {
   const call = 'needsRehash';
-  const { costs: wanted } = readPasswordOptions(call, options, extra);
-  const found = parseStored(call, stored);
-  return (
-    found.variant !== 'argon2id' ||
-    found.version !== 19 ||
-    COST_NAMES.some((name) => found[name] !== wanted[name])
-  );
+  const { costs, formats } = readPasswordOptions(call, options, extra);
+  const found = readRow(call, stored, formats);
+  return Array.isArray(found) || !hasCosts(found, costs);
 }

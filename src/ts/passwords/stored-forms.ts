@@ -1,5 +1,11 @@
 // What surrounds a PHC string where other software stored it, and what gets stored in its place.
 // No explanation quotes the text: with two arguments swapped, it would be a password.
+import { viewOf } from '../common/bytes.js';
+import { HashlanesError } from '../common/errors.js';
+import { decodeText } from '../common/text.js';
+import type { Refuse } from './format.js';
+
+export const MAX_STORED_LENGTH = 4096;
 
 /** Spring Security's `{argon2@...}`, OpenLDAP's `{ARGON2}`, and Dovecot's `{ARGON2ID.B64}`. */
 const SCHEME_PREFIX = /^\{argon2(?:id|i|d)?(?:@[\w.-]+|(\.b64|\.base64))?\}/i;
@@ -13,9 +19,22 @@ function trimPadding(text: string): string {
   return text.slice(0, end).trimStart();
 }
 
-/** The PHC string inside a stored hash. Text that is wrapped in no known way stays as it is. */
-export function unwrap(stored: string): string {
-  const text = trimPadding(stored);
+export function refuserOf(call: string): Refuse {
+  return (why) => {
+    throw new HashlanesError('MALFORMED_HASH', `${call}: cannot read the stored hash: ${why}`);
+  };
+}
+
+/** A stored hash as text, without the padding around it. */
+export function cleanRow(call: string, stored: unknown): string {
+  const given = typeof stored === 'string' ? stored : viewOf(call, 'the stored hash', stored);
+  if (given.length > MAX_STORED_LENGTH)
+    refuserOf(call)(`it is longer than ${MAX_STORED_LENGTH} characters`);
+  return trimPadding(typeof given === 'string' ? given : decodeText(given));
+}
+
+/** The PHC string inside a row. One that has no known prefix stays as it is. */
+export function withoutPrefix(text: string): string {
   const scheme = SCHEME_PREFIX.exec(text);
   if (!scheme) return text.replace(DJANGO_PREFIX, '');
 
@@ -27,15 +46,35 @@ export function unwrap(stored: string): string {
   }
 }
 
-const EXPLANATIONS: readonly (readonly [RegExp, string])[] = [
+const needs = (what: string, formats: string) =>
+  `it is ${what}, not Argon2; to read it, pass ${formats} of hashlanes/formats as formats`;
+
+/** A function, so that a bundler can see that nothing runs at import. */
+const explanations = (): (readonly [RegExp, string])[] => [
   [/^$/, 'it is empty'],
+  [/^[!*]/, 'it marks an account that has no password'],
+  [/^(\{[\w-]+\}|\$wp)?\$2[abxy]\$|^[${]?bcrypt/i, needs('a bcrypt hash', 'bcryptFormats')],
   [
-    /^(\{[\w-]+\})?\$2[abxy]?\$|^\{bcrypt\}|^bcrypt(_sha256)?\$|^\$bcrypt/i,
-    'it is a bcrypt hash, not Argon2',
+    /^(\{[\w-]+\})?\$(7|[\da-f]{5,6})\$|^[${]?scrypt[$:}@]|^s2:/i,
+    needs('an scrypt hash', 'scryptFormats'),
   ],
-  [/^(\{[\w-]+\})?\$(7|s0|s1)\$|^[${]?scrypt[$:}@]/i, 'it is an scrypt hash, not Argon2'],
-  [/^[${]?pbkdf2/i, 'it is a PBKDF2 hash, not Argon2'],
-  [/^(\{[\w-]+\})?\$(1|5|6|y|gy)\$/, 'it is a Unix crypt hash, not Argon2'],
+  [/^[${]?pbkdf2|^AQAAAA|^A[A-P].{64}==$/i, needs('a PBKDF2 hash', 'pbkdf2Formats')],
+  [/^(\{[\w-]+\})?\$([156PH]|apr1)\$/, needs('a Unix crypt hash', 'cryptFormats')],
+  [
+    /^[\w+/=-]{8,}:[\w+/=-]{22,}$/,
+    needs(
+      'a salt and a hash',
+      'betterAuthFormat(), luciaFormat(), scryptHexFormat() or firebaseFormat()',
+    ),
+  ],
+  [/^\{.*"secretData"/s, needs("Keycloak's", 'keycloakFormat()')],
+  [/^\$hashlanes-wrapped/, 'it is wrapped, which only createPasswords reads'],
+  [/^(\{[\w-]+\})?\$g?y\$/, 'it is a Unix crypt hash by yescrypt, which no format reads'],
+  [/^\$s[01]\$/, 'it is an scrypt hash in a form that no format reads'],
+  [
+    /^\$[S2]\$|^\{(S?SHA\d*|S?MD5|noop)\}|^[\w./]{13}$/i,
+    'it is like Drupal 7, $2$, {SHA}, {noop} or DES crypt, which no format reads',
+  ],
   [/^["']/, 'it is wrapped in quotes'],
   [/^\$\$argon2/, 'its $ signs are doubled, as for a Compose file'],
   [/^\\\$argon2/, 'its $ signs are escaped with backslashes'],
@@ -47,12 +86,16 @@ const EXPLANATIONS: readonly (readonly [RegExp, string])[] = [
     'it is in hexadecimal, as a bytea or binary column is printed; decode it',
   ],
   [/^\$ARGON2/, 'it was turned to upper case, which cannot be undone'],
+  [/^[\da-f]{32,}$/i, 'it is a bare digest, which does not say what made it'],
 ];
 
-/** Why unwrapped text does not begin like an Argon2 hash. */
-export function explainForeign(text: string, password: unknown): string {
-  if (typeof password === 'string' && /^\$argon2(id|i|d)\$/.test(unwrap(password.slice(0, 200))))
+/** Why no format read a row. `password` only serves to notice swapped arguments. */
+export function explainForeign(text: string, password?: unknown): string {
+  if (
+    typeof password === 'string' &&
+    /^\$argon2(id|i|d)\$/.test(withoutPrefix(password.slice(0, 200)))
+  )
     return 'the password looks like a stored hash; the arguments are (stored, password)';
-  const explanation = EXPLANATIONS.find(([pattern]) => pattern.test(text));
+  const explanation = explanations().find(([pattern]) => pattern.test(withoutPrefix(text)));
   return explanation?.[1] ?? 'it does not begin with $argon2id$, $argon2i$ or $argon2d$';
 }

@@ -9,8 +9,19 @@ import {
   type Transferable,
   Worker,
 } from 'node:worker_threads';
+import type { Bytes } from '../common/bytes.js';
 import { messageOf } from '../common/errors.js';
-import type { Channel, Connection, Hardware, Port, WorkerEvents, WorkerLike } from './types.js';
+import { subtlePbkdf2 } from './subtle-pbkdf2.js';
+import type {
+  Channel,
+  Connection,
+  Hardware,
+  Pbkdf2Request,
+  Port,
+  Runner,
+  WorkerEvents,
+  WorkerLike,
+} from './types.js';
 import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
 export { workersThatFit } from './address-space.js';
@@ -118,6 +129,18 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   if (events.addAbortListener) events.addAbortListener(signal, listener);
   else signal.addEventListener('abort', listener);
   return () => signal.removeEventListener('abort', listener);
+}
+
+export function nativePbkdf2(
+  request: Pbkdf2Request,
+  runner: Runner,
+): Bytes | Promise<Bytes> | undefined {
+  // Not imported, which would cost every program some milliseconds. Node has had this call since 20.16.
+  const builtIn = process.getBuiltinModule?.('node:crypto');
+  // Web Crypto takes one of the four threads that also read files, so a worker does without it.
+  if (runner === 'inline' || !builtIn) return runner === 'sync' ? undefined : subtlePbkdf2(request);
+  const { name, password, salt, iterations, outputLength } = request;
+  return builtIn.pbkdf2Sync(password, salt, iterations, outputLength, name);
 }
 
 export const MISREPORTS_BLOB_SIZES: boolean = true;

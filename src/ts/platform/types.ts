@@ -62,6 +62,18 @@ export interface FileRange {
 /** Gives the next piece of a range, in `room` if it can. All but the last are multiples of 64 KiB. */
 export type RangeReader = (room: Uint8Array) => Uint8Array | Promise<Uint8Array>;
 
+/** Who runs a job's steps. One may block unless that is `inline`, and may await unless it is `sync`. */
+export type Runner = 'worker' | 'inline' | 'sync';
+
+export interface Pbkdf2Request {
+  /** The hash, as Web Crypto names it. */
+  readonly name: string;
+  readonly password: Bytes;
+  readonly salt: Bytes;
+  readonly iterations: number;
+  readonly outputLength: number;
+}
+
 export interface Platform {
   toModule(code: Code): WebAssembly.Module;
   toBytes(code: Code): Bytes;
@@ -97,6 +109,9 @@ export interface Platform {
   keepContext<Callback extends (fraction: number) => void>(callback: Callback): Callback;
   /** Listens in a way that no earlier listener can stop. Returns a function that stops listening. */
   onAbort(signal: AbortSignal, listener: () => void): () => void;
+
+  /** The platform's own PBKDF2, if it has one that suits the runner. It may throw or reject. */
+  nativePbkdf2(request: Pbkdf2Request, runner: Runner): Bytes | Promise<Bytes> | undefined;
 
   /** Whether this is a path, or anything else that `openFile` takes. */
   isFile(source: unknown): boolean;

@@ -1,11 +1,15 @@
+import type { Bytes } from '../common/bytes.js';
 import { slicesOf } from './blob-slices.js';
+import { subtlePbkdf2 } from './subtle-pbkdf2.js';
 import type {
   Channel,
   FileRange,
   Hardware,
   OpenFile,
+  Pbkdf2Request,
   Port,
   RangeReader,
+  Runner,
   WorkerLike,
 } from './types.js';
 
@@ -103,6 +107,13 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   const heard = (isReal && AbortSignal.any?.([signal])) || signal;
   heard.addEventListener('abort', listener);
   return () => heard.removeEventListener('abort', listener);
+}
+
+export function nativePbkdf2(
+  request: Pbkdf2Request,
+  runner: Runner,
+): Bytes | Promise<Bytes> | undefined {
+  return runner === 'sync' ? undefined : subtlePbkdf2(request);
 }
 
 export const isFile = (_source: unknown): boolean => false;

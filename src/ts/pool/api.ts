@@ -1,5 +1,5 @@
 // The one pool of this thread, made on first use, and the public calls that steer it.
-import { whyWasmIsUnavailable } from '#platform';
+import { now, whyWasmIsUnavailable } from '#platform';
 import { type Bytes, wipe } from '../common/bytes.js';
 import type { JobSpec } from '../task/contract.js';
 import { allowSimd, conditions } from '../wasm/select.js';
@@ -18,6 +18,16 @@ export interface RuntimeInfo {
   simd: boolean;
   running: number;
   queued: number;
+  /** How long the first job in the queue has been waiting; 0 if there is none. */
+  oldestWaitMs: number;
+  /** The memory of the running jobs, and what workers keep from earlier ones. */
+  memoryKiB: number;
+  /** Totals of the jobs that derive a key or check a password, since the program began. */
+  completed: number;
+  failed: number;
+  aborted: number;
+  /** With `QUEUE_FULL`. */
+  refused: number;
   /** What prevents a better mode, or a faster build. For people: its wording may change. */
   reason?: string;
 }
@@ -30,9 +40,13 @@ function pool(): Pool {
 }
 
 /** Queues a job, and takes over its inputs. For async callers only, since it may throw. */
-export function submit(spec: JobSpec, controls: JobOptions): Promise<Bytes[]> {
+function submit(spec: JobSpec, controls: JobOptions): Promise<Bytes[]> {
   try {
-    if (controls.signal?.aborted) throw controls.signal.reason;
+    if (controls.signal?.aborted) {
+      if (!spec.isBackground)
+        pool().count({ call: spec.call, outcome: 'aborted', waitMs: 0, runMs: 0 });
+      throw controls.signal.reason;
+    }
     pool().checkRoom(spec);
   } catch (error) {
     wipe(...spec.inputs);
@@ -43,7 +57,14 @@ export function submit(spec: JobSpec, controls: JobOptions): Promise<Bytes[]> {
   return job.result;
 }
 
-/** The same, for a job with one output. */
+/** For a task that runs a hash kernel. The first replaces the built-in workers by ones that can. */
+export function submitHashJob(spec: JobSpec, controls: JobOptions): Promise<Bytes[]> {
+  const workerSource = WORKER_SOURCE;
+  if (pool().settings.workerSource !== workerSource) pool().configure({ workerSource });
+  return submit(spec, controls);
+}
+
+/** For the task that runs kernels on kdf.h, whose one output is the key. */
 export function submitForKey(spec: JobSpec, controls: JobOptions): Promise<Bytes> {
   return submit(spec, controls).then(([key]) => key as Bytes);
 }
@@ -79,7 +100,7 @@ export async function shutdown(): Promise<void> {
 
 /** Tells how jobs run here. The first call starts a worker, to see whether one can start. */
 export async function runtimeInfo(): Promise<RuntimeInfo> {
-  const { workers, running, queue, backgroundQueue } = pool();
+  const { workers, running, queue, backgroundQueue, totals } = pool();
   const noWasm = whyWasmIsUnavailable();
   if (!noWasm) await workers.prove();
 
@@ -95,5 +116,8 @@ export async function runtimeInfo(): Promise<RuntimeInfo> {
     simd: !noWasm && conditions.has('simd') === true,
     running: running.size,
     queued: queue.size + backgroundQueue.size,
+    oldestWaitMs: queue.first ? now() - queue.first.arrivedAt : 0,
+    memoryKiB: pool().memoryKiB(),
+    ...totals,
   };
 }

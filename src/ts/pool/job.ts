@@ -1,8 +1,9 @@
-import { keepContext, startTimer } from '#platform';
+import { keepContext, now, startTimer } from '#platform';
 import { type Bytes, wipe } from '../common/bytes.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { watchAbort } from './abort.js';
 import type { JobOptions } from './controls.js';
+import type { JobOutcome, JobReport } from './totals.js';
 
 /**
  * How long a cancelled job's promise waits for its memory to be wiped. Wiping gigabytes takes
@@ -16,6 +17,7 @@ let arrivals = 0;
 export class Job {
   spec: JobSpec;
   readonly arrival = arrivals++;
+  readonly arrivedAt = now();
   readonly result: Promise<Bytes[]>;
   /** Set by whoever holds the job: makes it call `end` soon. Undefined once it has ended. */
   stop: (() => void) | undefined;
@@ -24,47 +26,55 @@ export class Job {
   /** Set while it is queued. */
   leaveQueue!: () => void;
 
-  private readonly onProgress: ProgressCallback | undefined;
-  private reported = 0;
-  private failure: { readonly reason: unknown } | undefined;
-  private resolve!: (outputs: Bytes[]) => void;
-  private reject!: (reason: unknown) => void;
-  private ended: Promise<void> | undefined;
-  private markEnded: (() => void) | undefined;
-  private unwatch: (() => void) | undefined;
+  readonly #onProgress: ProgressCallback | undefined;
+  #startedAt: number | undefined;
+  #outcome: JobOutcome = 'failed';
+  #reported = 0;
+  #failure: { readonly reason: unknown } | undefined;
+  #resolve!: (outputs: Bytes[]) => void;
+  #reject!: (reason: unknown) => void;
+  #ended: Promise<void> | undefined;
+  #markEnded: (() => void) | undefined;
+  #unwatch: (() => void) | undefined;
 
   constructor(spec: JobSpec, { signal, onProgress }: JobOptions) {
     this.spec = spec;
-    this.onProgress = onProgress && keepContext(onProgress);
+    this.#onProgress = onProgress && keepContext(onProgress);
     this.result = new Promise((resolve, reject) => {
-      this.resolve = resolve;
-      this.reject = reject;
+      this.#resolve = resolve;
+      this.#reject = reject;
     });
-    this.unwatch = signal && watchAbort(signal, () => this.cancel(signal.reason));
+    this.#unwatch = signal && watchAbort(signal, () => this.cancel(signal.reason, 'aborted'));
   }
 
   get wantsProgress(): boolean {
-    return this.onProgress !== undefined;
+    return this.#onProgress !== undefined;
   }
 
   get hasFailed(): boolean {
-    return this.failure !== undefined;
+    return this.#failure !== undefined;
+  }
+
+  /** Takes it out of the queue, to run. */
+  start(): void {
+    this.leaveQueue();
+    this.#startedAt ??= now();
   }
 
   /** For a job that has not ended: resolves when no thread works on it any more, however it went. */
   untilEnded(): Promise<void> {
-    this.ended ??= new Promise((resolve) => {
-      this.markEnded = resolve;
+    this.#ended ??= new Promise((resolve) => {
+      this.#markEnded = resolve;
     });
-    return this.ended;
+    return this.#ended;
   }
 
   /** Passes on progress, unless the job is being redone and has not caught up. A callback that throws ends the job. */
   report(fraction: number): void {
-    if (this.failure || fraction <= this.reported) return;
-    this.reported = fraction;
+    if (this.#failure || fraction <= this.#reported) return;
+    this.#reported = fraction;
     try {
-      const { onProgress } = this;
+      const onProgress = this.#onProgress;
       onProgress?.(fraction);
     } catch (error) {
       this.cancel(error);
@@ -73,19 +83,20 @@ export class Job {
 
   /** Dooms the job to reject with `reason`, unless it already has one. */
   fail(reason: unknown): void {
-    this.failure ??= { reason };
+    this.#failure ??= { reason };
   }
 
   /** Fails the job and stops its work. */
-  cancel(reason: unknown): void {
-    if (this.failure) return;
+  cancel(reason: unknown, outcome: JobOutcome = 'failed'): void {
+    if (this.#failure) return;
+    this.#outcome = outcome;
     this.fail(reason);
     this.stop?.();
-    if (this.stop) startTimer(WIND_DOWN_MS, () => this.reject(reason));
+    if (this.stop) startTimer(WIND_DOWN_MS, () => this.#reject(reason));
   }
 
   /** The work is over. Without outputs, `fail` or `cancel` has given the reason. */
-  end(outputs?: readonly Bytes[]): void {
+  end(outputs?: readonly Bytes[]): JobReport {
     this.stop = undefined;
     // An input whose buffer comes back as an output is the caller's to reuse, and then to wipe.
     wipe(
@@ -94,16 +105,25 @@ export class Job {
       ),
     );
     if (outputs) this.report(1);
-    this.unwatch?.();
-    if (outputs && !this.failure) {
+    this.#unwatch?.();
+    if (outputs && !this.#failure) {
+      this.#outcome = 'completed';
       // In a sandbox such as Jest's, a worker's array is no instance of this realm's Uint8Array.
-      this.resolve(
+      this.#resolve(
         outputs.map(({ buffer, byteOffset, length }) => new Uint8Array(buffer, byteOffset, length)),
       );
     } else {
       for (const { buffer } of outputs ?? []) wipe(new Uint8Array(buffer));
-      this.reject(this.failure?.reason);
+      this.#reject(this.#failure?.reason);
     }
-    this.markEnded?.();
+    this.#markEnded?.();
+    const endedAt = now();
+    const [startedAt, outcome] = [this.#startedAt ?? endedAt, this.#outcome];
+    return {
+      call: this.spec.call,
+      outcome,
+      waitMs: startedAt - this.arrivedAt,
+      runMs: endedAt - startedAt,
+    };
   }
 }

@@ -1,4 +1,4 @@
-import { beforeStartingWorker, connect, startTimer, startWorker, toBytes } from '#platform';
+import { beforeStartingWorker, connect, startTimer, toBytes } from '#platform';
 import { messageOf } from '../common/errors.js';
 import type { Connection, WorkerLike } from '../platform/types.js';
 import type { Command, Modules, Report, RunCommand, TaggedReport } from '../task/messages.js';
@@ -36,30 +36,30 @@ export class PoolWorker {
   readonly exited: Promise<void>;
 
   /** The size of the memory that it keeps between jobs. */
-  private allocatedKiB = 0;
+  #allocatedKiB = 0;
   /** What it has been sent of each build. */
-  private readonly sent = new Map<Build, Modules>();
-  private connection: Connection | undefined;
-  private readonly listener: WorkerListener;
-  private isTerminated = false;
-  private isResting = false;
-  private markStarted!: () => void;
-  private markExited!: () => void;
-  private cancelTimer: (() => void) | undefined;
+  readonly #sent = new Map<Build, Modules>();
+  #connection: Connection | undefined;
+  readonly #listener: WorkerListener;
+  #isTerminated = false;
+  #isResting = false;
+  #markStarted!: () => void;
+  #markExited!: () => void;
+  #cancelTimer: (() => void) | undefined;
 
-  constructor(createWorker: (() => WorkerLike) | null, listener: WorkerListener) {
-    this.listener = listener;
+  constructor(createWorker: () => WorkerLike, listener: WorkerListener) {
+    this.#listener = listener;
     this.started = new Promise((resolve) => {
-      this.markStarted = resolve;
+      this.#markStarted = resolve;
     });
     this.exited = new Promise((resolve) => {
-      this.markExited = resolve;
+      this.#markExited = resolve;
     });
-    this.start(createWorker).catch((error) => this.lose(messageOf(error)));
+    this.#start(createWorker).catch((error) => this.lose(messageOf(error)));
   }
 
   get heldKiB(): number {
-    return Math.max(this.allocatedKiB, this.promisedKiB);
+    return Math.max(this.#allocatedKiB, this.promisedKiB);
   }
 
   get isIdle(): boolean {
@@ -71,24 +71,24 @@ export class PoolWorker {
     return this.hasSharedMemory !== false;
   }
 
-  private async start(createWorker: (() => WorkerLike) | null): Promise<void> {
+  async #start(createWorker: () => WorkerLike): Promise<void> {
     await beforeStartingWorker();
-    if (this.isTerminated) return;
-    const worker = createWorker ? createWorker() : startWorker(WORKER_SOURCE);
+    if (this.#isTerminated) return;
+    const worker = createWorker();
     if (typeof worker?.postMessage !== 'function' || typeof worker.terminate !== 'function') {
       throw new TypeError('createWorker did not return a Worker');
     }
-    this.connection = connect(worker, {
-      onMessage: (report) => this.receive(report as TaggedReport | undefined),
+    this.#connection = connect(worker, {
+      onMessage: (report) => this.#receive(report as TaggedReport | undefined),
       onFailure: (reason) => this.lose(reason),
     });
-    if (this.isTerminated) {
-      await this.connection.terminate(); // `createWorker` itself called `shutdown`.
+    if (this.#isTerminated) {
+      await this.#connection.terminate(); // `createWorker` itself called `shutdown`.
       return;
     }
     // In two steps: if this thread was blocked meanwhile, `ready` is queued behind the first.
-    this.setTimer(START_TIMEOUT_MS, () =>
-      this.setTimer(250, () => this.lose(`it did not start within ${START_TIMEOUT_MS} ms`)),
+    this.#setTimer(START_TIMEOUT_MS, () =>
+      this.#setTimer(250, () => this.lose(`it did not start within ${START_TIMEOUT_MS} ms`)),
     );
   }
 
@@ -100,14 +100,14 @@ export class PoolWorker {
   ): boolean {
     const modules: Record<string, Modules> = {};
     for (const build of builds) {
-      const has = this.sent.get(build);
+      const has = this.#sent.get(build);
       if (has && (has.shared || !job.isShared)) continue;
       const { name, module, sharedModule } = build;
       modules[name] = {
         plain: module as WebAssembly.Module,
         shared: job.isShared ? sharedModule : undefined,
       };
-      this.sent.set(build, modules[name]);
+      this.#sent.set(build, modules[name]);
     }
     let command: RunCommand = {
       ...job,
@@ -116,27 +116,27 @@ export class PoolWorker {
       modules,
     };
     try {
-      this.connection?.post(command, transfer);
+      this.#connection?.post(command, transfer);
     } catch {
       // Some engines cannot post a module. Then the worker compiles for itself, and works alone.
       for (const { name, code } of builds) modules[name] = { plain: toBytes(code) };
       command = { ...command, isShared: false, slots: 1 };
       if (!this.send(command, transfer)) return false;
-      this.listener.onReport(this, {
+      this.#listener.onReport(this, {
         type: 'unshared',
         why: 'a module cannot be posted to a worker',
       });
     }
     if (job.memoryKiB > 0) this.hasSharedMemory = command.isShared;
-    this.allocatedKiB = Math.max(this.allocatedKiB, job.memoryKiB);
+    this.#allocatedKiB = Math.max(this.#allocatedKiB, job.memoryKiB);
     return true;
   }
 
   /** Tells whether the command went out. If not, the worker is lost as if it had never started. */
   send(command: Command, transfer?: readonly object[]): boolean {
-    if (this.isTerminated) return false;
+    if (this.#isTerminated) return false;
     try {
-      this.connection?.post(command, transfer);
+      this.#connection?.post(command, transfer);
       return true;
     } catch (error) {
       this.isReady = false;
@@ -147,57 +147,57 @@ export class PoolWorker {
 
   /** Holds the process open, so that it does not exit before the result. */
   wake(): void {
-    if (!this.isResting) return;
-    this.isResting = false;
-    this.cancelTimer?.();
-    this.connection?.keepAlive(true);
+    if (!this.#isResting) return;
+    this.#isResting = false;
+    this.#cancelTimer?.();
+    this.#connection?.keepAlive(true);
   }
 
   /** Lets the process exit, and starts counting idle time. */
   rest(timeoutMs: number): void {
-    if (this.isResting || !this.isReady) return;
-    this.isResting = true;
-    this.connection?.keepAlive(false);
+    if (this.#isResting || !this.isReady) return;
+    this.#isResting = true;
+    this.#connection?.keepAlive(false);
     if (timeoutMs <= MAX_TIMER_MS)
-      this.setTimer(timeoutMs, () => this.listener.onIdleTimeout(this));
+      this.#setTimer(timeoutMs, () => this.#listener.onIdleTimeout(this));
   }
 
   terminate(): void {
-    if (this.isTerminated) return;
-    this.isTerminated = true;
+    if (this.#isTerminated) return;
+    this.#isTerminated = true;
     this.wake();
-    this.cancelTimer?.();
-    this.markStarted();
-    Promise.resolve(this.connection?.terminate()).then(this.markExited, this.markExited);
+    this.#cancelTimer?.();
+    this.#markStarted();
+    Promise.resolve(this.#connection?.terminate()).then(this.#markExited, this.#markExited);
   }
 
   lose(reason: string): void {
-    if (this.isTerminated) return;
+    if (this.#isTerminated) return;
     this.terminate();
-    this.listener.onLost(this, reason);
+    this.#listener.onLost(this, reason);
   }
 
-  private receive(report: TaggedReport | undefined): void {
-    if (this.isTerminated || report?.hashlanes === undefined) return;
+  #receive(report: TaggedReport | undefined): void {
+    if (this.#isTerminated || report?.hashlanes === undefined) return;
     if (report.hashlanes !== WORKER_VERSION) {
       this.lose('its copy of hashlanes/worker is from another release');
       return;
     }
     if (report.type === 'ready') {
       this.isReady = true;
-      this.cancelTimer?.();
-      this.markStarted();
+      this.#cancelTimer?.();
+      this.#markStarted();
     } else if (report.type === 'unshared') {
       if (report.hasPlainMemory) this.hasSharedMemory = false;
-    } else if (report.type === 'done' && this.allocatedKiB > 0) {
+    } else if (report.type === 'done' && this.#allocatedKiB > 0) {
       // After a failure, what memory it holds is not known. Only ending a worker surely frees one.
       this.capacityKiB = report.failure ? 0 : (report.capacityKiB ?? this.capacityKiB);
       if (this.capacityKiB === 0) this.isRetiring = true;
     }
-    this.listener.onReport(this, report);
+    this.#listener.onReport(this, report);
   }
 
-  private setTimer(ms: number, callback: () => void): void {
-    this.cancelTimer = startTimer(ms, callback);
+  #setTimer(ms: number, callback: () => void): void {
+    this.#cancelTimer = startTimer(ms, callback);
   }
 }

@@ -14,6 +14,7 @@ import type { PoolWorker } from './pool-worker.js';
 import { Queue } from './queue.js';
 import { RunningJob } from './running-job.js';
 import { defaultSettings, type Settings } from './settings.js';
+import type { JobReport } from './totals.js';
 import { Workers } from './workers.js';
 
 const sum = (numbers: readonly number[]) => numbers.reduce((total, one) => total + one, 0);
@@ -27,28 +28,30 @@ const leastKiB = (spec: JobSpec) => spec.plan(1).memoryKiB;
 export class Pool {
   readonly settings = defaultSettings();
   readonly workers = new Workers(this.settings, {
-    onReport: (worker, report) => this.onReport(worker, report),
-    onLost: (worker, reason) => this.onLost(worker, reason),
-    onFreed: () => this.dispatch(),
+    onReport: (worker, report) => this.#onReport(worker, report),
+    onLost: (worker, reason) => this.#onLost(worker, reason),
+    onFreed: () => this.#dispatch(),
   });
   readonly queue = new Queue<Job>();
   readonly backgroundQueue = new Queue<Job>();
   /** A job that runs on the calling thread has no `RunningJob`. */
   readonly running = new Map<Job, RunningJob | undefined>();
+  readonly totals = { completed: 0, failed: 0, aborted: 0, refused: 0 };
   /** The job that each busy worker owns or helps with. */
-  private readonly assignments = new Map<PoolWorker, RunningJob>();
-  private isHeadWaitingForWorker = false;
-  private isSharingOutDue = false;
+  readonly #assignments = new Map<PoolWorker, RunningJob>();
+  #isHeadWaitingForWorker = false;
+  #isSharingOutDue = false;
 
   /** Throws if the job would have to wait in a full queue. */
   checkRoom(spec: JobSpec): void {
     const { maxQueue } = this.settings;
     if (this.queue.size < maxQueue || spec.isBackground) return;
-    const freeThreads = Math.max(1, this.workers.capacity) - this.runningJobs(false).length;
+    const freeThreads = Math.max(1, this.workers.capacity) - this.#runningJobs(false).length;
     const first = [...this.queue.take(freeThreads).map((job) => job.spec), spec].map(leastKiB);
-    if (this.queue.size - countStartable(first, freeThreads, this.budget()) < maxQueue) return;
+    if (this.queue.size - countStartable(first, freeThreads, this.#budget()) < maxQueue) return;
     // If its kernel cannot run at all, that is the better reason.
-    this.compileFor(spec);
+    this.#compileFor(spec);
+    this.count({ call: spec.call, outcome: 'refused', waitMs: 0, runMs: 0 });
     throw new HashlanesError(
       'QUEUE_FULL',
       `${spec.call}: the queue is full (maxQueue is ${maxQueue})`,
@@ -56,17 +59,27 @@ export class Pool {
   }
 
   submit(job: Job): void {
-    this.enqueue(job);
+    this.#enqueue(job);
     // Further back, a job can neither start nor recall a helper, and a burst of calls should be cheap.
-    if (this.queue.size <= this.settings.threads + 1 || job.spec.isBackground) this.dispatch();
+    if (this.queue.size <= this.settings.threads + 1 || job.spec.isBackground) this.#dispatch();
+  }
+
+  count(report: JobReport): void {
+    this.totals[report.outcome]++;
+    try {
+      this.settings.onJob?.(report);
+    } catch {
+      // A fault in someone's metrics must not fail a login.
+    }
   }
 
   configure(changes: Partial<Settings>): void {
-    const { createWorker } = this.settings;
+    const kindOfWorker = () => this.settings.createWorker ?? this.settings.workerSource;
+    const before = kindOfWorker();
     Object.assign(this.settings, changes);
-    if (this.settings.createWorker !== createWorker) this.workers.replaceAll();
+    if (kindOfWorker() !== before) this.workers.replaceAll();
     this.workers.applySettings();
-    this.dispatch();
+    this.#dispatch();
   }
 
   async shutdown(): Promise<void> {
@@ -79,19 +92,24 @@ export class Pool {
   /** How many threads background jobs may use: those that no other job has or waits for. */
   spareThreads(): number {
     if (this.queue.size > 0) return 0;
-    const wanted = this.runningJobs(false).map((job) => this.running.get(job)?.wantedThreads ?? 0);
+    const wanted = this.#runningJobs(false).map((job) => this.running.get(job)?.wantedThreads ?? 0);
     return Math.max(0, this.workers.capacity - sum(wanted));
   }
 
-  private runningJobs(isBackground: boolean): Job[] {
+  #runningJobs(isBackground: boolean): Job[] {
     return [...this.running.keys()].filter(({ spec }) => !spec.isBackground !== isBackground);
   }
 
-  private onWorkers(): RunningJob[] {
+  #onWorkers(): RunningJob[] {
     return [...this.running.values()].filter((running) => running !== undefined);
   }
 
-  budget(): Budget {
+  memoryKiB(): number {
+    const inline = [...this.running].map(([job, running]) => (running ? 0 : leastKiB(job.spec)));
+    return sum([...inline, ...[...this.workers.all].map(({ heldKiB }) => heldKiB)]);
+  }
+
+  #budget(): Budget {
     const sizes = [...this.running].map(
       ([job, running]) => running?.committedKiB ?? leastKiB(job.spec),
     );
@@ -99,7 +117,7 @@ export class Pool {
   }
 
   /** A job that comes back goes to its old place, which is near the front. */
-  private enqueue(job: Job, isComingBack = false): void {
+  #enqueue(job: Job, isComingBack = false): void {
     const queue = job.spec.isBackground ? this.backgroundQueue : this.queue;
     job.leaveQueue = queue.add(
       job,
@@ -107,61 +125,61 @@ export class Pool {
     );
     job.stop = () => {
       job.leaveQueue();
-      this.end(job);
+      this.#end(job);
     };
   }
 
   /** Takes back a job that its owner does not have, or no longer has. */
-  private requeue({ job, owner }: RunningJob): void {
-    this.release(owner);
+  #requeue({ job, owner }: RunningJob): void {
+    this.#release(owner);
     this.running.delete(job);
-    this.enqueue(job, true);
+    this.#enqueue(job, true);
   }
 
-  private assign(worker: PoolWorker, running: RunningJob): void {
-    this.assignments.set(worker, running);
+  #assign(worker: PoolWorker, running: RunningJob): void {
+    this.#assignments.set(worker, running);
     worker.isBusy = true;
     worker.wake();
   }
 
-  private release(worker: PoolWorker): void {
-    this.assignments.delete(worker);
+  #release(worker: PoolWorker): void {
+    this.#assignments.delete(worker);
     worker.isBusy = false;
     worker.promisedKiB = 0;
   }
 
   /** Brings the pool up to date after any change. */
-  private dispatch(): void {
+  #dispatch(): void {
     this.workers.tidy();
     // A worker that has come free is quicker than one that is still starting.
     if (this.workers.idle().some((worker) => worker.isReady)) {
-      for (const running of this.onWorkers()) if (!running.hasBegun) this.requeue(running);
+      for (const running of this.#onWorkers()) if (!running.hasBegun) this.#requeue(running);
     }
-    this.isHeadWaitingForWorker = false;
-    while (this.queue.first && this.start(this.queue.first));
+    this.#isHeadWaitingForWorker = false;
+    while (this.queue.first && this.#start(this.queue.first));
 
     // Not at once: in a burst of calls, the second would only have to recall the first one's helper.
-    if (this.isSharingOutDue) return;
-    this.isSharingOutDue = true;
+    if (this.#isSharingOutDue) return;
+    this.#isSharingOutDue = true;
     Promise.resolve().then(() => {
-      this.isSharingOutDue = false;
-      if (!this.isHeadWaitingForWorker) this.recruitHelpers();
-      while (this.backgroundQueue.first && this.start(this.backgroundQueue.first));
+      this.#isSharingOutDue = false;
+      if (!this.#isHeadWaitingForWorker) this.#recruitHelpers();
+      while (this.backgroundQueue.first && this.#start(this.backgroundQueue.first));
     });
   }
 
   /** Starts the first job of a queue, or prepares for that. Tells whether to try the first job again. */
-  private start(job: Job): boolean {
+  #start(job: Job): boolean {
     const { workers } = this;
     const { isBackground = false } = job.spec;
-    const budget = this.budget();
+    const budget = this.#budget();
     // Without a worker to spare, a background job would wait for as long as the load lasts.
     if (job.mustRunHere || (isBackground ? this.spareThreads() : workers.capacity) === 0) {
-      const isThreadTaken = this.runningJobs(isBackground).some(
+      const isThreadTaken = this.#runningJobs(isBackground).some(
         (other) => !this.running.get(other),
       );
       if (isThreadTaken || !(isBackground || fitsBudget(leastKiB(job.spec), budget))) return false;
-      this.runHere(job);
+      this.#runHere(job);
       return true;
     }
 
@@ -177,7 +195,7 @@ export class Pool {
 
     if (placement.action === 'wait for memory') return false;
     if (placement.action === 'wait for a worker') {
-      if (!isBackground) this.recallHelpers();
+      if (!isBackground) this.#recallHelpers();
       return false;
     }
     if (placement.action === 'end') {
@@ -185,19 +203,19 @@ export class Pool {
       return true;
     }
     const owner = placement.action === 'assign' ? placement.worker : workers.spawn();
-    this.runOnWorker(new RunningJob(job, owner, plan, canShare));
+    this.#runOnWorker(new RunningJob(job, owner, plan, canShare));
     return true;
   }
 
-  private recallHelpers(): void {
-    this.isHeadWaitingForWorker = true;
+  #recallHelpers(): void {
+    this.#isHeadWaitingForWorker = true;
     let wanted = this.queue.size;
-    for (const running of this.onWorkers()) wanted -= running.recallHelpers(wanted);
+    for (const running of this.#onWorkers()) wanted -= running.recallHelpers(wanted);
   }
 
   /** Runs a job on the calling thread, in time slices. */
-  private async runHere(job: Job): Promise<void> {
-    job.leaveQueue();
+  async #runHere(job: Job): Promise<void> {
+    job.start();
     this.running.set(job, undefined);
     job.stop = () => {}; // Its next step sees that it has failed.
     let outputs: Bytes[] | undefined;
@@ -205,6 +223,7 @@ export class Pool {
       // Also between jobs that each fit in one slice, the event loop must turn.
       await nextTurn();
       const options = {
+        runner: 'inline' as const,
         onProgress: (fraction: number) => job.report(fraction),
         isStopped: () => job.hasFailed,
         capacityKiB: this.settings.memoryBudgetKiB,
@@ -213,39 +232,39 @@ export class Pool {
     } catch (error) {
       job.fail(error);
     }
-    this.end(job, outputs);
+    this.#end(job, outputs);
   }
 
-  private runOnWorker(running: RunningJob): void {
+  #runOnWorker(running: RunningJob): void {
     const { job, owner } = running;
-    job.leaveQueue();
+    job.start();
     this.running.set(job, running);
-    this.assign(owner, running);
+    this.#assign(owner, running);
     owner.promisedKiB = running.plan.memoryKiB;
     job.stop = () => {
-      this.release(owner);
-      this.end(job);
+      this.#release(owner);
+      this.#end(job);
     };
-    if (owner.isReady) this.begin(running);
+    if (owner.isReady) this.#begin(running);
     // Compiles while the worker starts, which it does only once this thread's event loop has turned.
-    else nextTurn().then(() => this.buildsFor(running));
+    else nextTurn().then(() => this.#buildsFor(running));
   }
 
-  private begin(running: RunningJob): void {
-    const builds = this.buildsFor(running);
+  #begin(running: RunningJob): void {
+    const builds = this.#buildsFor(running);
     if (builds) running.begin(builds, this.workers.canShare, this.settings.memoryBudgetKiB);
   }
 
-  private compileFor({ call, kernels }: JobSpec): Build[] {
+  #compileFor({ call, kernels }: JobSpec): Build[] {
     const builds = kernels.map(selectBuild);
     for (const build of builds) compile(call, build);
     return builds;
   }
 
   /** The job's builds, compiled. Undefined if one does not compile: then the job is about to fail. */
-  private buildsFor({ job, plan, owner }: RunningJob): Build[] | undefined {
+  #buildsFor({ job, plan, owner }: RunningJob): Build[] | undefined {
     try {
-      const builds = this.compileFor(job.spec);
+      const builds = this.#compileFor(job.spec);
       const wantsShared = plan.memoryKiB > 0 && (owner.hasSharedMemory ?? this.workers.canShare);
       // An engine may have SharedArrayBuffer and no wasm threads.
       if (wantsShared && !compileShared(builds[0] as Build))
@@ -258,14 +277,14 @@ export class Pool {
   }
 
   /** Puts idle workers on jobs that can use them, and starts more if that would help. */
-  private recruitHelpers(): void {
+  #recruitHelpers(): void {
     const idle = this.workers.idle();
     const ready = idle.filter((worker) => worker.isReady);
     let missing = ready.length - idle.length; // Those still starting are on their way.
 
-    for (const running of this.onWorkers()) {
+    for (const running of this.#onWorkers()) {
       for (const worker of ready.splice(0, running.hasBegun ? running.freeSlots : 0)) {
-        this.assign(worker, running);
+        this.#assign(worker, running);
         running.addHelper(worker);
       }
       // On a first call, the helpers start while the owner does.
@@ -274,25 +293,25 @@ export class Pool {
     for (; missing > 0 && this.workers.maySpawn; missing--) this.workers.spawn();
   }
 
-  private onReport(worker: PoolWorker, report: Report): void {
-    const running = this.assignments.get(worker);
+  #onReport(worker: PoolWorker, report: Report): void {
+    const running = this.#assignments.get(worker);
     if (report.type === 'ready') {
-      if (running) this.begin(running);
-      this.dispatch();
+      if (running) this.#begin(running);
+      this.#dispatch();
     } else if (report.type === 'progress') {
       running?.job.report(report.fraction);
     } else if (report.type === 'unshared') {
       running?.dismissHelpers();
     } else if (running) {
       if (report.failure && !report.failure.code) worker.lose(report.failure.message);
-      else if (worker === running.owner) this.onOwnerDone(running, report);
-      else this.onHelperDone(worker, running);
+      else if (worker === running.owner) this.#onOwnerDone(running, report);
+      else this.#onHelperDone(worker, running);
     }
   }
 
-  private onOwnerDone(running: RunningJob, { outputs, failure, redo }: Outcome): void {
+  #onOwnerDone(running: RunningJob, { outputs, failure, redo }: Outcome): void {
     const { job, owner, builds } = running;
-    this.release(owner);
+    this.#release(owner);
     running.dismissHelpers();
     if (failure?.code) job.fail(new HashlanesError(failure.code, failure.message));
     if (redo) {
@@ -305,38 +324,39 @@ export class Pool {
       }
     }
     if (redo && !job.hasFailed) {
-      this.requeue(running);
-      this.dispatch();
+      this.#requeue(running);
+      this.#dispatch();
     } else {
-      this.end(job, outputs);
+      this.#end(job, outputs);
     }
   }
 
-  private onHelperDone(helper: PoolWorker, running: RunningJob): void {
-    this.release(helper);
+  #onHelperDone(helper: PoolWorker, running: RunningJob): void {
+    this.#release(helper);
     running.removeHelper(helper);
-    this.dispatch();
+    this.#dispatch();
   }
 
-  private onLost(worker: PoolWorker, reason: string): void {
-    const running = this.assignments.get(worker);
-    this.release(worker);
+  #onLost(worker: PoolWorker, reason: string): void {
+    const running = this.#assignments.get(worker);
+    this.#release(worker);
     if (running && !running.hasBegun) {
-      this.requeue(running);
+      this.#requeue(running);
     } else if (running && this.running.get(running.job) === running) {
       running.loseWorker(worker, reason);
       if (worker === running.owner) {
         running.dismissHelpers();
-        this.end(running.job);
+        this.#end(running.job);
       }
     }
-    this.dispatch();
+    this.#dispatch();
   }
 
-  private end(job: Job, outputs?: Bytes[]): void {
+  #end(job: Job, outputs?: Bytes[]): void {
     this.running.delete(job);
     // The caller's code runs in here, and may call back into the pool.
-    job.end(outputs);
-    this.dispatch();
+    const report = job.end(outputs);
+    if (!job.spec.isBackground) this.count(report);
+    this.#dispatch();
   }
 }

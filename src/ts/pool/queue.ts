@@ -8,14 +8,14 @@ interface Link<Item> {
 export class Queue<Item> {
   size = 0;
   /** Stands before the first link and after the last. */
-  private readonly ends = {} as Link<Item>;
+  readonly #ends = {} as Link<Item>;
 
   constructor() {
-    this.ends.previous = this.ends.next = this.ends;
+    this.#ends.previous = this.#ends.next = this.#ends;
   }
 
   get first(): Item | undefined {
-    return this.ends.next.item;
+    return this.#ends.next.item;
   }
 
   /**
@@ -23,8 +23,8 @@ export class Queue<Item> {
    * removes it, to be called once.
    */
   add(item: Item, isAheadOf?: (other: Item) => boolean): () => void {
-    let next = isAheadOf ? this.ends.next : this.ends;
-    while (next !== this.ends && !isAheadOf?.(next.item)) next = next.next;
+    let next = isAheadOf ? this.#ends.next : this.#ends;
+    while (next !== this.#ends && !isAheadOf?.(next.item)) next = next.next;
     const link = { item, previous: next.previous, next };
     next.previous = link.previous.next = link;
     this.size++;
@@ -38,7 +38,7 @@ export class Queue<Item> {
   /** The first items, at most `count` of them. */
   take(count: number): Item[] {
     const items = [];
-    for (let link = this.ends.next; link !== this.ends && items.length < count; link = link.next)
+    for (let link = this.#ends.next; link !== this.#ends && items.length < count; link = link.next)
       items.push(link.item);
     return items;
   }

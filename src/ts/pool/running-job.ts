@@ -21,9 +21,9 @@ export class RunningJob {
   /** Whether the owner has the job. */
   hasBegun = false;
   /** The thread index of each. */
-  private readonly helpers = new Map<PoolWorker, number>();
-  private readonly recalled = new Set<PoolWorker>();
-  private needsNoMoreHelp = false;
+  readonly #helpers = new Map<PoolWorker, number>();
+  readonly #recalled = new Set<PoolWorker>();
+  #needsNoMoreHelp = false;
 
   constructor(job: Job, owner: PoolWorker, plan: Plan, canShare: boolean) {
     this.job = job;
@@ -41,12 +41,12 @@ export class RunningJob {
 
   /** How many more helpers it could use. */
   get freeSlots(): number {
-    return this.needsNoMoreHelp || this.job.hasFailed ? 0 : this.slots - 1 - this.helpers.size;
+    return this.#needsNoMoreHelp || this.job.hasFailed ? 0 : this.slots - 1 - this.#helpers.size;
   }
 
   /** How many threads it has or could use. */
   get wantedThreads(): number {
-    return 1 + this.helpers.size + this.freeSlots;
+    return 1 + this.#helpers.size + this.freeSlots;
   }
 
   /** Sends the job to its owner, which is ready. Throws if a kernel does not compile. */
@@ -76,10 +76,10 @@ export class RunningJob {
   }
 
   addHelper(helper: PoolWorker): void {
-    const taken = [...this.helpers.values()];
+    const taken = [...this.#helpers.values()];
     let threadIndex = 1;
     while (taken.includes(threadIndex)) threadIndex++;
-    this.helpers.set(helper, threadIndex);
+    this.#helpers.set(helper, threadIndex);
     this.owner.guests.add(helper);
 
     const { port1, port2 } = newChannel();
@@ -90,24 +90,24 @@ export class RunningJob {
 
   /** Asks up to `count` helpers back for other jobs. Returns how many are on their way. */
   recallHelpers(count: number): number {
-    for (const helper of this.helpers.keys()) {
-      if (this.recalled.size >= count) break;
-      if (!this.recalled.has(helper)) helper.send({ type: 'stop' });
-      this.recalled.add(helper);
+    for (const helper of this.#helpers.keys()) {
+      if (this.#recalled.size >= count) break;
+      if (!this.#recalled.has(helper)) helper.send({ type: 'stop' });
+      this.#recalled.add(helper);
     }
-    return this.recalled.size;
+    return this.#recalled.size;
   }
 
   /** A helper that leaves without being asked has found that no work remains. */
   removeHelper(helper: PoolWorker): void {
-    this.helpers.delete(helper);
-    if (!this.recalled.delete(helper)) this.needsNoMoreHelp = true;
+    this.#helpers.delete(helper);
+    if (!this.#recalled.delete(helper)) this.#needsNoMoreHelp = true;
   }
 
   /** For when no invitation will come any more: a helper may still be waiting for one. */
   dismissHelpers(): void {
-    this.needsNoMoreHelp = true;
-    for (const helper of this.helpers.keys()) helper.send({ type: 'stop' });
+    this.#needsNoMoreHelp = true;
+    for (const helper of this.#helpers.keys()) helper.send({ type: 'stop' });
   }
 
   /** Fails the job. If it was a helper that died, the owner still wipes the memory and reports. */
@@ -115,7 +115,7 @@ export class RunningJob {
     const message = `${this.job.spec.call}: a worker died during the job (${reason})`;
     this.job.fail(new HashlanesError('WORKER_FAILED', message));
 
-    const deadThread = this.helpers.get(worker);
+    const deadThread = this.#helpers.get(worker);
     if (deadThread === undefined) return;
     this.removeHelper(worker);
     this.owner.send({ type: 'stop', deadThread });

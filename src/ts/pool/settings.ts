@@ -2,6 +2,7 @@ import { hardware } from '#platform';
 import type { Range } from '../common/bytes.js';
 import { readBoolean, readCallback, readInteger, readOptions } from '../common/options.js';
 import type { WorkerLike } from '../platform/types.js';
+import type { JobReport } from './totals.js';
 
 /** Settings of the worker pool. Those left out keep their present values. */
 export interface PoolOptions {
@@ -18,6 +19,8 @@ export interface PoolOptions {
   idleTimeoutMs?: number | undefined;
   /** Starts a worker that runs `hashlanes/worker`. `null` goes back to the built-in worker. */
   createWorker?: (() => WorkerLike) | null | undefined;
+  /** Hears of each job that derives a key or checks a password, as it ends. What it throws is dropped. */
+  onJob?: ((report: JobReport) => void) | null | undefined;
   /** `false` forces the scalar builds. Default: `true`, which uses SIMD128 where the engine has it. */
   simd?: boolean | undefined;
 }
@@ -28,6 +31,9 @@ export interface Settings {
   maxQueue: number;
   idleTimeoutMs: number;
   createWorker: (() => WorkerLike) | null;
+  onJob: ((report: JobReport) => void) | null;
+  /** The code of the built-in worker. */
+  workerSource: string;
 }
 
 export function defaultSettings(): Settings {
@@ -38,6 +44,8 @@ export function defaultSettings(): Settings {
     maxQueue: 2 ** 16,
     idleTimeoutMs: 30_000,
     createWorker: null,
+    onJob: null,
+    workerSource: KDF_WORKER_SOURCE,
   };
 }
 
@@ -51,20 +59,17 @@ export function readPoolOptions(options: unknown): Partial<Settings> & { simd?: 
     idleTimeoutMs: [0, Infinity],
   } satisfies Record<string, Range>;
   const numbers = Object.keys(ranges) as (keyof typeof ranges)[];
-  const { createWorker, simd, ...given } = readOptions(call, options, [
-    ...numbers,
-    'createWorker',
-    'simd',
-  ]);
+  const callbacks = ['createWorker', 'onJob'] as const;
+  const { simd, ...given } = readOptions(call, options, [...numbers, ...callbacks, 'simd']);
 
   const changes: Partial<Settings> & { simd?: boolean } = {};
   for (const name of numbers) {
     if (given[name] !== undefined)
       changes[name] = readInteger(call, name, given[name], ranges[name]);
   }
-  if (createWorker !== undefined) {
-    changes.createWorker =
-      readCallback<() => WorkerLike>(call, 'createWorker', createWorker ?? undefined) ?? null;
+  for (const name of callbacks) {
+    if (given[name] !== undefined)
+      changes[name] = readCallback<never>(call, name, given[name] ?? undefined) ?? null;
   }
   if (simd !== undefined) changes.simd = readBoolean(call, 'simd', simd) === true;
   return changes;

@@ -1,4 +1,4 @@
-import { now, whyMemoryCannotBeShared, workersThatFit } from '#platform';
+import { now, startWorker, whyMemoryCannotBeShared, workersThatFit } from '#platform';
 import type { Report } from '../task/messages.js';
 import { PoolWorker } from './pool-worker.js';
 import type { Settings } from './settings.js';
@@ -29,41 +29,41 @@ export class Workers {
   /** Set when a job finds that memory cannot be shared. */
   whySharingFailed: string | undefined;
 
-  private readonly settings: Settings;
-  private readonly listener: WorkersListener;
-  private readonly maxWorkers = workersThatFit();
-  private readonly exiting = new Set<Promise<void>>();
+  readonly #settings: Settings;
+  readonly #listener: WorkersListener;
+  readonly #maxWorkers = workersThatFit();
+  readonly #exiting = new Set<Promise<void>>();
   /** What the latest worker to start said about itself. */
-  private greeting: { readonly whyUnshared: string | undefined } | undefined;
-  private startFailure: { readonly reason: string; readonly at: number } | undefined;
+  #greeting: { readonly whyUnshared: string | undefined } | undefined;
+  #startFailure: { readonly reason: string; readonly at: number } | undefined;
 
   constructor(settings: Settings, listener: WorkersListener) {
-    this.settings = settings;
-    this.listener = listener;
+    this.#settings = settings;
+    this.#listener = listener;
   }
 
   /** The most workers that the settings and the process's limits allow. */
   get limit(): number {
-    return Math.min(this.settings.threads, this.maxWorkers);
+    return Math.min(this.#settings.threads, this.#maxWorkers);
   }
 
   /** How many workers there can be at present. */
   get capacity(): number {
-    return this.whyStartFailed() ? Math.min(this.all.size, this.limit) : this.limit;
+    return this.#whyStartFailed() ? Math.min(this.all.size, this.limit) : this.limit;
   }
 
   /** The best mode on present knowledge, and what prevents a better one. */
   mode(): { mode: Mode; reason?: string } {
-    const { threads } = this.settings;
+    const { threads } = this.#settings;
     const whyFewer =
-      this.whyStartFailed() ??
+      this.#whyStartFailed() ??
       (this.limit < threads
         ? 'the limit on address space leaves too little for workers'
         : `threads is ${threads === 0 ? 'set to 0' : 1}`);
     if (this.capacity === 0) return { mode: 'inline', reason: whyFewer };
     const reason =
       whyMemoryCannotBeShared() ??
-      this.greeting?.whyUnshared ??
+      this.#greeting?.whyUnshared ??
       this.whySharingFailed ??
       (this.capacity === 1 ? whyFewer : undefined);
     return reason ? { mode: 'worker', reason } : { mode: 'threads' };
@@ -75,7 +75,7 @@ export class Workers {
 
   /** Makes `mode` rest on a worker that really started, or failed to. */
   async prove(): Promise<void> {
-    if (this.greeting && !this.startFailure) return;
+    if (this.#greeting && !this.#startFailure) return;
     if ([...this.all].every((worker) => worker.isRetiring) && this.maySpawn) this.spawn();
     await this.allStarted();
   }
@@ -94,9 +94,10 @@ export class Workers {
   }
 
   spawn(): PoolWorker {
-    const worker = new PoolWorker(this.settings.createWorker, {
-      onReport: (sender, report) => this.onReport(sender, report),
-      onLost: (lost, reason) => this.onLost(lost, reason),
+    const { createWorker, workerSource } = this.#settings;
+    const worker = new PoolWorker(createWorker ?? (() => startWorker(workerSource)), {
+      onReport: (sender, report) => this.#onReport(sender, report),
+      onLost: (lost, reason) => this.#onLost(lost, reason),
       onIdleTimeout: (idle) => this.end(idle),
     });
     this.all.add(worker);
@@ -108,13 +109,13 @@ export class Workers {
     for (const worker of this.all) {
       if (worker.isBusy) continue;
       if (worker.isRetiring || this.all.size > this.limit) this.end(worker);
-      else worker.rest(this.settings.idleTimeoutMs);
+      else worker.rest(this.#settings.idleTimeoutMs);
     }
   }
 
   /** Makes idle workers count their idle time anew, and gives a failed start another try. */
   applySettings(): void {
-    this.forgetFailures();
+    this.#forgetFailures();
     for (const worker of this.all) worker.wake();
   }
 
@@ -122,14 +123,14 @@ export class Workers {
   async retireAll(): Promise<void> {
     const workers = [...this.all];
     for (const worker of workers) worker.isRetiring = true;
-    this.forgetFailures();
+    this.#forgetFailures();
     this.tidy();
-    await Promise.all([...this.exiting, ...workers.map((worker) => worker.exited)]);
+    await Promise.all([...this.#exiting, ...workers.map((worker) => worker.exited)]);
   }
 
-  /** For a new `createWorker`, about which nothing is known yet. */
+  /** For another kind of worker, about which nothing is known yet. */
   replaceAll(): void {
-    this.greeting = undefined;
+    this.#greeting = undefined;
     this.retireAll();
   }
 
@@ -138,13 +139,13 @@ export class Workers {
     if (!this.all.delete(worker)) return;
     const { exited, guests, heldKiB } = worker;
     worker.terminate();
-    this.exiting.add(exited);
-    exited.then(() => this.exiting.delete(exited));
+    this.#exiting.add(exited);
+    exited.then(() => this.#exiting.delete(exited));
 
     this.endingKiB += heldKiB;
     Promise.all([worker, ...guests].map((holder) => holder.exited)).then(() => {
       this.endingKiB -= heldKiB;
-      this.listener.onFreed();
+      this.#listener.onFreed();
     });
     exited.then(() => {
       for (const other of this.all) other.guests.delete(worker);
@@ -155,28 +156,28 @@ export class Workers {
     }
   }
 
-  private whyStartFailed(): string | undefined {
-    const failure = this.startFailure;
+  #whyStartFailed(): string | undefined {
+    const failure = this.#startFailure;
     return failure && now() - failure.at < RETRY_START_AFTER_MS ? failure.reason : undefined;
   }
 
-  private forgetFailures(): void {
-    this.startFailure = this.whySharingFailed = undefined;
+  #forgetFailures(): void {
+    this.#startFailure = this.whySharingFailed = undefined;
   }
 
-  private onReport(worker: PoolWorker, report: Report): void {
+  #onReport(worker: PoolWorker, report: Report): void {
     if (report.type === 'ready' && !worker.isRetiring) {
-      this.greeting = report;
-      if (!this.whyStartFailed()) this.startFailure = undefined;
+      this.#greeting = report;
+      if (!this.#whyStartFailed()) this.#startFailure = undefined;
     }
     if (report.type === 'unshared') this.whySharingFailed = report.why;
-    this.listener.onReport(worker, report);
+    this.#listener.onReport(worker, report);
   }
 
-  private onLost(worker: PoolWorker, reason: string): void {
+  #onLost(worker: PoolWorker, reason: string): void {
     if (!worker.isReady && !worker.isRetiring)
-      this.startFailure = { reason: `a worker could not start: ${reason}`, at: now() };
+      this.#startFailure = { reason: `a worker could not start: ${reason}`, at: now() };
     this.end(worker);
-    this.listener.onLost(worker, reason);
+    this.#listener.onLost(worker, reason);
   }
 }

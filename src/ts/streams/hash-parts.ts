@@ -2,7 +2,7 @@ import { canPostBlob, isFile } from '#platform';
 import { refuseExtra } from '../common/arguments.js';
 import { fileChanged } from '../common/errors.js';
 import { readInteger } from '../common/options.js';
-import type { Hash } from '../hashes/types.js';
+import type { Hash, PlainHash } from '../hashes/types.js';
 import type { FileRange } from '../platform/types.js';
 import { watchAbort } from '../pool/abort.js';
 import { endsAtSize, fileSource } from './file-source.js';
@@ -19,7 +19,7 @@ import {
 } from './progress.js';
 import { pump } from './pump.js';
 import { isBlob, openSource, type StreamSource } from './source.js';
-import { type Digests, type PlainHash, readTargetOptions, Targets } from './targets.js';
+import { type Digests, readTargetOptions, Targets } from './targets.js';
 
 /** Options of `hashParts`. */
 export interface PartsOptions extends StreamOptions {

@@ -8,8 +8,9 @@ import {
 } from '../hashes/digest-task.js';
 import type { Transfer } from '../hashes/session.js';
 import type { HashState } from '../hashes/state.js';
+import { portableFacts } from '../hashes/task-session.js';
 import type { FileRange } from '../platform/types.js';
-import { submit } from '../pool/api.js';
+import { submitHashJob } from '../pool/api.js';
 
 /** What a job of a stage gives. */
 interface Hashed {
@@ -93,13 +94,11 @@ export class Stage {
     leavesPosition: number | undefined,
   ): Promise<Hashed> {
     const { call, state, signal } = this;
-    const { name, constants, stride, holdBack, kernel, table } = state.spec;
     const isLeaves = leavesPosition !== undefined;
     // Options that are byte strings matter only at the start and the end, and may be secret.
     const values = state.config.values.map((value) => (typeof value === 'number' ? value : EMPTY));
     const parameters: DigestParameters = {
-      facts: { name, constants, stride, holdBack, kernel: { layout: kernel.layout } },
-      table: table?.(),
+      facts: portableFacts(state.spec),
       config: { ...state.config, values },
       position: leavesPosition ?? state.position,
       isLeaves,
@@ -111,8 +110,15 @@ export class Stage {
       batch,
     ];
     const plan = () => ({ parameters, memoryKiB: 0, threads: 1 });
-    const spec = { call, task: digestTask, kernels: [kernel], inputs, plan, isBackground: true };
-    const [result, returned] = (await submit(spec, { signal })) as [Bytes, Bytes];
+    const spec = {
+      call,
+      task: digestTask,
+      kernels: [state.spec.kernel],
+      inputs,
+      plan,
+      isBackground: true,
+    };
+    const [result, returned] = (await submitHashJob(spec, { signal })) as [Bytes, Bytes];
     return { result, batch: returned };
   }
 

@@ -1,5 +1,5 @@
 // What a call for files and streams feeds: a hash, a hasher, or an array of them.
-import type { Bytes, Input } from '../common/bytes.js';
+import type { Bytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readOptions } from '../common/options.js';
 import { optionNames, toConfig } from '../hashes/config.js';
@@ -7,13 +7,7 @@ import { checkTakesMessage, specOf } from '../hashes/define.js';
 import { CheckedHasher, type Engine } from '../hashes/hasher.js';
 import type { GivenOptions } from '../hashes/spec.js';
 import { type HashState, startState } from '../hashes/state.js';
-import type { Hasher } from '../hashes/types.js';
-
-/** A hash that needs no options. For one that does, use its hasher. */
-export interface PlainHash {
-  (input: Input): Bytes;
-  create(): Hasher;
-}
+import type { Hasher, PlainHash } from '../hashes/types.js';
 
 /** A hasher, or any hashes and hashers that share one pass over the input. */
 export type HashTargets = Hasher | readonly (PlainHash | Hasher)[];

@@ -1,6 +1,7 @@
 // The contract between the work and whoever runs it. The same task runs in a worker, in time slices
 // on the calling thread, or in one go.
 import type { Bytes } from '../common/bytes.js';
+import type { Runner } from '../platform/types.js';
 import type { KernelInstance } from '../wasm/arena.js';
 import type { KdfLayout, Kernel } from '../wasm/kernel.js';
 
@@ -30,8 +31,7 @@ export type RunParts = (shape: Shape, doPart: DoPart) => Steps<void>;
 export interface TaskContext {
   /** The public call, for error messages. */
   readonly call: string;
-  /** On one of the pool's workers, a step may block, as in reading a file. */
-  readonly isOnWorker: boolean;
+  readonly runner: Runner;
   /** A module for each of the job's kernels. */
   readonly modules: readonly WebAssembly.Module[];
   /** The first kernel, on a memory of the planned size. Helpers share that memory. */

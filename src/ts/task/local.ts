@@ -21,6 +21,7 @@ let spare: WeakRef<Arena> | undefined;
 
 export interface LocalOptions {
   readonly onProgress?: ProgressCallback | undefined;
+  readonly runner: 'inline' | 'sync';
   readonly isStopped?: () => boolean;
   /** How far the memory may grow for later jobs. Default: not at all. */
   readonly capacityKiB?: number;
@@ -29,7 +30,7 @@ export interface LocalOptions {
 /** The steps of a job on this thread alone. The caller wipes the inputs. */
 export function* executeHere(
   { call, task, kernels, inputs, plan }: JobSpec,
-  { onProgress, isStopped, capacityKiB = 0 }: LocalOptions,
+  { runner, onProgress, isStopped, capacityKiB = 0 }: LocalOptions,
 ): Steps<Bytes[] | undefined> {
   const { parameters, memoryKiB } = plan(1);
   let arena: Arena | undefined;
@@ -39,7 +40,7 @@ export function* executeHere(
       const modules = builds.map((build) => compile(call, build));
       const context: TaskContext = {
         call,
-        isOnWorker: false,
+        runner,
         modules,
         open(layout) {
           arena ??= spare?.deref() ?? new Arena();
@@ -74,7 +75,9 @@ export function runSync(spec: JobSpec, callback?: ProgressCallback): Bytes {
     callback?.(fraction);
   }
   try {
-    [output] = runAtOnce(executeHere(spec, { onProgress: callback && onProgress })) as Bytes[];
+    [output] = runAtOnce(
+      executeHere(spec, { runner: 'sync', onProgress: callback && onProgress }),
+    ) as Bytes[];
     onProgress(1);
     return output as Bytes;
   } catch (error) {

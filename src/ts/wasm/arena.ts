@@ -39,9 +39,9 @@ export function instantiate(
 export class Arena {
   /** The largest work area that the memory can grow to. 0 if no later job can use it. */
   capacityKiB = 0;
-  private instance: KernelInstance | undefined;
-  private constantsEnd = 0;
-  private isShared = false;
+  #instance: KernelInstance | undefined;
+  #constantsEnd = 0;
+  #isShared = false;
 
   /** The kernel, on a memory for this job. */
   open(
@@ -56,15 +56,15 @@ export class Arena {
     const pages = pagesFor(memoryKiB);
 
     const reuse = () => {
-      const { instance } = this;
-      const fits = memoryKiB <= this.capacityKiB && isShared === this.isShared && !layout.is64Bit;
+      const instance = this.#instance;
+      const fits = memoryKiB <= this.capacityKiB && isShared === this.#isShared && !layout.is64Bit;
       if (!instance || !fits) return undefined;
       const missing = pages - instance.memory.buffer.byteLength / PAGE_BYTES;
       if (missing > 0) instance.memory.grow(missing);
       if (instance.module === module) return instance;
       // If instantiating fails, the old kernel must not be used without its constants.
-      this.instance = undefined;
-      new Uint8Array(instance.memory.buffer).fill(0, 0, this.constantsEnd);
+      this.#instance = undefined;
+      new Uint8Array(instance.memory.buffer).fill(0, 0, this.#constantsEnd);
       return instantiate(module, instance.memory);
     };
 
@@ -77,7 +77,7 @@ export class Arena {
       } as const;
       const instance = instantiate(module, new WebAssembly.Memory(type));
       this.capacityKiB = layout.is64Bit ? 0 : (maxPages * PAGE_BYTES - layout.job.work) / 1024;
-      this.isShared = isShared;
+      this.#isShared = isShared;
       return instance;
     };
 
@@ -88,8 +88,8 @@ export class Arena {
       try {
         const instance = attempt();
         if (!instance) continue;
-        this.instance = instance;
-        this.constantsEnd = layout.job.state;
+        this.#instance = instance;
+        this.#constantsEnd = layout.job.state;
         return instance;
       } catch (error) {
         refusal = error;

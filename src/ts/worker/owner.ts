@@ -73,7 +73,7 @@ export function own(command: RunCommand, task: Task): Assignment {
     try {
       const context = {
         call,
-        isOnWorker: true,
+        runner: 'worker' as const,
         modules: builds.map(plainModule),
         open,
         runParts,

@@ -1,0 +1,168 @@
+import { refuseExtra } from '../common/arguments.js';
+import type { Bytes, Input, Range } from '../common/bytes.js';
+import { readCallback, readInteger, readOptions } from '../common/options.js';
+import { readConfig } from '../hashes/config.js';
+import { secureSpecOf } from '../hashes/define.js';
+import { type Pbkdf2Parameters, pbkdf2Task } from '../hashes/pbkdf2-task.js';
+import type { HashSpec } from '../hashes/spec.js';
+import { portableFacts } from '../hashes/task-session.js';
+import type { PlainHash } from '../hashes/types.js';
+import { copyInputs } from '../kdf/job.js';
+import { submitHashJob } from '../pool/api.js';
+import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
+import type { JobSpec, ProgressCallback } from '../task/contract.js';
+import { runSync } from '../task/local.js';
+
+/** Options of `pbkdf2Sync`. */
+export interface Pbkdf2SyncOptions extends Pick<JobOptions, 'onProgress'> {
+  /** Required, because a changed default would change your keys. OWASP asks for 600,000 with SHA-256. */
+  iterations: number;
+  /** In bytes. Default: that of the hash. Each further hash's length costs you, and not an attacker, as much again. */
+  outputLength?: number | undefined;
+}
+
+/** Options of `pbkdf2`. */
+export interface Pbkdf2Options extends Pbkdf2SyncOptions, JobOptions {}
+
+export interface Pbkdf2Costs {
+  readonly iterations: number;
+  readonly outputLength: number;
+}
+
+const INPUT_LENGTHS: Range = [0, 0xffff_ffff];
+export const ITERATION_COUNTS: Range = [1, 0xffff_ffff];
+
+/** WebAssembly cannot reach the processor's SHA instructions, and the platform can. */
+const NATIVE_NAMES: Readonly<Record<string, string>> = {
+  sha1: 'SHA-1',
+  sha224: 'SHA-224',
+  sha256: 'SHA-256',
+  sha384: 'SHA-384',
+  sha512: 'SHA-512',
+  sha512_256: 'SHA-512/256',
+};
+
+/** A few seconds. The platform's PBKDF2 cannot be stopped, so after an abort it keeps its worker until then. */
+const MAX_NATIVE_WORK = 10_000_000;
+
+/** The iterations of all the blocks of a key together. */
+export const pbkdf2Work = (hashLength: number, { iterations, outputLength }: Pbkdf2Costs) =>
+  iterations * Math.ceil(outputLength / hashLength);
+
+function pbkdf2Job(
+  call: string,
+  spec: HashSpec,
+  costs: Pbkdf2Costs,
+  [password, salt]: readonly unknown[],
+  wantsProgress: boolean,
+): JobSpec {
+  // Nor does the platform's report progress.
+  const isNative = !wantsProgress && pbkdf2Work(spec.outputLength, costs) <= MAX_NATIVE_WORK;
+  const parameters: Pbkdf2Parameters = {
+    facts: portableFacts(spec),
+    config: readConfig(call, spec, undefined),
+    blockLength: spec.blockLength,
+    iterations: costs.iterations,
+    outputLength: costs.outputLength,
+    nativeName: isNative ? NATIVE_NAMES[spec.name] : undefined,
+  };
+  const inputs = copyInputs(call, [
+    ['password', password, INPUT_LENGTHS],
+    ['salt', salt, INPUT_LENGTHS],
+  ]);
+  const plan = () => ({ parameters, memoryKiB: 0, threads: 1 });
+  return { call, task: pbkdf2Task, kernels: [spec.kernel], inputs, plan };
+}
+
+/** On the pool, for costs that are checked. */
+export async function runPbkdf2(
+  call: string,
+  hash: PlainHash,
+  costs: Pbkdf2Costs,
+  inputs: readonly [password: unknown, salt: unknown],
+  controls: JobOptions,
+): Promise<Bytes> {
+  const job = pbkdf2Job(
+    call,
+    secureSpecOf(call, hash),
+    costs,
+    inputs,
+    controls.onProgress !== undefined,
+  );
+  return (await submitHashJob(job, controls))[0] as Bytes;
+}
+
+function readCosts(
+  call: string,
+  hash: unknown,
+  given: Partial<Record<keyof Pbkdf2Costs, unknown>>,
+): Pbkdf2Costs {
+  const { outputLength = secureSpecOf(call, hash).outputLength } = given;
+  return {
+    iterations: readInteger(call, 'iterations', given.iterations, ITERATION_COUNTS),
+    outputLength: readInteger(call, 'outputLength', outputLength, [1, 0x4000_0000]),
+  };
+}
+
+/**
+ * Derives a key with PBKDF2 (RFC 8018), off the calling thread. It needs next to no memory, so
+ * graphics cards guess at it quickly: choose it to match existing data, and `argon2id` for new.
+ * SHA-1 and SHA-2 run in the platform's own, faster PBKDF2, unless you pass `onProgress`.
+ *
+ * @example
+ * const key = await pbkdf2(sha256, password, salt, { iterations: 600_000 });
+ */
+export function pbkdf2(
+  hash: PlainHash,
+  password: Input,
+  salt: Input,
+  options: Pbkdf2Options,
+): Promise<Bytes>;
+export async function pbkdf2(
+  hash: PlainHash,
+  password: Input,
+  salt: Input,
+  options: unknown,
+  extra?: unknown,
+): Promise<Bytes> {
+  const call = 'pbkdf2';
+  secureSpecOf(call, hash);
+  refuseExtra(call, extra);
+  const given = readOptions(call, options, ['iterations', 'outputLength', ...CONTROL_NAMES]);
+  return runPbkdf2(
+    call,
+    hash,
+    readCosts(call, hash, given),
+    [password, salt],
+    readControls(call, given),
+  );
+}
+
+/** {@link pbkdf2} on the calling thread, which it blocks. For scripts and your own workers. */
+export function pbkdf2Sync(
+  hash: PlainHash,
+  password: Input,
+  salt: Input,
+  options: Pbkdf2SyncOptions,
+): Bytes;
+export function pbkdf2Sync(
+  hash: PlainHash,
+  password: Input,
+  salt: Input,
+  options: unknown,
+  extra?: unknown,
+): Bytes {
+  const call = 'pbkdf2Sync';
+  const spec = secureSpecOf(call, hash);
+  refuseExtra(call, extra);
+  const given = readOptions(call, options, ['iterations', 'outputLength', 'onProgress']);
+  const onProgress = readCallback<ProgressCallback>(call, 'onProgress', given.onProgress);
+  const job = pbkdf2Job(
+    call,
+    spec,
+    readCosts(call, hash, given),
+    [password, salt],
+    onProgress !== undefined,
+  );
+  return runSync(job, onProgress);
+}

@@ -1,0 +1,132 @@
+// `hashlanes/compat/argon2`: the calls of the npm package `argon2`, with its options and defaults.
+// Like that package, it passes over options that it does not know.
+import { requestArgon2, runArgon2 } from '../algorithms/argon2/job.js';
+import {
+  COST_NAMES,
+  OUTPUT_LENGTHS,
+  readCosts,
+  readVersion,
+  toParameters,
+  VARIANTS,
+} from '../algorithms/argon2/parameters.js';
+import { encodeUnpaddedBase64 } from '../common/base64.js';
+import type { Bytes, Input } from '../common/bytes.js';
+import { readInteger } from '../common/options.js';
+import { parsePasswordHash, writeStored } from '../passwords/argon2-string.js';
+import type { PasswordLimits } from '../passwords/limits.js';
+import { verifyPassword } from '../passwords/passwords.js';
+import { randomSalt } from '../passwords/salt.js';
+
+export type { Bytes, Input, PasswordLimits };
+
+/** A value of the option `type`. */
+export const argon2d = 0;
+/** A value of the option `type`. */
+export const argon2i = 1;
+/** A value of the option `type`, and its default. */
+export const argon2id = 2;
+
+/** Options of `hash`. */
+export interface Options {
+  /** Default: 32. */
+  hashLength?: number | undefined;
+  /** Default: 3. */
+  timeCost?: number | undefined;
+  /** In KiB. Default: 65,536. */
+  memoryCost?: number | undefined;
+  /** Default: 4. */
+  parallelism?: number | undefined;
+  type?: 0 | 1 | 2 | undefined;
+  /** Default: 0x13. */
+  version?: number | undefined;
+  /** Default: 16 random bytes. */
+  salt?: Input | undefined;
+  associatedData?: Input | undefined;
+  secret?: Input | undefined;
+}
+
+/** Node's `Buffer` where there is one, and else a `Uint8Array`. */
+export type RawHash = typeof globalThis extends { Buffer: { alloc(size: number): infer Type } }
+  ? Type
+  : Bytes;
+
+function withDefaults(options: Options | null | undefined) {
+  const {
+    hashLength = 32,
+    timeCost = 3,
+    memoryCost = 65_536,
+    parallelism = 4,
+    type = argon2id,
+    version = 0x13,
+  } = options ?? {};
+  return {
+    hashLength,
+    type,
+    version,
+    costs: { memoryKiB: memoryCost, passes: timeCost, parallelism },
+  };
+}
+
+/** Hashes a password, to a PHC string or with `raw` to bytes. */
+export function hash(password: Input, options: Options & { raw: true }): Promise<RawHash>;
+export function hash(
+  password: Input,
+  options?: Options & { raw?: boolean | undefined },
+): Promise<string>;
+export async function hash(
+  password: Input,
+  options?: Options & { raw?: boolean | undefined },
+): Promise<string | Bytes> {
+  const call = 'hash';
+  const { hashLength, type, version, costs } = withDefaults(options);
+  const parameters = toParameters(
+    readCosts(call, costs),
+    VARIANTS[readInteger(call, 'type', type, [argon2d, argon2id])] as 'argon2id',
+    readVersion(call, version),
+    readInteger(call, 'hashLength', hashLength, OUTPUT_LENGTHS),
+  );
+  const { raw, secret, associatedData } = options ?? {};
+  const request = requestArgon2(call, parameters, {
+    password,
+    salt: options?.salt ?? randomSalt(call),
+    secret,
+    associatedData,
+  });
+  // The job takes its inputs away, and the string needs two of them.
+  const [, salt, , data] = request.inputs.map((input, i) =>
+    i % 2 && !raw ? input.slice() : undefined,
+  );
+  const tag = await runArgon2(request, {});
+  if (raw) return globalThis.Buffer?.from(tag.buffer) ?? tag;
+  return writeStored(
+    parameters,
+    salt as Bytes,
+    tag,
+    data?.length ? `,data=${encodeUnpaddedBase64(data)}` : '',
+  );
+}
+
+/**
+ * Checks a password. As in `argon2`, a hash of another scheme gives `false`. Unlike there, a hash
+ * beyond `limits` rejects with `COST_LIMIT`.
+ */
+export async function verify(
+  digest: string,
+  password: Input,
+  options?: { secret?: Input | undefined; limits?: PasswordLimits | undefined },
+): Promise<boolean> {
+  if (typeof digest === 'string' && /^\$(?!argon2(id|i|d)\$)[a-z\d-]{1,32}\$/.test(digest))
+    return false;
+  return verifyPassword(digest, password, { secret: options?.secret, limits: options?.limits });
+}
+
+/** Whether the hash has another version or other costs. As in `argon2`, its `type` does not count. */
+export function needsRehash(digest: string, options?: Options): boolean {
+  const { version, costs } = withDefaults(options);
+  const found = parsePasswordHash(digest);
+  return found.version !== +version || COST_NAMES.some((name) => found[name] !== +costs[name]);
+}
+
+/** All of the above, for `import argon2 from`. */
+const argon2 = { argon2d, argon2i, argon2id, hash, verify, needsRehash } as const;
+export default argon2;

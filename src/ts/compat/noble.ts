@@ -1,0 +1,116 @@
+// `hashlanes/compat/noble`: this library's hashes, in the shape that @noble/hashes and @noble/curves take.
+import { refuseAllButIndex, refuseExtra } from '../common/arguments.js';
+import { type Bytes, wipe } from '../common/bytes.js';
+import { HashlanesError } from '../common/errors.js';
+import { messageSpecOf } from '../hashes/define.js';
+import { CheckedHasher } from '../hashes/hasher.js';
+import type { Hash, Hasher, OptionsArgument } from '../hashes/types.js';
+
+export type { Bytes, Input } from '../common/bytes.js';
+export type { DigestEncoding, Hash, Hasher, NoOptions, OptionsArgument } from '../hashes/types.js';
+
+/** A hash in progress, as noble's `Hash`. */
+export interface NobleHasher {
+  blockLen: number;
+  outputLen: number;
+  canXOF: boolean;
+  update(input: Uint8Array): this;
+  digestInto(output: Uint8Array): void;
+  digest(): Bytes;
+  destroy(): void;
+  _cloneInto(to?: NobleHasher): NobleHasher;
+  clone(): NobleHasher;
+}
+
+/** A hash function, as noble's `CHash`. */
+export interface NobleHash {
+  (input: Uint8Array): Bytes;
+  outputLen: number;
+  blockLen: number;
+  canXOF: boolean;
+  create(): NobleHasher;
+}
+
+class Adapter implements NobleHasher {
+  blockLen: number;
+  outputLen: number;
+  canXOF = false;
+  /** Undefined once it is destroyed or has given its digest. */
+  #hasher: Hasher | undefined;
+
+  constructor(hasher: Hasher, blockLen: number, outputLen: number) {
+    this.#hasher = hasher;
+    this.blockLen = blockLen;
+    this.outputLen = outputLen;
+  }
+
+  get #open(): Hasher {
+    if (this.#hasher) return this.#hasher;
+    throw new HashlanesError('INVALID_STATE', 'toNoble: the hasher is finished or destroyed');
+  }
+
+  update(input: Uint8Array): this {
+    this.#open.update(input);
+    return this;
+  }
+
+  digestInto(output: Uint8Array): void {
+    if (output.length < this.outputLen)
+      throw new RangeError(
+        `digestInto: output must be at least ${this.outputLen} bytes long, got ${output.length}`,
+      );
+    const digest = this.digest();
+    output.set(digest);
+    wipe(digest);
+  }
+
+  digest(): Bytes {
+    const digest = this.#open.digest();
+    this.#hasher = undefined;
+    return digest;
+  }
+
+  destroy(): void {
+    if (this.#hasher instanceof CheckedHasher)
+      CheckedHasher.lend(this.#hasher, 'destroy').engine.wipe();
+    this.#hasher = undefined;
+  }
+
+  /** noble goes on with the object that it passed, so that one takes the copy. */
+  _cloneInto(to?: NobleHasher): NobleHasher {
+    const copy = this.#open.clone();
+    if (!(to instanceof Adapter)) return new Adapter(copy, this.blockLen, this.outputLen);
+    to.destroy();
+    to.#hasher = copy;
+    return Object.assign(to, { blockLen: this.blockLen, outputLen: this.outputLen });
+  }
+
+  clone(): NobleHasher {
+    return this._cloneInto();
+  }
+}
+
+/**
+ * A hash for noble's `hmac`, `hkdf` and `pbkdf2`, and for @noble/curves. `options` are the hash's,
+ * and hold for every use of the result.
+ *
+ * @example
+ * hkdf(toNoble(sha256), key, salt, info, 32);
+ */
+export function toNoble<Options>(
+  hash: Hash<Options>,
+  ...options: OptionsArgument<NoInfer<Options>>
+): NobleHash {
+  const blockLen = messageSpecOf('toNoble', hash).blockLength;
+  const blank = hash.create(...options);
+  const outputLen = blank.clone().digest().length;
+  function once(input: Uint8Array, extra?: unknown): Bytes {
+    refuseAllButIndex(hash.name, extra);
+    return options[0] === undefined ? (hash as Hash)(input) : blank.clone().update(input).digest();
+  }
+  function create(extra?: unknown): NobleHasher {
+    refuseExtra(`${hash.name}.create`, extra);
+    return new Adapter(blank.clone(), blockLen, outputLen);
+  }
+  return Object.freeze(Object.assign(once, { outputLen, blockLen, canXOF: false, create }));
+}

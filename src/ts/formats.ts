@@ -1,0 +1,26 @@
+// `hashlanes/formats`: other systems' stored password hashes, for the `formats` option.
+
+export type { ScryptCosts } from './algorithms/scrypt-plan.js';
+// The types that the declarations above name.
+export type { Bytes, Input } from './common/bytes.js';
+export { type BcryptOptions, bcryptFormats, hashBcrypt } from './formats/bcrypt.js';
+export { commonFormats } from './formats/common.js';
+export { cryptFormats } from './formats/crypt.js';
+export {
+  keycloakFormat,
+  pbkdf2Formats,
+  type SpringPbkdf2Options,
+  springPbkdf2Format,
+} from './formats/pbkdf2.js';
+export {
+  betterAuthFormat,
+  type FirebaseOptions,
+  firebaseFormat,
+  luciaFormat,
+  scryptFormats,
+  scryptHexFormat,
+} from './formats/scrypt.js';
+export type { DigestEncoding, Hasher, PlainHash } from './hashes/types.js';
+export type { PasswordFormat, PasswordRecord, Refuse } from './passwords/format.js';
+export type { PasswordLimits } from './passwords/limits.js';
+export type { JobOptions } from './pool/controls.js';

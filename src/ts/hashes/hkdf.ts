@@ -1,0 +1,117 @@
+// HKDF of RFC 5869, over any of the hashes.
+import { refuseExtra } from '../common/arguments.js';
+import { allocate, type Bytes, EMPTY, type Input, wipe, withBytes } from '../common/bytes.js';
+import { readInteger, readOptions } from '../common/options.js';
+import { secureSpecOf } from './define.js';
+import { startHmac } from './hmac.js';
+import type { GivenOptions } from './spec.js';
+import type { PlainHash } from './types.js';
+
+/** Options of `hkdfExtract`. */
+export interface HkdfExtractOptions {
+  /** Public, and best random. Default: empty. */
+  salt?: Input | undefined;
+}
+
+/** Options of `hkdfExpand`. */
+export interface HkdfExpandOptions {
+  /** Names the purpose. Each value gives a key that is unrelated to the others. Default: empty. */
+  info?: Input | undefined;
+  /** In bytes: at most 255 times the hash's own length, which is the default. */
+  outputLength?: number | undefined;
+}
+
+/** Options of `hkdf`. */
+export interface HkdfOptions extends HkdfExtractOptions, HkdfExpandOptions {}
+
+const MAX_BLOCKS = 255;
+
+/** Section 2.2. The salt is HMAC's key. */
+function extract(call: string, hash: unknown, key: unknown, { salt = EMPTY }: GivenOptions): Bytes {
+  const mac = withBytes(call, 'salt', salt, (bytes) => startHmac(call, hash, bytes));
+  try {
+    withBytes(call, 'key', key, (bytes) => mac.update(bytes));
+    return mac.digest();
+  } finally {
+    mac.wipe();
+  }
+}
+
+/** Section 2.3. */
+function expand(call: string, hash: unknown, key: unknown, given: GivenOptions): Bytes {
+  const hashLength = secureSpecOf(call, hash).outputLength;
+  const { info = EMPTY, outputLength = hashLength } = given;
+  const output = allocate(
+    call,
+    readInteger(call, 'outputLength', outputLength, [1, MAX_BLOCKS * hashLength]),
+  );
+  return withBytes(call, 'info', info, (infoBytes) => {
+    const keyed = startHmac(call, hash, key);
+    let block = EMPTY;
+    for (let at = 0, counter = 1; at < output.length; at += hashLength, counter++) {
+      const mac = keyed.clone();
+      for (const part of [block, infoBytes, Uint8Array.of(counter)]) mac.update(part);
+      wipe(block);
+      block = mac.digest();
+      output.set(block.subarray(0, output.length - at), at);
+    }
+    wipe(block);
+    keyed.wipe();
+    return output;
+  });
+}
+
+function readHkdfOptions(
+  call: string,
+  hash: unknown,
+  options: unknown,
+  extra: unknown,
+  names: readonly string[],
+): GivenOptions {
+  secureSpecOf(call, hash);
+  const given = readOptions(call, options, names);
+  refuseExtra(call, extra);
+  return given;
+}
+
+/**
+ * Derives keys from a key, with HKDF (RFC 5869). It costs nothing, so it is never for a password.
+ *
+ * @example
+ * const encryptionKey = hkdf(sha256, masterKey, { salt, info: 'encryption' });
+ */
+export function hkdf(hash: PlainHash, key: Input, options?: HkdfOptions): Bytes;
+export function hkdf(hash: PlainHash, key: Input, options?: unknown, extra?: unknown): Bytes {
+  const call = 'hkdf';
+  const given = readHkdfOptions(call, hash, options, extra, ['salt', 'info', 'outputLength']);
+  const uniformKey = extract(call, hash, key, given);
+  try {
+    return expand(call, hash, uniformKey, given);
+  } finally {
+    wipe(uniformKey);
+  }
+}
+
+/** The first half of {@link hkdf}: makes a uniform key of any secret that is hard to guess. */
+export function hkdfExtract(hash: PlainHash, key: Input, options?: HkdfExtractOptions): Bytes;
+export function hkdfExtract(
+  hash: PlainHash,
+  key: Input,
+  options?: unknown,
+  extra?: unknown,
+): Bytes {
+  const call = 'hkdfExtract';
+  return extract(call, hash, key, readHkdfOptions(call, hash, options, extra, ['salt']));
+}
+
+/** The second half of {@link hkdf}, for a key that is uniform already. */
+export function hkdfExpand(hash: PlainHash, key: Input, options?: HkdfExpandOptions): Bytes;
+export function hkdfExpand(hash: PlainHash, key: Input, options?: unknown, extra?: unknown): Bytes {
+  const call = 'hkdfExpand';
+  return expand(
+    call,
+    hash,
+    key,
+    readHkdfOptions(call, hash, options, extra, ['info', 'outputLength']),
+  );
+}

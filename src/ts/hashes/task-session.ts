@@ -1,0 +1,43 @@
+// What the tasks that run a hash kernel share.
+import { type Session, type SessionFacts, type Sessions, sessionOf } from './session.js';
+import type { HashSpec } from './spec.js';
+
+/** A hash's facts as plain data, which can go to a worker. */
+export interface PortableFacts extends Omit<SessionFacts, 'table'> {
+  readonly table: Uint8Array | undefined;
+}
+
+export function portableFacts({
+  name,
+  constants,
+  stride,
+  holdBack,
+  kernel,
+  table,
+}: HashSpec): PortableFacts {
+  return { name, constants, stride, holdBack, kernel: { layout: kernel.layout }, table: table?.() };
+}
+
+/** A job keeps its session open from step to step, so it shares it with no hasher and no other job. */
+const spares: Sessions = /* @__PURE__ */ new Map();
+
+export interface TaskSession {
+  readonly session: Session;
+  readonly facts: SessionFacts;
+  /** The job's clean-up: wipes the session, and keeps it for a later job. */
+  readonly close: () => void;
+}
+
+export function borrowSession(
+  { table, ...rest }: PortableFacts,
+  module: WebAssembly.Module,
+): TaskSession {
+  const facts = { ...rest, table: table && (() => table) };
+  const session = sessionOf(facts, module, spares);
+  spares.delete(module);
+  function close(): void {
+    session.close();
+    spares.set(module, session);
+  }
+  return { session, facts, close };
+}

@@ -1,0 +1,50 @@
+// Writing and checking Argon2 rows, for the plain calls and for a policy.
+import { requestArgon2, runArgon2 } from '../algorithms/argon2/job.js';
+import { type Argon2Costs, COST_NAMES, toParameters } from '../algorithms/argon2/parameters.js';
+import type { Bytes, Range } from '../common/bytes.js';
+import type { JobOptions } from '../pool/controls.js';
+import { type PasswordHash, writeStored } from './argon2-string.js';
+import { randomSalt } from './salt.js';
+
+export const PASSWORD_LENGTHS: Range = [0, 1_048_576];
+export const HASH_LENGTH = 32;
+
+/** A new row. `more` follows the costs in it. */
+export async function hashWithArgon2(
+  call: string,
+  costs: Argon2Costs,
+  password: unknown,
+  secret: unknown,
+  controls: JobOptions,
+  more?: string,
+): Promise<string> {
+  const parameters = toParameters(costs, 'argon2id', 19, HASH_LENGTH);
+  const salt = randomSalt(call);
+  const request = requestArgon2(call, parameters, { password, salt, secret }, PASSWORD_LENGTHS);
+  return writeStored(parameters, salt, await runArgon2(request, controls), more);
+}
+
+/** The hash that this row would have if this were its password. For async callers only, since it may throw. */
+export function recompute(
+  call: string,
+  fields: PasswordHash,
+  password: unknown,
+  secret: unknown,
+  controls: JobOptions,
+): Promise<Bytes> {
+  const { variant, version, salt, hash, associatedData } = fields;
+  const parameters = toParameters(fields, variant, version, hash.length);
+  return runArgon2(
+    requestArgon2(call, parameters, { password, salt, secret, associatedData }, PASSWORD_LENGTHS),
+    controls,
+  );
+}
+
+/** Whether the row is Argon2id, version 19, at exactly these costs. */
+export function hasCosts(fields: PasswordHash, costs: Argon2Costs): boolean {
+  return (
+    fields.variant === 'argon2id' &&
+    fields.version === 19 &&
+    COST_NAMES.every((name) => fields[name] === costs[name])
+  );
+}

@@ -1,0 +1,144 @@
+// Argon2 hashes in the PHC string format:
+//   $argon2id$v=19$m=65536,t=3,p=4[,keyid=<base64>][,data=<base64>]$<salt>$<hash>
+import {
+  type Argon2Costs,
+  type Argon2Variant,
+  type Argon2Version,
+  COST_NAMES,
+  LANE_COUNTS,
+  MAX_U32,
+  MIN_KIB_PER_LANE,
+  OUTPUT_LENGTHS,
+  readCosts,
+  readVersion,
+  SALT_LENGTHS,
+  VARIANTS,
+} from '../algorithms/argon2/parameters.js';
+import { refuseEncoding } from '../common/arguments.js';
+import { encodeUnpaddedBase64 } from '../common/base64.js';
+import { type Bytes, copyInput, type Input } from '../common/bytes.js';
+import { wrongType } from '../common/errors.js';
+import { readOptions } from '../common/options.js';
+import type { Refuse } from './format.js';
+import { parseBytes, parseNumber, parseParameters } from './phc.js';
+import {
+  cleanRow,
+  explainForeign,
+  MAX_STORED_LENGTH,
+  refuserOf,
+  withoutPrefix,
+} from './stored-forms.js';
+
+/** The fields of a stored Argon2 hash. */
+export interface PasswordHash<Field = Bytes> extends Argon2Costs {
+  variant: Argon2Variant;
+  version: Argon2Version;
+  salt: Field;
+  hash: Field;
+  /** The `data` parameter, which is hashed in. */
+  associatedData?: Field | undefined;
+  /** The `keyid` parameter: a label that says which secret to use. It is not hashed in. */
+  keyId?: Field | undefined;
+}
+
+/** Undefined if the row does not begin like an Argon2 hash. */
+export function parseArgon2(row: string, refuse: Refuse): PasswordHash | undefined {
+  const fields = withoutPrefix(row).split('$');
+  const variant = fields[1] as Argon2Variant;
+  if (fields[0] || fields.length < 3 || !VARIANTS.includes(variant)) return undefined;
+  // Strings from before April 2016 name no version.
+  if (!fields[2]?.startsWith('v=')) fields.splice(2, 0, 'v=16');
+  const { 2: version, 3: parameters = '', 4: salt, 5: hash } = fields;
+  if (version !== 'v=19' && version !== 'v=16') refuse('its version is neither 19 nor 16');
+  if (salt === undefined || !hash)
+    return refuse('it ends before the hash; it may have been cut off');
+  if (fields.length > 6) refuse('it has more fields after the hash');
+
+  const { m, t, p, data, keyid } = parseParameters(
+    parameters,
+    ['m', 't', 'p', 'keyid', 'data'],
+    refuse,
+  );
+  const parallelism = parseNumber('p', p, LANE_COUNTS, refuse);
+  const parsed: PasswordHash = {
+    variant,
+    version: version === 'v=19' ? 19 : 16,
+    memoryKiB: parseNumber('m', m, [MIN_KIB_PER_LANE * parallelism, MAX_U32], refuse),
+    passes: parseNumber('t', t, [1, MAX_U32], refuse),
+    parallelism,
+    salt: parseBytes('salt', salt, SALT_LENGTHS[0], refuse),
+    hash: parseBytes('hash', hash, OUTPUT_LENGTHS[0], refuse),
+  };
+  if (data) parsed.associatedData = parseBytes('data', data, 0, refuse);
+  if (keyid) parsed.keyId = parseBytes('keyid', keyid, 0, refuse);
+  return parsed;
+}
+
+/**
+ * Reads a stored Argon2 hash, in any form in which `verifyPassword` reads one. It applies no cost limits.
+ *
+ * @throws {HashlanesError} `MALFORMED_HASH`, saying why.
+ */
+export function parsePasswordHash(stored: Input): PasswordHash;
+export function parsePasswordHash(stored: Input, extra?: unknown): PasswordHash {
+  const call = 'parsePasswordHash';
+  refuseEncoding(call, extra);
+  const [row, refuse] = [cleanRow(call, stored), refuserOf(call)];
+  return parseArgon2(row, refuse) ?? refuse(explainForeign(row));
+}
+
+/** For fields that are known to be right. `more` follows the costs. */
+export function writeStored(
+  { variant, version, memoryKiB, passes, parallelism }: Omit<PasswordHash, 'salt' | 'hash'>,
+  salt: Uint8Array,
+  hash: Uint8Array,
+  more = '',
+): string {
+  const parameters = `m=${memoryKiB},t=${passes},p=${parallelism}${more}`;
+  return `$${variant}$v=${version}$${parameters}$${encodeUnpaddedBase64(salt)}$${encodeUnpaddedBase64(hash)}`;
+}
+
+/** Writes a hash as a PHC string. Few other libraries read one that has `associatedData` or `keyId`. */
+export function formatPasswordHash(fields: PasswordHash<Input>): string {
+  const call = 'formatPasswordHash';
+  const names = [
+    'variant',
+    'version',
+    ...COST_NAMES,
+    'salt',
+    'hash',
+    'associatedData',
+    'keyId',
+  ] as const;
+  const given = readOptions(call, fields, names, 'fields');
+
+  const { variant } = given;
+  const variants = `one of ${VARIANTS.join(', ')}`;
+  if (typeof variant !== 'string') throw wrongType(call, 'variant', variants, variant);
+  if (!VARIANTS.includes(variant as Argon2Variant))
+    throw new RangeError(`${call}: variant must be ${variants}`);
+  const version = readVersion(call, given.version);
+  const costs = readCosts(call, given);
+
+  const read = (name: keyof typeof given, minLength: number) =>
+    copyInput(call, name, given[name], [minLength, MAX_STORED_LENGTH]);
+  const optional = (key: string, name: keyof typeof given) => {
+    const value = given[name] === undefined ? '' : encodeUnpaddedBase64(read(name, 0));
+    return value && `,${key}=${value}`;
+  };
+
+  const more = optional('keyid', 'keyId') + optional('data', 'associatedData');
+  const [salt, hash] = [read('salt', SALT_LENGTHS[0]), read('hash', OUTPUT_LENGTHS[0])];
+  const text = writeStored(
+    { ...costs, variant: variant as Argon2Variant, version },
+    salt,
+    hash,
+    more,
+  );
+  if (text.length > MAX_STORED_LENGTH) {
+    throw new RangeError(
+      `${call}: the result must be at most ${MAX_STORED_LENGTH} characters long, got ${text.length}`,
+    );
+  }
+  return text;
+}

@@ -1,0 +1,32 @@
+// What a format of stored password hashes is. Those that exist are in src/ts/formats.
+import type { Bytes } from '../common/bytes.js';
+import type { JobOptions } from '../pool/controls.js';
+import type { PasswordLimits } from './limits.js';
+
+/** Throws `MALFORMED_HASH`. `why` is a clause such as "its salt is missing", and must not quote the row. */
+export type Refuse = (why: string) => never;
+
+/** One stored row, as a format has read it. */
+export interface PasswordRecord {
+  /** The algorithm underneath, such as `bcrypt`. */
+  readonly scheme: string;
+  /** What `compute` gives for the right password: at least 16 bytes. */
+  readonly digest: Uint8Array;
+  /** What it asks of each of the `limits`, which are checked before `compute` is called. */
+  readonly costs?: { readonly [Name in keyof PasswordLimits]?: number } | undefined;
+  /** The row with zeros for its digest, which the format must read too. `wrap` needs it. */
+  readonly blank?: string | undefined;
+  /** Pass `options` on to the library's own calls. The result is wiped afterwards. */
+  compute(password: Bytes, options: JobOptions, call: string): Uint8Array | Promise<Uint8Array>;
+}
+
+/** A way in which another system stores passwords. `hashlanes/formats` has many, and you may write your own. */
+export interface PasswordFormat {
+  /** What `inspect` reports. */
+  readonly name: string;
+  /** Gets a row without the white space around it. Gives `undefined` if it is not of this format. */
+  read(row: string, refuse: Refuse): PasswordRecord | undefined;
+}
+
+/** Formats, or arrays of them such as `commonFormats`. */
+export type PasswordFormats = readonly (PasswordFormat | readonly PasswordFormat[])[];

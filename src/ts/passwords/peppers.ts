@@ -1,0 +1,65 @@
+import { encodeUnpaddedBase64 } from '../common/base64.js';
+import { type Bytes, copyInput, EMPTY, type Input } from '../common/bytes.js';
+import { HashlanesError, wrongType } from '../common/errors.js';
+import { readOptions } from '../common/options.js';
+import type { PasswordHash } from './argon2-string.js';
+
+/** A key that is hashed into every password, and kept outside the database. */
+export interface Pepper {
+  /** 1 to 8 bytes that each row stores, to say which pepper it has. Leave it out for rows that name none. */
+  id?: Input | undefined;
+  /** Use 32 random bytes. It may be `undefined` only in the types, as `process.env` is: that is a `TypeError`. */
+  secret: Input | undefined;
+}
+
+const keyOf = (id: Uint8Array | undefined) => (id ? encodeUnpaddedBase64(id) : '');
+
+/** A policy's peppers, the newest first. */
+export class Peppers {
+  /** By their ids in base64, as rows have them. The one without an id has ''. */
+  readonly #secrets = new Map<string, Bytes>();
+
+  constructor(call: string, peppers: unknown = []) {
+    if (!Array.isArray(peppers))
+      throw wrongType(call, 'peppers', 'an array of { id, secret }', peppers);
+    for (const [i, pepper] of peppers.entries()) {
+      const name = `peppers[${i}]`;
+      const given = readOptions(call, pepper, ['id', 'secret'], name);
+      const secret = copyInput(call, `${name}.secret`, given.secret ?? EMPTY, [0, 0xffff_ffff]);
+      if (secret.length === 0)
+        throw new TypeError(
+          `${call}: ${name}.secret is missing or empty; is its environment variable set?`,
+        );
+      const key = keyOf(
+        given.id === undefined ? undefined : copyInput(call, `${name}.id`, given.id, [1, 8]),
+      );
+      if (this.#secrets.has(key))
+        throw new TypeError(`${call}: ${name} has the same id as an earlier one`);
+      this.#secrets.set(key, secret);
+    }
+  }
+
+  get #newestKey(): string {
+    return this.#secrets.keys().next().value ?? '';
+  }
+
+  /** The pepper for new rows, and what they say of it after their costs. */
+  get newest(): { secret: Bytes | undefined; label: string } {
+    const key = this.#newestKey;
+    return { secret: this.#secrets.get(key), label: key && `,keyid=${key}` };
+  }
+
+  isNewestIn({ keyId }: PasswordHash): boolean {
+    return keyOf(keyId) === this.#newestKey;
+  }
+
+  secretOf(call: string, { keyId }: PasswordHash): Bytes | undefined {
+    const key = keyOf(keyId);
+    if (key && !this.#secrets.has(key))
+      throw new HashlanesError(
+        'UNKNOWN_PEPPER',
+        `${call}: no pepper has the row's keyid, which in base64 is ${key.slice(0, 12)}`,
+      );
+    return this.#secrets.get(key);
+  }
+}

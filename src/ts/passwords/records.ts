@@ -1,0 +1,96 @@
+// Reading and checking rows in the formats that the caller has enabled.
+import { type Bytes, timingSafeEqual, wipe } from '../common/bytes.js';
+import { wrongType } from '../common/errors.js';
+import type { JobOptions } from '../pool/controls.js';
+import type { PasswordFormat, PasswordRecord, Refuse } from './format.js';
+import { enforce, type Limits } from './limits.js';
+
+/** A shorter digest is too easy to hit, and an empty one would match every password. */
+const MIN_DIGEST_LENGTH = 16;
+
+export function readFormats(call: string, value: unknown = []): PasswordFormat[] {
+  const formats = [...new Set([value].flat(2))] as PasswordFormat[];
+  for (const format of formats)
+    if (typeof format?.read !== 'function')
+      throw wrongType(call, 'each of formats', 'a format, as from hashlanes/formats', format);
+  return formats;
+}
+
+export interface Reading {
+  readonly format: string;
+  readonly record: PasswordRecord;
+}
+
+/**
+ * The row as each format reads it. Some forms do not say what wrote them, so there may be several.
+ * If the only formats that know the row find it damaged, this throws the first one's error.
+ */
+export function readingsOf(
+  row: string,
+  formats: readonly PasswordFormat[],
+  refuse: Refuse,
+): Reading[] {
+  const readings = [];
+  const errors = [];
+  // These mark an account that has no password.
+  for (const format of /^($|[!*])/.test(row) ? [] : formats) {
+    try {
+      const record = format.read(row, refuse);
+      if (!record) continue;
+      if (!(record.digest.length >= MIN_DIGEST_LENGTH))
+        refuse(`its hash is shorter than ${MIN_DIGEST_LENGTH} bytes`);
+      readings.push({ format: format.name, record });
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  if (readings.length === 0 && errors.length > 0) throw errors[0];
+  return readings;
+}
+
+export function enforceCosts(call: string, readings: readonly Reading[], limits: Limits): void {
+  for (const { record } of readings) {
+    for (const [limit, demand] of Object.entries(record.costs ?? {}))
+      enforce(call, limits, limit as keyof Limits, `the cost of ${record.scheme}`, demand);
+  }
+}
+
+/** The options of one of `count` equal shares of a call's work. Progress stays below 1 until the last. */
+export function shareOf(
+  { signal, onProgress }: JobOptions,
+  index: number,
+  count: number,
+): JobOptions {
+  return {
+    signal,
+    onProgress: onProgress && ((fraction) => onProgress((index + fraction) / count)),
+  };
+}
+
+/** Compares a computed digest with the stored one, and wipes it. */
+export function isSame(computed: Uint8Array, stored: Uint8Array): boolean {
+  const matches = timingSafeEqual(computed, stored);
+  wipe(computed);
+  return matches;
+}
+
+/** Whether the password is right by any of the readings. */
+export async function matchesAny(
+  call: string,
+  readings: readonly Reading[],
+  password: Bytes,
+  controls: JobOptions,
+): Promise<boolean> {
+  for (const [i, { record }] of readings.entries()) {
+    if (
+      !isSame(
+        await record.compute(password, shareOf(controls, i, readings.length), call),
+        record.digest,
+      )
+    )
+      continue;
+    if (i < readings.length - 1) controls.onProgress?.(1);
+    return true;
+  }
+  return false;
+}
