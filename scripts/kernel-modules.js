@@ -8,10 +8,10 @@ import { root } from './run.js';
 function sourceOf(name) {
   const kernel = KERNELS[name];
   if (!kernel) throw new Error(`The manifest has no kernel named ${name}.`);
-  // By name, a twin lies near enough to each build for gzip to find what they share.
-  const imports = kernel.builds
-    .toSorted()
-    .map((build) => `import code${kernel.builds.indexOf(build)} from './${name}.${build}.wasm';`);
+  // The scalar twin comes first: in this order, builds that are alike lie near enough for gzip.
+  const imports = [kernel.builds.at(-1), ...kernel.builds.slice(0, -1)].map(
+    (build) => `import code${kernel.builds.indexOf(build)} from './${name}.${build}.wasm';`,
+  );
   const builds = kernel.builds.map((build, i) => {
     const needs = JSON.stringify([...BUILDS[build].needs, ...(kernel.needs[build] ?? [])]);
     return `{ name: '${name}.${build}', needs: ${needs}, code: code${i} }`;

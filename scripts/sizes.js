@@ -21,6 +21,6 @@ export async function bundleSize(names, resolveDir, { splitting = false } = {}) 
     outdir: 'unused',
     write: false,
   });
-  const loaded = outputFiles.filter(({ path }) => !path.includes('memory64-kernel'));
+  const loaded = outputFiles.filter(({ path }) => !path.includes('memory64'));
   return loaded.reduce((sum, { contents }) => sum + gzipSync(contents, { level: 9 }).length, 0);
 }

@@ -111,11 +111,11 @@ export type {
   PolicyVerifyOptions,
 } from './passwords/policy-types.js';
 export type { WorkerLike } from './platform/types.js';
-export { configure, type RuntimeInfo, runtimeInfo, shutdown } from './pool/api.js';
 export type { JobOptions } from './pool/controls.js';
+export { configure, shutdown } from './pool/manage.js';
+export { type Mode, type RuntimeInfo, runtimeInfo } from './pool/runtime-info.js';
 export type { PoolOptions } from './pool/settings.js';
 export type { JobOutcome, JobReport } from './pool/totals.js';
-export type { Mode } from './pool/workers.js';
 export { type FileHandleLike, type FileSource, hashFile } from './streams/hash-file.js';
 export { hashParts, type PartsOptions } from './streams/hash-parts.js';
 export { hashStream, updateStream } from './streams/hash-stream.js';

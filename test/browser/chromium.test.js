@@ -127,7 +127,7 @@ describeIf(findChromium(), 'Chromium is not on PATH or named by CHROMIUM', 'in C
 
   test('without the 64-bit kernel, a job of 4 GiB says what is missing', async () => {
     const { page, call } = await open({});
-    await page.route(/memory64-kernel/, (route) => route.abort());
+    await page.route(/memory64/, (route) => route.abort());
     expect(await call('failuresAt4GiB')).toEqual([
       expect.stringMatching(/^OUT_OF_MEMORY .*only an async call can load/),
       'undefined aborted',

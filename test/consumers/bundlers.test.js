@@ -105,7 +105,7 @@ test('Vite, in development', async (context) => {
 test('a page downloads the 64-bit kernel only once it asks for 4 GiB', async (context) => {
   const { server } = await publish(context, 'Vite');
   const page = await expectThreads(context, `${server.url}index.html`);
-  const downloads = () => server.requested.filter((path) => path.includes('memory64-kernel'));
+  const downloads = () => server.requested.filter((path) => path.includes('memory64'));
   expect(downloads()).toEqual([]);
 
   // From Argon2's reference implementation.

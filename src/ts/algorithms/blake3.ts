@@ -1,8 +1,8 @@
 import kernel from '#hash-kernel/blake3';
 import { allocate, type Bytes, type Input, withBytes } from '../common/bytes.js';
-import { defineHash } from '../hashes/define.js';
 import { ANY_OUTPUT_LENGTH, type GivenOptions, MAX_LENGTH } from '../hashes/spec.js';
 import type { LengthOptions, Xof } from '../hashes/types.js';
+import { defineXof } from '../hashes/xof.js';
 
 /** Options of `blake3`. It takes a `key` or a `context`, and not both. */
 export interface Blake3Options extends LengthOptions {
@@ -31,14 +31,13 @@ function markContext(call: string, given: GivenOptions): GivenOptions {
 }
 
 function defineBlake3(): Xof<Blake3Options> {
-  return defineHash({
+  return defineXof({
     name: 'blake3',
     kernel,
     options: [{ name: 'key', lengths: [32, 32] }, { name: 'context' }],
     convertOptions: markContext,
     outputLength: 32,
     outputLengths: ANY_OUTPUT_LENGTH,
-    isExtendable: true,
     blockLength: 64,
     stateLength: 104 + 40 * 32, // The fixed fields, and a subtree for each level.
     stride: 16_384,

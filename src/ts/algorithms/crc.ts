@@ -9,6 +9,7 @@ import { configOf } from '../hashes/config.js';
 import { defineHash, specOf } from '../hashes/define.js';
 import { openSession } from '../hashes/open-session.js';
 import type { HashKernel, HashSpec } from '../hashes/spec.js';
+import { preparing } from '../hashes/table.js';
 import type { Hash } from '../hashes/types.js';
 
 /** A cyclic redundancy check: a hash whose digests of adjacent parts can be combined. */
@@ -76,7 +77,7 @@ function defineCrc(name: string, size: number, kernel: HashKernel): Crc {
     {
       name,
       kernel,
-      table: () => EMPTY, // The kernel computes its tables from nothing.
+      prepare: preparing(() => EMPTY), // The kernel computes its tables from nothing.
       isChecksum: true,
       outputLength: size,
       blockLength: 1,

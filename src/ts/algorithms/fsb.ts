@@ -7,6 +7,7 @@ import piInBase64 from '../../../wasm/fsb-pi.bin';
 import { fromLatin1 } from '../common/latin1.js';
 import { defineHash } from '../hashes/define.js';
 import type { HashKernel } from '../hashes/spec.js';
+import { preparing } from '../hashes/table.js';
 import type { Hash } from '../hashes/types.js';
 
 /** The digits of pi, from which the kernel derives its matrix. */
@@ -16,7 +17,7 @@ function fsb(bits: number, stateLength: number, blockLength: number, kernel: Has
   return defineHash({
     name: `fsb${bits}`,
     kernel,
-    table,
+    prepare: preparing(table),
     outputLength: bits / 8,
     blockLength,
     stateLength,

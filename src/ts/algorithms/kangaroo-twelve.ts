@@ -1,8 +1,8 @@
 // KangarooTwelve and its relatives. Their constants are the rate, the rounds, and 1 for HopMAC.
 import kernel from '#hash-kernel/kangaroo-twelve';
-import { defineHash } from '../hashes/define.js';
 import { ANY_OUTPUT_LENGTH } from '../hashes/spec.js';
 import type { Xof } from '../hashes/types.js';
+import { defineXof } from '../hashes/xof.js';
 import type { CustomizationOptions, MacOptions } from './options.js';
 
 function kangaroo<Options = CustomizationOptions>(
@@ -12,14 +12,13 @@ function kangaroo<Options = CustomizationOptions>(
   isMac = false,
 ): Xof<Options> {
   const key = isMac ? [{ name: 'key', isRequired: true, atEnd: true }] : [];
-  return defineHash({
+  return defineXof({
     name,
     kernel,
     constants: [rate, rounds, +isMac],
     options: [{ name: 'customization', atEnd: true }, ...key],
     outputLength: 200 - rate,
     outputLengths: ANY_OUTPUT_LENGTH,
-    isExtendable: true,
     blockLength: rate,
     stateLength: 200,
     stride: 16_384,

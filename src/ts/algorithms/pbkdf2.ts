@@ -71,7 +71,7 @@ function pbkdf2Job(
     ['salt', salt, INPUT_LENGTHS],
   ]);
   const plan = () => ({ parameters, memoryKiB: 0, threads: 1 });
-  return { call, task: pbkdf2Task, kernels: [spec.kernel], inputs, plan };
+  return { call, task: pbkdf2Task, kernel: spec.kernel, inputs, plan };
 }
 
 /** On the pool, for costs that are checked. */

@@ -7,8 +7,7 @@ import { readConfig } from '../hashes/config.js';
 import { defineHash, specOf } from '../hashes/define.js';
 import { flagOption } from '../hashes/number-options.js';
 import { openSession } from '../hashes/open-session.js';
-import type { Loan } from '../hashes/session.js';
-import type { Config } from '../hashes/spec.js';
+import type { Config, Loan } from '../hashes/spec.js';
 
 /** Options of `rfsb509` and `rfsb509Compress`. */
 export interface RfsbOptions {

@@ -4,6 +4,7 @@ import { defineHash } from '../hashes/define.js';
 import { integerOption } from '../hashes/number-options.js';
 import { ANY_OUTPUT_LENGTH, type HashFacts } from '../hashes/spec.js';
 import type { Hash, LengthOptions, Xof } from '../hashes/types.js';
+import { defineXof } from '../hashes/xof.js';
 
 /** Options of `turboshake128` and `turboshake256`. */
 export interface TurboShakeOptions extends LengthOptions {
@@ -33,19 +34,17 @@ function sha3(name: string, outputLength: number, suffix = 0x06): Hash {
 }
 
 function shake(name: string, rate: number): Xof {
-  return defineHash({
+  return defineXof({
     ...sponge(name, rate, 24, 0x1f, 200 - rate),
     outputLengths: ANY_OUTPUT_LENGTH,
-    isExtendable: true,
   });
 }
 
 function turboShake(name: string, rate: number): Xof<TurboShakeOptions> {
-  return defineHash({
+  return defineXof({
     ...sponge(name, rate, 12, 0, 200 - rate),
     options: [integerOption('domain', [0x01, 0x7f], 0x1f)],
     outputLengths: ANY_OUTPUT_LENGTH,
-    isExtendable: true,
   });
 }
 

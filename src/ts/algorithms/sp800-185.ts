@@ -8,9 +8,10 @@ import { readConfig } from '../hashes/config.js';
 import { defineHash } from '../hashes/define.js';
 import { integerOption } from '../hashes/number-options.js';
 import { WINDOW_BYTES } from '../hashes/session.js';
-import { ANY_OUTPUT_LENGTH, type HashSpec } from '../hashes/spec.js';
+import { ANY_OUTPUT_LENGTH, type HashFacts, type HashSpec } from '../hashes/spec.js';
 import { startState } from '../hashes/state.js';
 import type { Hash, Hasher, Xof, XofHasher } from '../hashes/types.js';
+import { defineXof } from '../hashes/xof.js';
 import type { CustomizationOptions, MacOptions } from './options.js';
 
 /** Options of `cshake128` and `cshake256`. */
@@ -61,11 +62,18 @@ function onCshake(name: string, rate: number, which: number) {
 }
 
 function cshake(name: string, rate: number): Xof<CshakeOptions> {
-  return defineHash({
+  return defineXof({
     ...onCshake(name, rate, CSHAKE),
     options: [{ name: 'customization' }, { name: 'functionName' }],
-    isExtendable: true,
   });
+}
+
+/** The XOF forms differ from the others only in that they hash in no length. */
+function define<Options, Instance extends Hasher>(
+  isXof: boolean,
+  facts: HashFacts,
+): Hash<Options, Instance> {
+  return isXof ? (defineXof(facts) as Hash<unknown> as Hash<Options, Instance>) : defineHash(facts);
 }
 
 function kmac<Instance extends Hasher>(
@@ -73,10 +81,9 @@ function kmac<Instance extends Hasher>(
   rate: number,
   isXof = false,
 ): Hash<MacOptions, Instance> {
-  return defineHash({
+  return define(isXof, {
     ...onCshake(name, rate, isXof ? KMAC_XOF : KMAC),
     options: [{ name: 'customization' }, { name: 'key', isRequired: true }],
-    isExtendable: isXof,
   });
 }
 
@@ -123,12 +130,11 @@ function parallelHash<Instance extends Hasher>(
   rate: number,
   isXof = false,
 ): Hash<ParallelHashOptions, Instance> {
-  return defineHash({
+  return define(isXof, {
     ...common(name, rate),
     kernel: parallelKernel,
     constants: [rate, 24, +isXof],
     options: [integerOption('blockSize', [1, 0xffff_ffff], 8192), { name: 'customization' }],
-    isExtendable: isXof,
     stateLength: 400,
     stride: 16_384,
     isTree: ([blockSize]) => fitsSpan(blockSize as number, 200 - rate),

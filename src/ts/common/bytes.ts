@@ -92,6 +92,14 @@ export function copyInput(call: string, name: string, value: unknown, range: Ran
   return withBytes(call, name, value, copyOf, range);
 }
 
+/** Compares every byte, wherever the first difference lies. */
+export function areEqual(x: Uint8Array, y: Uint8Array): boolean {
+  if (x.length !== y.length) return false;
+  let difference = 0;
+  for (let i = 0; i < x.length; i++) difference |= (x[i] as number) ^ (y[i] as number);
+  return difference === 0;
+}
+
 /**
  * Whether two inputs have the same bytes. It compares all of them, wherever the first difference
  * lies, so use it for MACs and other secrets. The lengths are not hidden.
@@ -100,12 +108,5 @@ export function timingSafeEqual(a: Input, b: Input): boolean;
 export function timingSafeEqual(a: Input, b: Input, extra?: unknown): boolean {
   const call = 'timingSafeEqual';
   refuseEncoding(call, extra);
-  return withBytes(call, 'a', a, (x) =>
-    withBytes(call, 'b', b, (y) => {
-      if (x.length !== y.length) return false;
-      let difference = 0;
-      for (let i = 0; i < x.length; i++) difference |= (x[i] ?? 0) ^ (y[i] ?? 0);
-      return difference === 0;
-    }),
-  );
+  return withBytes(call, 'a', a, (x) => withBytes(call, 'b', b, (y) => areEqual(x, y)));
 }

@@ -10,15 +10,17 @@ const digitCode = (nibble: number) => 48 + nibble + (((9 - nibble) >> 31) & 39);
 export function toHex(input: Input): string;
 export function toHex(input: Input, extra?: unknown): string {
   refuseEncoding('toHex', extra);
-  return withBytes('toHex', 'input', input, (bytes) => {
-    const codes = new Uint8Array(2 * bytes.length);
-    for (let i = 0; i < bytes.length; i++) {
-      const byte = bytes[i] ?? 0;
-      codes[2 * i] = digitCode(byte >> 4);
-      codes[2 * i + 1] = digitCode(byte & 15);
-    }
-    return toLatin1(codes);
-  });
+  return withBytes('toHex', 'input', input, encodeHex);
+}
+
+export function encodeHex(bytes: Uint8Array): string {
+  const codes = new Uint8Array(2 * bytes.length);
+  for (let i = 0; i < bytes.length; i++) {
+    const byte = bytes[i] ?? 0;
+    codes[2 * i] = digitCode(byte >> 4);
+    codes[2 * i + 1] = digitCode(byte & 15);
+  }
+  return toLatin1(codes);
 }
 
 /** Names the start of the text by its kind alone, since it may be part of a key. */

@@ -1,18 +1,18 @@
 import type { Range } from './bytes.js';
 import { typeName, wrongType } from './errors.js';
 
-/** For each of our options, what other libraries call it. */
-const OTHER_SPELLINGS = {
-  memoryKiB: ['m', 'mem', 'memory', 'memoryCost', 'memorySize'],
-  passes: ['t', 'time', 'timeCost', 'iterations'],
-  parallelism: ['p', 'lanes'],
-  outputLength: ['dkLen', 'hashLen', 'hashLength', 'outputLen', 'tagLength'],
-  associatedData: ['ad'],
-  secret: ['pepper'],
-};
+/** For some of our options, what other libraries call them. */
+type Spellings = Readonly<Record<string, readonly string[]>>;
 
-function unknownOption(call: string, name: string, known: readonly string[]): TypeError {
-  const ours = Object.entries(OTHER_SPELLINGS).find(([, theirs]) => theirs.includes(name))?.[0];
+export const LENGTH_SPELLINGS = ['dkLen', 'hashLen', 'hashLength', 'outputLen', 'tagLength'];
+
+function unknownOption(
+  call: string,
+  name: string,
+  known: readonly string[],
+  spellings: Spellings,
+): TypeError {
+  const ours = Object.keys(spellings).find((option) => spellings[option]?.includes(name));
   const choice = known.length > 0 ? `the options are ${known.join(', ')}` : 'there are no options';
   const advice = !ours
     ? choice
@@ -31,6 +31,7 @@ export function readOptions<Name extends string>(
   options: unknown,
   known: readonly Name[],
   label = 'options',
+  spellings: Spellings = { outputLength: LENGTH_SPELLINGS },
 ): Partial<Record<Name, unknown>> {
   const values: Partial<Record<string, unknown>> = {};
   if (options === undefined) return values;
@@ -42,7 +43,7 @@ export function readOptions<Name extends string>(
   for (const name of known) values[name] = given[name];
   for (const name of Object.keys(given)) {
     if (!Object.hasOwn(values, name) && given[name] !== undefined) {
-      throw unknownOption(call, name, known);
+      throw unknownOption(call, name, known, spellings);
     }
   }
   return values;

@@ -2,7 +2,7 @@ import { refuseAllButIndex, refuseExtra } from '../common/arguments.js';
 import { type Bytes, type Input, withBytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readConfig, wipeValues } from './config.js';
-import { CheckedHasher, CheckedXofHasher } from './hasher.js';
+import { CheckedHasher } from './hasher.js';
 import { openSession } from './open-session.js';
 import { type Config, type HashFacts, type HashSpec, toSpec } from './spec.js';
 import { type HashState, restoreState, startState } from './state.js';
@@ -56,11 +56,13 @@ export function defineHash<
   Options = NoOptions,
   Instance extends Hasher = Hasher,
   Methods = unknown,
->(facts: HashFacts, methods?: Methods): Hash<Options, Instance> & Methods {
+>(
+  facts: HashFacts,
+  methods?: Methods,
+  HasherClass: new (state: HashState) => Hasher = CheckedHasher,
+): Hash<Options, Instance> & Methods {
   const spec = toSpec(facts);
   const { name, outputLength, blockLength } = spec;
-  const toHasher = (state: HashState) =>
-    spec.isExtendable ? new CheckedXofHasher(state) : new CheckedHasher(state);
 
   // For a short message, reading even no options would take a fifth of the time.
   let defaults: Config | undefined;
@@ -84,12 +86,12 @@ export function defineHash<
   function create(options?: unknown, extra?: unknown): Hasher {
     const call = `${name}.create`;
     refuseAllButIndex(call, extra);
-    return toHasher(startState(spec, readConfig(call, spec, options)));
+    return new HasherClass(startState(spec, readConfig(call, spec, options)));
   }
 
   function restore(saved: unknown, extra?: unknown): Hasher {
     refuseAllButIndex(`${name}.restore`, extra);
-    return toHasher(restoreState(spec, saved));
+    return new HasherClass(restoreState(spec, saved));
   }
 
   specs.set(hash, spec);

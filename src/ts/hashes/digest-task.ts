@@ -87,10 +87,7 @@ function start(parameters: DigestParameters, inputs: readonly Bytes[], context: 
   const length = range ? range.end - range.start : batch.length;
   const longestState = config.stateLength + parameters.facts.stride + parameters.facts.holdBack;
   const output = allocate(context.call, isLeaves ? length / INPUT_PER_CHAINING_BYTE : longestState);
-  const { session, facts, close } = borrowSession(
-    parameters.facts,
-    context.modules[0] as WebAssembly.Module,
-  );
+  const { session, facts, close } = borrowSession(parameters.facts, context.module);
   let isFinished = false;
 
   function* work(): Steps<Bytes[]> {

@@ -2,13 +2,11 @@ import { checkAfterInput, refuseAllButIndex, refuseEncoding } from '../common/ar
 import { encodeBase64, encodeBase64Url } from '../common/base64.js';
 import { type Bytes, type Input, wipe, withBytes } from '../common/bytes.js';
 import { HashlanesError, wrongType } from '../common/errors.js';
-import { toHex } from '../common/hex.js';
-import { readInteger } from '../common/options.js';
-import { MAX_LENGTH } from './spec.js';
+import { encodeHex } from '../common/hex.js';
 import type { HashState } from './state.js';
 import type { DigestEncoding } from './types.js';
 
-const ENCODERS = { hex: toHex, base64: encodeBase64, base64url: encodeBase64Url };
+const ENCODERS = { hex: encodeHex, base64: encodeBase64, base64url: encodeBase64Url };
 
 /** What a hasher drives: the state of a hash, or of HMAC. */
 export interface Engine {
@@ -106,14 +104,5 @@ export class CheckedHasher<State extends Engine = Engine> {
 
   #invalid(method: string, why: string): HashlanesError {
     return new HashlanesError('INVALID_STATE', `${this.#state.name}: ${method}() ${why}`);
-  }
-}
-
-export class CheckedXofHasher extends CheckedHasher<Engine & { squeeze(length: number): Bytes }> {
-  squeeze(length: number, extra?: unknown): Bytes {
-    const state = this.unfinished('squeeze');
-    const call = `${state.name}.squeeze`;
-    refuseEncoding(call, extra);
-    return state.squeeze(readInteger(call, 'length', length, [0, MAX_LENGTH]));
   }
 }

@@ -29,10 +29,7 @@ function start(parameters: Pbkdf2Parameters, inputs: readonly Bytes[], context: 
   const [password, salt] = inputs as [Bytes, Bytes];
   const hashLength = config.outputLength;
   const key = allocate(call, outputLength);
-  const { session, facts, close } = borrowSession(
-    parameters.facts,
-    context.modules[0] as WebAssembly.Module,
-  );
+  const { session, facts, close } = borrowSession(parameters.facts, context.module);
   const secrets: Uint8Array[] = [];
   let isFinished = false;
 

@@ -5,12 +5,12 @@
 import { allocate, type Bytes } from '../common/bytes.js';
 import { outOfMemory } from '../common/errors.js';
 import { PAGE_BYTES } from '../wasm/pages.js';
-import type { Config, HashSpec } from './spec.js';
+import type { Borrower, Config, HashSpec } from './spec.js';
 
 /** The facts that a session needs about a hash. */
 export type SessionFacts = Pick<
   HashSpec,
-  'name' | 'constants' | 'stride' | 'holdBack' | 'table'
+  'name' | 'constants' | 'stride' | 'holdBack' | 'prepare'
 > & {
   readonly kernel: Pick<HashSpec['kernel'], 'layout'>;
 };
@@ -28,7 +28,6 @@ interface HashExports {
   readonly memory: WebAssembly.Memory;
   readonly __heap_base: WebAssembly.Global;
   hash_init(state: number, config: number, prefix: number): number;
-  hash_prepare(table: number): void;
   hash_absorb: Transfer;
   hash_finish: Transfer;
   hash_squeeze: Transfer;
@@ -45,7 +44,7 @@ export interface Progress {
   readonly pending: Uint8Array;
 }
 
-export interface Session {
+export interface Session extends Borrower {
   /** Starts a use, with a state of zeros. Byte strings are left out unless `needsByteOptions`. */
   open(spec: SessionFacts, config: Config, needsByteOptions: boolean): void;
   /** Begins a new hash. */
@@ -56,19 +55,6 @@ export interface Session {
   feed(input: Uint8Array): void;
   finish(): void;
   squeeze(length: number): Bytes;
-  /** Lends the kernel and `length` bytes of the window, for exports that only some kernels have. */
-  lend<Exports>(length: number): Loan<Exports>;
-  /** Ends a use, and leaves the memory as it was when new. */
-  close(): void;
-}
-
-export interface Loan<Exports> {
-  readonly kernel: Exports;
-  /** The whole memory, and addresses in it. */
-  readonly bytes: Uint8Array;
-  readonly state: number;
-  readonly config: number;
-  readonly window: number;
 }
 
 const CONFIG_BYTES = 64;
@@ -210,14 +196,6 @@ function newSession(spec: SessionFacts, module: WebAssembly.Module, sessions: Se
   };
 }
 
-/** Has a new kernel derive its tables. */
-function prepare(session: Session, table: Uint8Array): void {
-  const { kernel, bytes, window } = session.lend<HashExports>(table.length);
-  bytes.set(table, window);
-  kernel.hash_prepare(window);
-  session.close();
-}
-
 /** The session of a module among `sessions`, which is made on first use. */
 export function sessionOf(
   spec: SessionFacts,
@@ -227,7 +205,7 @@ export function sessionOf(
   let session = sessions.get(module);
   if (!session) {
     session = newSession(spec, module, sessions);
-    if (spec.table) prepare(session, spec.table());
+    spec.prepare?.(session);
     sessions.set(module, session);
   }
   return session;

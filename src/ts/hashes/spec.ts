@@ -42,12 +42,29 @@ export interface Config {
 /** Options as the caller gave them, by names that are known to be right. */
 export type GivenOptions = Partial<Record<string, unknown>>;
 
+/** A kernel's exports, its whole memory, and addresses in that. */
+export interface Loan<Exports> {
+  readonly kernel: Exports;
+  readonly bytes: Uint8Array;
+  readonly state: number;
+  readonly config: number;
+  readonly window: number;
+}
+
+/** The part of a session that serves exports which only some kernels have. */
+export interface Borrower {
+  /** Lends the kernel and `length` bytes of the window. */
+  lend<Exports>(length: number): Loan<Exports>;
+  /** Ends a use, and leaves the memory as it was when new. */
+  close(): void;
+}
+
 export interface HashFacts {
   /** The name of the export, which is also written into saved state. */
   readonly name: string;
   readonly kernel: HashKernel;
-  /** Gives what `hash_prepare` needs to ready a new instance of the kernel. */
-  readonly table?: () => Uint8Array;
+  /** Readies a new instance of the kernel. It comes from `preparing`. */
+  readonly prepare?: { (session: Borrower): void; table(): Uint8Array };
   /** Tell the kernel which of its algorithms to run. */
   readonly constants?: readonly number[];
   /** In the order in which the kernel expects them. */
@@ -62,7 +79,7 @@ export interface HashFacts {
   readonly outputLength: number;
   /** What the `outputLength` option may be. Without it, there is no such option. */
   readonly outputLengths?: Range;
-  /** The output does not depend on its length, so it can be read on and on. */
+  /** The output does not depend on its length, so it can be read on and on. `defineXof` sets it. */
   readonly isExtendable?: boolean;
 
   readonly blockLength: number;
@@ -84,7 +101,7 @@ export const MAX_LENGTH = 0x4000_0000;
 
 export const ANY_OUTPUT_LENGTH: Range = [1, MAX_LENGTH];
 
-type RareFact = 'table' | 'convertOptions' | 'hashOnce' | 'outputLengths' | 'frame' | 'isTree';
+type RareFact = 'prepare' | 'convertOptions' | 'hashOnce' | 'outputLengths' | 'frame' | 'isTree';
 
 /** The facts with their defaults filled in. */
 export type HashSpec = Required<Omit<HashFacts, RareFact>> & {
@@ -100,7 +117,7 @@ export function toSpec(facts: HashFacts): HashSpec {
     outputLength,
     blockLength,
     stateLength,
-    table: undefined,
+    prepare: undefined,
     constants: [],
     options: [],
     convertOptions: undefined,

@@ -18,7 +18,7 @@ export class HashState implements Snapshot {
   position!: number;
   /** The kernel's state, then the pending input. One buffer, since making one takes as long as a block. */
   #storage: Bytes;
-  #end!: number;
+  #end = 0;
 
   /** Copies the snapshot. */
   constructor(spec: HashSpec, snapshot: Snapshot) {
@@ -29,7 +29,7 @@ export class HashState implements Snapshot {
     this.bytesHashed = snapshot.bytesHashed;
     this.#storage = allocate(spec.name, snapshot.config.stateLength + room);
     this.config = copyKept(spec, snapshot.config, false);
-    this.#store(snapshot);
+    this.store(snapshot);
   }
 
   /** A view, good until the next change. So is `pending`. */
@@ -88,21 +88,11 @@ export class HashState implements Snapshot {
     try {
       session.load(this);
       const result = use(session);
-      this.#storage.fill(0, 0, this.#end);
-      this.#store(session.unload());
+      this.store(session.unload());
       return result;
     } finally {
       session.close();
     }
-  }
-
-  /** Counts input that another thread has hashed. Unless it was joined here, that gave the state `after`. */
-  advance(length: number, after: Uint8Array = this.#storage.subarray(0, this.#end)): void {
-    this.position += this.#end + length - after.length;
-    this.#end = 0;
-    this.#append(after);
-    this.#storage.fill(0, this.#end);
-    if (this.bytesHashed !== undefined) this.bytesHashed += length;
   }
 
   wipe(): void {
@@ -110,7 +100,9 @@ export class HashState implements Snapshot {
     wipeValues(this.config.values);
   }
 
-  #store({ position, chain, pending }: Progress): void {
+  /** Takes copies of these in place of its own. They must not be views of its own. */
+  store({ position, chain, pending }: Progress): void {
+    this.#storage.fill(0, 0, this.#end);
     this.position = position;
     this.#end = 0;
     this.#append(chain);

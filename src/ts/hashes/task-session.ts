@@ -1,9 +1,10 @@
 // What the tasks that run a hash kernel share.
 import { type Session, type SessionFacts, type Sessions, sessionOf } from './session.js';
 import type { HashSpec } from './spec.js';
+import { preparing } from './table.js';
 
 /** A hash's facts as plain data, which can go to a worker. */
-export interface PortableFacts extends Omit<SessionFacts, 'table'> {
+export interface PortableFacts extends Omit<SessionFacts, 'prepare'> {
   readonly table: Uint8Array | undefined;
 }
 
@@ -13,9 +14,16 @@ export function portableFacts({
   stride,
   holdBack,
   kernel,
-  table,
+  prepare,
 }: HashSpec): PortableFacts {
-  return { name, constants, stride, holdBack, kernel: { layout: kernel.layout }, table: table?.() };
+  return {
+    name,
+    constants,
+    stride,
+    holdBack,
+    kernel: { layout: kernel.layout },
+    table: prepare?.table(),
+  };
 }
 
 /** A job keeps its session open from step to step, so it shares it with no hasher and no other job. */
@@ -32,7 +40,7 @@ export function borrowSession(
   { table, ...rest }: PortableFacts,
   module: WebAssembly.Module,
 ): TaskSession {
-  const facts = { ...rest, table: table && (() => table) };
+  const facts = { ...rest, prepare: table && preparing(() => table) };
   const session = sessionOf(facts, module, spares);
   spares.delete(module);
   function close(): void {

@@ -38,7 +38,7 @@ export function kdfJob(call: string, derivation: Derivation): JobSpec<KdfParamet
   return {
     call,
     task: kdfTask,
-    kernels: [kernel],
+    kernel,
     inputs,
     plan(maxThreads) {
       const work = plan(Math.min(maxThreads, layout.maxThreads));

@@ -9,6 +9,7 @@ import {
   MAX_U32,
   MIN_KIB_PER_LANE,
   OUTPUT_LENGTHS,
+  readArgon2Options,
   readCosts,
   readVersion,
   SALT_LENGTHS,
@@ -18,7 +19,6 @@ import { refuseEncoding } from '../common/arguments.js';
 import { encodeUnpaddedBase64 } from '../common/base64.js';
 import { type Bytes, copyInput, type Input } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
-import { readOptions } from '../common/options.js';
 import type { Refuse } from './format.js';
 import { parseBytes, parseNumber, parseParameters } from './phc.js';
 import {
@@ -110,7 +110,7 @@ export function formatPasswordHash(fields: PasswordHash<Input>): string {
     'associatedData',
     'keyId',
   ] as const;
-  const given = readOptions(call, fields, names, 'fields');
+  const given = readArgon2Options(call, fields, names, 'fields');
 
   const { variant } = given;
   const variants = `one of ${VARIANTS.join(', ')}`;

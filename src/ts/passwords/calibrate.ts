@@ -1,8 +1,8 @@
 import { now } from '#platform';
-import type { Argon2Costs } from '../algorithms/argon2/parameters.js';
+import { type Argon2Costs, readArgon2Options } from '../algorithms/argon2/parameters.js';
 import { presets } from '../algorithms/argon2/presets.js';
 import { rehearse } from '../algorithms/argon2/warm-up.js';
-import { readInteger, readOptions, readSignal } from '../common/options.js';
+import { readInteger, readSignal } from '../common/options.js';
 import { DEFAULT_LIMITS } from './limits.js';
 
 /** What `calibrate` aims for. */
@@ -53,7 +53,12 @@ async function measureMs(costs: Argon2Costs, signal: AbortSignal | undefined): P
  */
 export async function calibrate(options: CalibrateOptions): Promise<Argon2Costs> {
   const call = 'calibrate';
-  const given = readOptions(call, options, ['targetMs', 'maxMemoryKiB', 'parallelism', 'signal']);
+  const given = readArgon2Options(call, options, [
+    'targetMs',
+    'maxMemoryKiB',
+    'parallelism',
+    'signal',
+  ]);
   const { parallelism: lanes = presets.rfc9106LowMemory.parallelism } = given;
   const targetMs = readInteger(call, 'targetMs', given.targetMs, [1, Number.MAX_SAFE_INTEGER]);
   const maxMemoryKiB = readInteger(

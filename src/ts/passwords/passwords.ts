@@ -1,8 +1,12 @@
-import { COST_NAMES, type OptionalCosts, readCosts } from '../algorithms/argon2/parameters.js';
-import { presets } from '../algorithms/argon2/presets.js';
+import {
+  COST_NAMES,
+  type OptionalCosts,
+  readArgon2Options,
+  readCosts,
+} from '../algorithms/argon2/parameters.js';
+import { DEFAULT_COSTS } from '../algorithms/argon2/presets.js';
 import { refuseExtra } from '../common/arguments.js';
 import { copyInput, type Input, wipe } from '../common/bytes.js';
-import { readOptions } from '../common/options.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import { hasCosts, hashWithArgon2, PASSWORD_LENGTHS, recompute } from './argon2-passwords.js';
 import { type PasswordHash, parseArgon2 } from './argon2-string.js';
@@ -37,7 +41,7 @@ export interface HashPasswordOptions extends VerifyPasswordOptions {}
 /** All three calls take the same options, so that one object can serve them all. */
 function readPasswordOptions(call: string, options: unknown, extra: unknown) {
   refuseExtra(call, extra);
-  const given = readOptions(call, options, [
+  const given = readArgon2Options(call, options, [
     ...COST_NAMES,
     'secret',
     'limits',
@@ -46,7 +50,7 @@ function readPasswordOptions(call: string, options: unknown, extra: unknown) {
   ]);
   return {
     controls: readControls(call, given),
-    costs: readCosts(call, given, presets.rfc9106LowMemory),
+    costs: readCosts(call, given, DEFAULT_COSTS),
     limits: readLimits(call, given.limits),
     formats: readFormats(call, given.formats),
     secret: given.secret,

@@ -1,8 +1,13 @@
 import { now } from '#platform';
-import { type Argon2Costs, COST_NAMES, readCosts } from '../algorithms/argon2/parameters.js';
-import { presets } from '../algorithms/argon2/presets.js';
+import {
+  type Argon2Costs,
+  COST_NAMES,
+  readArgon2Options,
+  readCosts,
+} from '../algorithms/argon2/parameters.js';
+import { DEFAULT_COSTS } from '../algorithms/argon2/presets.js';
 import { refuseAllButIndex, refuseExtra } from '../common/arguments.js';
-import { type Bytes, copyInput, timingSafeEqual, viewOf, wipe } from '../common/bytes.js';
+import { areEqual, type Bytes, copyInput, viewOf, wipe } from '../common/bytes.js';
 import { messageOf } from '../common/errors.js';
 import { readCallback, readInteger, readOptions } from '../common/options.js';
 import { decodeText } from '../common/text.js';
@@ -201,7 +206,7 @@ async function wrap(policy: Policy, [stored, options, extra]: readonly unknown[]
     );
   // The row is about to be replaced, so what `verify` will need of it must hold now.
   const refuse = refuserOf(call);
-  if (older.some((other) => !timingSafeEqual(other.record.digest, digest)))
+  if (older.some((other) => !areEqual(other.record.digest, digest)))
     refuse('several formats read it, and disagree on where its hash is; enable only the right one');
   const blanks = readingsOf(blank, policy.formats, refuse);
   if (
@@ -260,8 +265,8 @@ export function createPasswords(options?: unknown, extra?: unknown): Passwords {
   const policy: Policy = {
     costs: readCosts(
       call,
-      readOptions(call, given.costs, COST_NAMES, 'costs'),
-      presets.rfc9106LowMemory,
+      readArgon2Options(call, given.costs, COST_NAMES, 'costs'),
+      DEFAULT_COSTS,
     ),
     peppers: new Peppers(call, given.peppers),
     formats: readFormats(call, given.formats),

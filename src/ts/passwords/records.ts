@@ -1,5 +1,5 @@
 // Reading and checking rows in the formats that the caller has enabled.
-import { type Bytes, timingSafeEqual, wipe } from '../common/bytes.js';
+import { areEqual, type Bytes, wipe } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import type { JobOptions } from '../pool/controls.js';
 import type { PasswordFormat, PasswordRecord, Refuse } from './format.js';
@@ -37,7 +37,7 @@ export function readingsOf(
     try {
       const record = format.read(row, refuse);
       if (!record) continue;
-      if (!(record.digest.length >= MIN_DIGEST_LENGTH))
+      if (!(record.digest.byteLength >= MIN_DIGEST_LENGTH))
         refuse(`its hash is shorter than ${MIN_DIGEST_LENGTH} bytes`);
       readings.push({ format: format.name, record });
     } catch (error) {
@@ -69,7 +69,7 @@ export function shareOf(
 
 /** Compares a computed digest with the stored one, and wipes it. */
 export function isSame(computed: Uint8Array, stored: Uint8Array): boolean {
-  const matches = timingSafeEqual(computed, stored);
+  const matches = areEqual(computed, stored);
   wipe(computed);
   return matches;
 }

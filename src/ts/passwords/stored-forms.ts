@@ -47,7 +47,7 @@ export function withoutPrefix(text: string): string {
 }
 
 const needs = (what: string, formats: string) =>
-  `it is ${what}, not Argon2; to read it, pass ${formats} of hashlanes/formats as formats`;
+  `it is ${what}, not Argon2; pass ${formats} of hashlanes/formats`;
 
 /** A function, so that a bundler can see that nothing runs at import. */
 const explanations = (): (readonly [RegExp, string])[] => [
@@ -69,12 +69,6 @@ const explanations = (): (readonly [RegExp, string])[] => [
   ],
   [/^\{.*"secretData"/s, needs("Keycloak's", 'keycloakFormat()')],
   [/^\$hashlanes-wrapped/, 'it is wrapped, which only createPasswords reads'],
-  [/^(\{[\w-]+\})?\$g?y\$/, 'it is a Unix crypt hash by yescrypt, which no format reads'],
-  [/^\$s[01]\$/, 'it is an scrypt hash in a form that no format reads'],
-  [
-    /^\$[S2]\$|^\{(S?SHA\d*|S?MD5|noop)\}|^[\w./]{13}$/i,
-    'it is like Drupal 7, $2$, {SHA}, {noop} or DES crypt, which no format reads',
-  ],
   [/^["']/, 'it is wrapped in quotes'],
   [/^\$\$argon2/, 'its $ signs are doubled, as for a Compose file'],
   [/^\\\$argon2/, 'its $ signs are escaped with backslashes'],
@@ -86,7 +80,10 @@ const explanations = (): (readonly [RegExp, string])[] => [
     'it is in hexadecimal, as a bytea or binary column is printed; decode it',
   ],
   [/^\$ARGON2/, 'it was turned to upper case, which cannot be undone'],
-  [/^[\da-f]{32,}$/i, 'it is a bare digest, which does not say what made it'],
+  [
+    /^(\{[\w-]+\})?\$(g?y|s[01]?|2)\$|^\{(s?sha|s?md5|noop)|^([\w./]{13}|[\da-f]{32,})$/i,
+    'it is in a form that no format reads, such as Unix crypt by yescrypt or DES, scrypt as $s0$, Drupal 7, {SHA} or a bare digest',
+  ],
 ];
 
 /** Why no format read a row. `password` only serves to notice swapped arguments. */

@@ -11,7 +11,7 @@ export function toBytes(code: Code): Bytes {
 }
 
 export function toModule(code: Code): WebAssembly.Module {
-  return new WebAssembly.Module(toBytes(code));
+  return new WebAssembly.Module(unpack(code as string));
 }
 
 /** Why no kernel can run here, if so. */

@@ -3,7 +3,7 @@ import { type Bytes, wipe } from '../common/bytes.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { watchAbort } from './abort.js';
 import type { JobOptions } from './controls.js';
-import type { JobOutcome, JobReport } from './totals.js';
+import type { JobOutcome } from './totals.js';
 
 /**
  * How long a cancelled job's promise waits for its memory to be wiped. Wiping gigabytes takes
@@ -18,23 +18,23 @@ export class Job {
   spec: JobSpec;
   readonly arrival = arrivals++;
   readonly arrivedAt = now();
+  startedAt: number | undefined;
+  outcome: JobOutcome = 'failed';
   readonly result: Promise<Bytes[]>;
   /** Set by whoever holds the job: makes it call `end` soon. Undefined once it has ended. */
   stop: (() => void) | undefined;
+  /** Called when no thread works on it any more, however it went. */
+  readonly onEnded: (() => void)[] = [];
   /** Set when a worker could not read its input. */
   mustRunHere = false;
   /** Set while it is queued. */
   leaveQueue!: () => void;
 
   readonly #onProgress: ProgressCallback | undefined;
-  #startedAt: number | undefined;
-  #outcome: JobOutcome = 'failed';
   #reported = 0;
   #failure: { readonly reason: unknown } | undefined;
   #resolve!: (outputs: Bytes[]) => void;
   #reject!: (reason: unknown) => void;
-  #ended: Promise<void> | undefined;
-  #markEnded: (() => void) | undefined;
   #unwatch: (() => void) | undefined;
 
   constructor(spec: JobSpec, { signal, onProgress }: JobOptions) {
@@ -58,15 +58,7 @@ export class Job {
   /** Takes it out of the queue, to run. */
   start(): void {
     this.leaveQueue();
-    this.#startedAt ??= now();
-  }
-
-  /** For a job that has not ended: resolves when no thread works on it any more, however it went. */
-  untilEnded(): Promise<void> {
-    this.#ended ??= new Promise((resolve) => {
-      this.#markEnded = resolve;
-    });
-    return this.#ended;
+    this.startedAt ??= now();
   }
 
   /** Passes on progress, unless the job is being redone and has not caught up. A callback that throws ends the job. */
@@ -89,14 +81,14 @@ export class Job {
   /** Fails the job and stops its work. */
   cancel(reason: unknown, outcome: JobOutcome = 'failed'): void {
     if (this.#failure) return;
-    this.#outcome = outcome;
+    this.outcome = outcome;
     this.fail(reason);
     this.stop?.();
     if (this.stop) startTimer(WIND_DOWN_MS, () => this.#reject(reason));
   }
 
   /** The work is over. Without outputs, `fail` or `cancel` has given the reason. */
-  end(outputs?: readonly Bytes[]): JobReport {
+  end(outputs?: readonly Bytes[]): void {
     this.stop = undefined;
     // An input whose buffer comes back as an output is the caller's to reuse, and then to wipe.
     wipe(
@@ -107,7 +99,7 @@ export class Job {
     if (outputs) this.report(1);
     this.#unwatch?.();
     if (outputs && !this.#failure) {
-      this.#outcome = 'completed';
+      this.outcome = 'completed';
       // In a sandbox such as Jest's, a worker's array is no instance of this realm's Uint8Array.
       this.#resolve(
         outputs.map(({ buffer, byteOffset, length }) => new Uint8Array(buffer, byteOffset, length)),
@@ -116,14 +108,6 @@ export class Job {
       for (const { buffer } of outputs ?? []) wipe(new Uint8Array(buffer));
       this.#reject(this.#failure?.reason);
     }
-    this.#markEnded?.();
-    const endedAt = now();
-    const [startedAt, outcome] = [this.#startedAt ?? endedAt, this.#outcome];
-    return {
-      call: this.spec.call,
-      outcome,
-      waitMs: startedAt - this.arrivedAt,
-      runMs: endedAt - startedAt,
-    };
+    for (const callback of this.onEnded) callback();
   }
 }

@@ -1,7 +1,7 @@
 import { beforeStartingWorker, connect, startTimer, toBytes } from '#platform';
 import { messageOf } from '../common/errors.js';
 import type { Connection, WorkerLike } from '../platform/types.js';
-import type { Command, Modules, Report, RunCommand, TaggedReport } from '../task/messages.js';
+import type { Command, Report, RunCommand, TaggedReport } from '../task/messages.js';
 import type { Build } from '../wasm/kernel.js';
 
 const START_TIMEOUT_MS = 5000;
@@ -37,8 +37,8 @@ export class PoolWorker {
 
   /** The size of the memory that it keeps between jobs. */
   #allocatedKiB = 0;
-  /** What it has been sent of each build. */
-  readonly #sent = new Map<Build, Modules>();
+  /** The names of the builds that it has been sent. */
+  readonly #sent = new Set<string>();
   #connection: Connection | undefined;
   readonly #listener: WorkerListener;
   #isTerminated = false;
@@ -92,35 +92,29 @@ export class PoolWorker {
     );
   }
 
-  /** Sends a job, with the modules that the worker does not have yet. Tells whether it went out. */
+  /** Sends a job, with its modules unless the worker has them. Tells whether it went out. */
   run(
-    job: Omit<RunCommand, 'type' | 'builds' | 'modules'>,
-    builds: readonly Build[],
+    job: Omit<RunCommand, 'type' | 'build' | 'modules'>,
+    build: Build,
     transfer: readonly object[],
   ): boolean {
-    const modules: Record<string, Modules> = {};
-    for (const build of builds) {
-      const has = this.#sent.get(build);
-      if (has && (has.shared || !job.isShared)) continue;
-      const { name, module, sharedModule } = build;
-      modules[name] = {
-        plain: module as WebAssembly.Module,
-        shared: job.isShared ? sharedModule : undefined,
-      };
-      this.#sent.set(build, modules[name]);
-    }
+    const name = `${build.name} ${job.isShared}`;
+    const modules = {
+      plain: build.module as WebAssembly.Module,
+      shared: job.isShared ? build.sharedModule : undefined,
+    };
     let command: RunCommand = {
       ...job,
       type: 'run',
-      builds: builds.map(({ name }) => name),
-      modules,
+      build: name,
+      modules: this.#sent.has(name) ? undefined : modules,
     };
+    this.#sent.add(name);
     try {
       this.#connection?.post(command, transfer);
     } catch {
       // Some engines cannot post a module. Then the worker compiles for itself, and works alone.
-      for (const { name, code } of builds) modules[name] = { plain: toBytes(code) };
-      command = { ...command, isShared: false, slots: 1 };
+      command = { ...command, modules: { plain: toBytes(build.code) }, isShared: false, slots: 1 };
       if (!this.send(command, transfer)) return false;
       this.#listener.onReport(this, {
         type: 'unshared',

@@ -1,4 +1,4 @@
-import { nextTurn } from '#platform';
+import { nextTurn, now } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 import { type JobSpec, REDO_ON_CALLER } from '../task/contract.js';
@@ -6,15 +6,15 @@ import { executeHere } from '../task/local.js';
 import type { Outcome, Report } from '../task/messages.js';
 import { runInSlices } from '../task/steps.js';
 import { compile, compileShared } from '../wasm/compile.js';
-import type { Build, Kernel } from '../wasm/kernel.js';
+import type { Build } from '../wasm/kernel.js';
 import { distrust, selectBuild } from '../wasm/select.js';
 import { type Budget, countStartable, fitsBudget, place, widestPlan } from './admission.js';
 import type { Job } from './job.js';
 import type { PoolWorker } from './pool-worker.js';
 import { Queue } from './queue.js';
 import { RunningJob } from './running-job.js';
-import { defaultSettings, type Settings } from './settings.js';
-import type { JobReport } from './totals.js';
+import { defaultSettings } from './settings.js';
+import type { JobOutcome } from './totals.js';
 import { Workers } from './workers.js';
 
 const sum = (numbers: readonly number[]) => numbers.reduce((total, one) => total + one, 0);
@@ -30,7 +30,7 @@ export class Pool {
   readonly workers = new Workers(this.settings, {
     onReport: (worker, report) => this.#onReport(worker, report),
     onLost: (worker, reason) => this.#onLost(worker, reason),
-    onFreed: () => this.#dispatch(),
+    onFreed: () => this.dispatch(),
   });
   readonly queue = new Queue<Job>();
   readonly backgroundQueue = new Queue<Job>();
@@ -42,16 +42,20 @@ export class Pool {
   #isHeadWaitingForWorker = false;
   #isSharingOutDue = false;
 
-  /** Throws if the job would have to wait in a full queue. */
-  checkRoom(spec: JobSpec): void {
+  /** Throws if the job is aborted already, or would have to wait in a full queue. */
+  checkAdmission(spec: JobSpec, signal: AbortSignal | undefined): void {
+    if (signal?.aborted) {
+      this.#count(spec, 'aborted');
+      throw signal.reason;
+    }
     const { maxQueue } = this.settings;
     if (this.queue.size < maxQueue || spec.isBackground) return;
     const freeThreads = Math.max(1, this.workers.capacity) - this.#runningJobs(false).length;
     const first = [...this.queue.take(freeThreads).map((job) => job.spec), spec].map(leastKiB);
     if (this.queue.size - countStartable(first, freeThreads, this.#budget()) < maxQueue) return;
     // If its kernel cannot run at all, that is the better reason.
-    this.#compileFor(spec);
-    this.count({ call: spec.call, outcome: 'refused', waitMs: 0, runMs: 0 });
+    compile(spec.call, selectBuild(spec.kernel));
+    this.#count(spec, 'refused');
     throw new HashlanesError(
       'QUEUE_FULL',
       `${spec.call}: the queue is full (maxQueue is ${maxQueue})`,
@@ -61,32 +65,17 @@ export class Pool {
   submit(job: Job): void {
     this.#enqueue(job);
     // Further back, a job can neither start nor recall a helper, and a burst of calls should be cheap.
-    if (this.queue.size <= this.settings.threads + 1 || job.spec.isBackground) this.#dispatch();
+    if (this.queue.size <= this.settings.threads + 1 || job.spec.isBackground) this.dispatch();
   }
 
-  count(report: JobReport): void {
-    this.totals[report.outcome]++;
+  #count({ call, isBackground }: JobSpec, outcome: JobOutcome, waitMs = 0, runMs = 0): void {
+    if (isBackground) return;
+    this.totals[outcome]++;
     try {
-      this.settings.onJob?.(report);
+      this.settings.onJob?.({ call, outcome, waitMs, runMs });
     } catch {
       // A fault in someone's metrics must not fail a login.
     }
-  }
-
-  configure(changes: Partial<Settings>): void {
-    const kindOfWorker = () => this.settings.createWorker ?? this.settings.workerSource;
-    const before = kindOfWorker();
-    Object.assign(this.settings, changes);
-    if (kindOfWorker() !== before) this.workers.replaceAll();
-    this.workers.applySettings();
-    this.#dispatch();
-  }
-
-  async shutdown(): Promise<void> {
-    const queued = [this.queue, this.backgroundQueue].flatMap((queue) => queue.take(Infinity));
-    const accepted = [...this.running.keys(), ...queued];
-    if (accepted.length > 0) await Promise.all(accepted.map((job) => job.untilEnded()));
-    await this.workers.retireAll();
   }
 
   /** How many threads background jobs may use: those that no other job has or waits for. */
@@ -102,11 +91,6 @@ export class Pool {
 
   #onWorkers(): RunningJob[] {
     return [...this.running.values()].filter((running) => running !== undefined);
-  }
-
-  memoryKiB(): number {
-    const inline = [...this.running].map(([job, running]) => (running ? 0 : leastKiB(job.spec)));
-    return sum([...inline, ...[...this.workers.all].map(({ heldKiB }) => heldKiB)]);
   }
 
   #budget(): Budget {
@@ -149,7 +133,7 @@ export class Pool {
   }
 
   /** Brings the pool up to date after any change. */
-  #dispatch(): void {
+  dispatch(): void {
     this.workers.tidy();
     // A worker that has come free is quicker than one that is still starting.
     if (this.workers.idle().some((worker) => worker.isReady)) {
@@ -247,33 +231,28 @@ export class Pool {
     };
     if (owner.isReady) this.#begin(running);
     // Compiles while the worker starts, which it does only once this thread's event loop has turned.
-    else nextTurn().then(() => this.#buildsFor(running));
+    else nextTurn().then(() => this.#buildFor(running));
   }
 
   #begin(running: RunningJob): void {
-    const builds = this.#buildsFor(running);
-    if (builds) running.begin(builds, this.workers.canShare, this.settings.memoryBudgetKiB);
+    const build = this.#buildFor(running);
+    if (build) running.begin(build, this.workers.canShare, this.settings.memoryBudgetKiB);
   }
 
-  #compileFor({ call, kernels }: JobSpec): Build[] {
-    const builds = kernels.map(selectBuild);
-    for (const build of builds) compile(call, build);
-    return builds;
-  }
-
-  /** The job's builds, compiled. Undefined if one does not compile: then the job is about to fail. */
-  #buildsFor({ job, plan, owner }: RunningJob): Build[] | undefined {
+  /** The job's build, compiled. Undefined if it does not compile: then the job is about to fail. */
+  #buildFor({ job, plan, owner }: RunningJob): Build | undefined {
+    const build = selectBuild(job.spec.kernel);
     try {
-      const builds = this.#compileFor(job.spec);
-      const wantsShared = plan.memoryKiB > 0 && (owner.hasSharedMemory ?? this.workers.canShare);
-      // An engine may have SharedArrayBuffer and no wasm threads.
-      if (wantsShared && !compileShared(builds[0] as Build))
-        this.workers.whySharingFailed = 'the engine refused a shared memory';
-      return builds;
+      compile(job.spec.call, build);
     } catch (error) {
       Promise.resolve().then(() => job.cancel(error)); // Not in the midst of `dispatch`.
       return undefined;
     }
+    const wantsShared = plan.memoryKiB > 0 && (owner.hasSharedMemory ?? this.workers.canShare);
+    // An engine may have SharedArrayBuffer and no wasm threads.
+    if (wantsShared && !compileShared(build))
+      this.workers.whySharingFailed = 'the engine refused a shared memory';
+    return build;
   }
 
   /** Puts idle workers on jobs that can use them, and starts more if that would help. */
@@ -297,7 +276,7 @@ export class Pool {
     const running = this.#assignments.get(worker);
     if (report.type === 'ready') {
       if (running) this.#begin(running);
-      this.#dispatch();
+      this.dispatch();
     } else if (report.type === 'progress') {
       running?.job.report(report.fraction);
     } else if (report.type === 'unshared') {
@@ -310,7 +289,7 @@ export class Pool {
   }
 
   #onOwnerDone(running: RunningJob, { outputs, failure, redo }: Outcome): void {
-    const { job, owner, builds } = running;
+    const { job, owner, build } = running;
     this.#release(owner);
     running.dismissHelpers();
     if (failure?.code) job.fail(new HashlanesError(failure.code, failure.message));
@@ -318,14 +297,14 @@ export class Pool {
       job.spec = { ...job.spec, inputs: redo.inputs };
       try {
         if (redo.why === REDO_ON_CALLER) job.mustRunHere = true;
-        else distrust(job.spec.call, job.spec.kernels[0] as Kernel, builds[0] as Build);
+        else distrust(job.spec.call, job.spec.kernel, build as Build);
       } catch (error) {
         job.fail(error);
       }
     }
     if (redo && !job.hasFailed) {
       this.#requeue(running);
-      this.#dispatch();
+      this.dispatch();
     } else {
       this.#end(job, outputs);
     }
@@ -334,7 +313,7 @@ export class Pool {
   #onHelperDone(helper: PoolWorker, running: RunningJob): void {
     this.#release(helper);
     running.removeHelper(helper);
-    this.#dispatch();
+    this.dispatch();
   }
 
   #onLost(worker: PoolWorker, reason: string): void {
@@ -349,14 +328,24 @@ export class Pool {
         this.#end(running.job);
       }
     }
-    this.#dispatch();
+    this.dispatch();
   }
 
   #end(job: Job, outputs?: Bytes[]): void {
     this.running.delete(job);
     // The caller's code runs in here, and may call back into the pool.
-    const report = job.end(outputs);
-    if (!job.spec.isBackground) this.count(report);
-    this.#dispatch();
+    job.end(outputs);
+    const endedAt = now();
+    const { arrivedAt, startedAt = endedAt } = job;
+    this.#count(job.spec, job.outcome, startedAt - arrivedAt, endedAt - startedAt);
+    this.dispatch();
   }
+}
+
+let instance: Pool | undefined;
+
+/** The one pool of this thread, made on first use. */
+export function pool(): Pool {
+  instance ??= new Pool();
+  return instance;
 }

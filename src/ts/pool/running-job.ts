@@ -16,10 +16,8 @@ export class RunningJob {
   plan: Plan;
   /** The most threads that may be on the job. */
   slots: number;
-  /** Chosen once for the whole job, since builds may keep their data in different orders. */
-  builds: readonly Build[] = [];
-  /** Whether the owner has the job. */
-  hasBegun = false;
+  /** Set once the owner has the job. All threads use it, since builds may keep their data in different orders. */
+  build: Build | undefined;
   /** The thread index of each. */
   readonly #helpers = new Map<PoolWorker, number>();
   readonly #recalled = new Set<PoolWorker>();
@@ -32,6 +30,10 @@ export class RunningJob {
     // Where there is no work to share, a helper can still page in a large, fresh memory.
     const isFresh = plan.memoryKiB >= MIN_PAGED_IN_KIB && plan.memoryKiB > owner.heldKiB;
     this.slots = plan.threads === 1 && canShare && isFresh && owner.canShare ? 2 : plan.threads;
+  }
+
+  get hasBegun(): boolean {
+    return this.build !== undefined;
   }
 
   /** How much of the budget is tied up until the job ends. Its owner may hold more than it needs. */
@@ -49,8 +51,8 @@ export class RunningJob {
     return 1 + this.#helpers.size + this.freeSlots;
   }
 
-  /** Sends the job to its owner, which is ready. Throws if a kernel does not compile. */
-  begin(builds: readonly Build[], canShare: boolean, capacityKiB: number): void {
+  /** Sends the job to its owner, which is ready. */
+  begin(build: Build, canShare: boolean, capacityKiB: number): void {
     const { job, owner } = this;
     const { call, task, inputs } = job.spec;
     const isShared = this.plan.memoryKiB > 0 && (owner.hasSharedMemory ?? canShare);
@@ -68,10 +70,9 @@ export class RunningJob {
       slots,
       wantsProgress: job.wantsProgress,
     };
-    if (!owner.run({ ...command, memoryKiB, capacityKiB, isShared }, builds, buffersOf(inputs)))
+    if (!owner.run({ ...command, memoryKiB, capacityKiB, isShared }, build, buffersOf(inputs)))
       return;
-    this.builds = builds;
-    this.hasBegun = true;
+    this.build = build;
     job.stop = () => owner.send({ type: 'stop' });
   }
 

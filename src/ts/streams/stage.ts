@@ -113,7 +113,7 @@ export class Stage {
     const spec = {
       call,
       task: digestTask,
-      kernels: [state.spec.kernel],
+      kernel: state.spec.kernel,
       inputs,
       plan,
       isBackground: true,
@@ -127,7 +127,8 @@ export class Stage {
     this.done = Promise.all([arriving, this.done]).then(([result]) => {
       this.signal.throwIfAborted();
       if (isLeaves) this.join(result, length);
-      else this.state.advance(length, result);
+      else this.resume(result, length);
+      if (this.state.bytesHashed !== undefined) this.state.bytesHashed += length;
       this.outstanding -= length;
     });
     const wipeResult = () => arriving.then(wipe, () => {});
@@ -141,6 +142,20 @@ export class Stage {
       loan.bytes.set(values, loan.window);
       loan.kernel.hash_join(loan.state, loan.config, state.position, loan.window, values.length);
     });
-    state.advance(length);
+    state.position += length;
+  }
+
+  /** Takes the state that a job left after `length` more bytes. */
+  private resume(after: Bytes, length: number): void {
+    const { state } = this;
+    const [chain, pending] = [
+      after.subarray(0, state.chain.length),
+      after.subarray(state.chain.length),
+    ];
+    state.store({
+      position: state.position + state.pending.length + length - pending.length,
+      chain,
+      pending,
+    });
   }
 }

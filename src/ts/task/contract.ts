@@ -32,9 +32,9 @@ export interface TaskContext {
   /** The public call, for error messages. */
   readonly call: string;
   readonly runner: Runner;
-  /** A module for each of the job's kernels. */
-  readonly modules: readonly WebAssembly.Module[];
-  /** The first kernel, on a memory of the planned size. Helpers share that memory. */
+  /** The job's kernel, for a task whose kernel has a memory of its own. */
+  readonly module: WebAssembly.Module;
+  /** The job's kernel, on a memory of the planned size. Helpers share that memory. */
   open(layout: KdfLayout): KernelInstance;
   readonly runParts: RunParts;
   /** Shuts all helpers out of the memory, those still to come too, and waits for those in it. */
@@ -76,7 +76,7 @@ export interface Plan<Parameters = unknown> {
 export interface JobSpec<Parameters = unknown> {
   readonly call: string;
   readonly task: Task<Parameters>;
-  readonly kernels: readonly Kernel[];
+  readonly kernel: Kernel;
   readonly inputs: readonly Bytes[];
   /** The best plan for at most this many threads. Fewer threads never take more memory. */
   plan(maxThreads: number): Plan<Parameters>;
@@ -84,7 +84,7 @@ export interface JobSpec<Parameters = unknown> {
   readonly isBackground?: boolean;
 }
 
-/** What a task throws when its first kernel no longer gives its known answer. The job is then redone. */
+/** What a task throws when its kernel no longer gives its known answer. The job is then redone. */
 export const WRONG_ANSWER = 'wrong answer';
 
 /**

@@ -2,7 +2,6 @@
 import { type Bytes, wipe } from '../common/bytes.js';
 import { Arena } from '../wasm/arena.js';
 import { compile } from '../wasm/compile.js';
-import type { Build, Kernel } from '../wasm/kernel.js';
 import { distrust, selectBuild } from '../wasm/select.js';
 import {
   type JobSpec,
@@ -29,24 +28,24 @@ export interface LocalOptions {
 
 /** The steps of a job on this thread alone. The caller wipes the inputs. */
 export function* executeHere(
-  { call, task, kernels, inputs, plan }: JobSpec,
+  { call, task, kernel, inputs, plan }: JobSpec,
   { runner, onProgress, isStopped, capacityKiB = 0 }: LocalOptions,
 ): Steps<Bytes[] | undefined> {
   const { parameters, memoryKiB } = plan(1);
   let arena: Arena | undefined;
   try {
     for (;;) {
-      const builds = kernels.map(selectBuild);
-      const modules = builds.map((build) => compile(call, build));
+      const build = selectBuild(kernel);
+      const module = compile(call, build);
       const context: TaskContext = {
         call,
         runner,
-        modules,
+        module,
         open(layout) {
           arena ??= spare?.deref() ?? new Arena();
           spare = undefined;
           const request = { memoryKiB, capacityKiB, isShared: false };
-          return arena.open(call, request, modules[0] as WebAssembly.Module, layout);
+          return arena.open(call, request, module, layout);
         },
         runParts: runPartsInOrder,
         stopHelpers: () => [],
@@ -55,7 +54,7 @@ export function* executeHere(
         return yield* execute(task.start(parameters, inputs, context), onProgress, isStopped);
       } catch (error) {
         if (error !== WRONG_ANSWER) throw error;
-        distrust(call, kernels[0] as Kernel, builds[0] as Build);
+        distrust(call, kernel, build);
       }
     }
   } finally {

@@ -18,10 +18,9 @@ export interface RunCommand extends MemoryRequest {
   readonly type: 'run';
   readonly call: string;
   readonly task: string;
-  /** The names of the job's builds. */
-  readonly builds: readonly string[];
-  /** Those that this worker does not have yet. Sending one takes as long as a small job. */
-  readonly modules: Readonly<Record<string, Modules>>;
+  /** Names the modules, which a worker keeps: sending them takes as long as a small job. */
+  readonly build: string;
+  readonly modules: Modules | undefined;
   readonly parameters: unknown;
   readonly inputs: readonly Bytes[];
   /** The most threads that may be on the job, its owner included. */

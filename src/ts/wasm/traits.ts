@@ -15,9 +15,8 @@ export function isValid(probe: string): boolean | undefined {
 
 /** Infinity minus itself is a NaN whose sign is set on x86, and clear on ARM. */
 function isX86(): boolean {
-  const floats = Float32Array.of(Infinity);
-  floats[0] = (floats[0] as number) - (floats[0] as number);
-  return (new Int32Array(floats.buffer)[0] as number) < 0;
+  const nan = Float32Array.of(Infinity).map((infinity) => infinity - infinity);
+  return (new Int32Array(nan.buffer)[0] as number) < 0;
 }
 
 /** The engine of Safari and Bun. No other gives its errors a `line`. */

@@ -10,17 +10,22 @@ import { type Assignment, CANNOT_POST, report } from './assignment.js';
 const arena = new Arena();
 
 /** Every build that this worker has been sent, by its name. */
-const received: Record<string, { -readonly [Name in keyof Modules]: Modules[Name] }> = {};
+const received: Record<string, Modules & { readonly plain: WebAssembly.Module }> = {};
 
-function plainModule(name: string): WebAssembly.Module {
-  const modules = received[name] as (typeof received)[string];
-  if (modules.plain instanceof Uint8Array)
-    modules.plain = new WebAssembly.Module(modules.plain as Bytes);
-  return modules.plain;
+function modulesFor({ build, modules }: RunCommand) {
+  if (modules) {
+    const { plain } = modules;
+    received[build] = {
+      ...modules,
+      plain: plain instanceof Uint8Array ? new WebAssembly.Module(plain as Bytes) : plain,
+    };
+  }
+  return received[build] as (typeof received)[string];
 }
 
 export function own(command: RunCommand, task: Task): Assignment {
-  const { call, builds, parameters, inputs, slots } = command;
+  const { call, parameters, inputs, slots } = command;
+  const { plain, shared } = modulesFor(command);
   const waiting: MessagePort[] = [];
   let invitation: Invitation | undefined;
   let schedule: Schedule | undefined;
@@ -35,10 +40,8 @@ export function own(command: RunCommand, task: Task): Assignment {
   }
 
   const open: TaskContext['open'] = (layout) => {
-    const name = builds[0] as string;
-    const shared = command.isShared && received[name]?.shared;
     try {
-      const instance = arena.open(call, command, shared || plainModule(name), layout);
+      const instance = arena.open(call, command, shared ?? plain, layout);
       if (slots === 1) return instance;
       schedule = newSchedule(slots);
       invitation = {
@@ -51,7 +54,7 @@ export function own(command: RunCommand, task: Task): Assignment {
       return instance;
     } catch (error) {
       if (!shared) throw error;
-      const instance = arena.open(call, { ...command, isShared: false }, plainModule(name), layout);
+      const instance = arena.open(call, { ...command, isShared: false }, plain, layout);
       report({ type: 'unshared', why: 'the engine refused a shared memory', hasPlainMemory: true });
       return instance;
     }
@@ -66,7 +69,6 @@ export function own(command: RunCommand, task: Task): Assignment {
   };
 
   async function run(): Promise<Outcome> {
-    Object.assign(received, command.modules);
     const stopHelpers = () => (schedule ? close(schedule) : []);
     const onProgress = (fraction: number) => report({ type: 'progress', fraction });
     let kept: readonly Bytes[] = [];
@@ -74,7 +76,7 @@ export function own(command: RunCommand, task: Task): Assignment {
       const context = {
         call,
         runner: 'worker' as const,
-        modules: builds.map(plainModule),
+        module: plain,
         open,
         runParts,
         stopHelpers,

@@ -1,7 +1,7 @@
 // Key derivation: the public Argon2 calls.
 import { refuseExtra } from '../../common/arguments.js';
 import type { Bytes, Input } from '../../common/bytes.js';
-import { readCallback, readInteger, readOptions } from '../../common/options.js';
+import { readCallback, readInteger } from '../../common/options.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
 import type { ProgressCallback } from '../../task/contract.js';
 import { type Argon2Request, requestArgon2, runArgon2, runArgon2Sync } from './job.js';
@@ -10,6 +10,7 @@ import {
   type Argon2Variant,
   type Argon2Version,
   OUTPUT_LENGTHS,
+  readArgon2Options,
   readCosts,
   readVersion,
   toParameters,
@@ -71,7 +72,7 @@ type Arguments = [password: Input, salt: Input, options: unknown];
 async function derive(variant: Argon2Variant, args: Arguments): Promise<Bytes> {
   checkArguments(variant, args);
   const [password, salt, options] = args;
-  const given = readOptions(variant, options, [...NAMES, ...CONTROL_NAMES]);
+  const given = readArgon2Options(variant, options, [...NAMES, ...CONTROL_NAMES]);
   const controls = readControls(variant, given);
   return runArgon2(prepare(variant, variant, password, salt, given), controls);
 }
@@ -80,7 +81,7 @@ function deriveSync(variant: Argon2Variant, args: Arguments): Bytes {
   const call = `${variant}Sync`;
   checkArguments(call, args);
   const [password, salt, options] = args;
-  const given = readOptions(call, options, [...NAMES, 'onProgress']);
+  const given = readArgon2Options(call, options, [...NAMES, 'onProgress']);
   const onProgress = readCallback<ProgressCallback>(call, 'onProgress', given.onProgress);
   return runArgon2Sync(prepare(call, variant, password, salt, given), onProgress);
 }

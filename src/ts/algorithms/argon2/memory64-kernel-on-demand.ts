@@ -4,5 +4,5 @@ import type { KdfKernel } from '../../kdf/job.js';
 export const memory64Kernel: KdfKernel | undefined = undefined;
 
 export async function loadMemory64Kernel(): Promise<KdfKernel> {
-  return (await import('./memory64-kernel.js')).memory64Kernel;
+  return (await import('#kdf-kernel/argon2-memory64')).default;
 }

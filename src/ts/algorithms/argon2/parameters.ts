@@ -1,6 +1,6 @@
 import type { Range } from '../../common/bytes.js';
 import { wrongType } from '../../common/errors.js';
-import { readInteger } from '../../common/options.js';
+import { LENGTH_SPELLINGS, readInteger, readOptions } from '../../common/options.js';
 
 /** Choose `argon2id`, unless existing data calls for another. */
 export type Argon2Variant = 'argon2d' | 'argon2i' | 'argon2id';
@@ -40,6 +40,25 @@ export const SALT_LENGTHS: Range = [8, MAX_U32];
 export const OUTPUT_LENGTHS: Range = [4, MAX_U32];
 export const LANE_COUNTS: Range = [1, 0xff_ffff];
 export const MIN_KIB_PER_LANE = 8;
+
+const SPELLINGS = {
+  outputLength: LENGTH_SPELLINGS,
+  memoryKiB: ['m', 'mem', 'memory', 'memoryCost', 'memorySize'],
+  passes: ['t', 'time', 'timeCost', 'iterations'],
+  parallelism: ['p', 'lanes'],
+  associatedData: ['ad'],
+  secret: ['pepper'],
+};
+
+/** `readOptions`, which also knows what other libraries call Argon2's options. */
+export function readArgon2Options<Name extends string>(
+  call: string,
+  options: unknown,
+  known: readonly Name[],
+  label?: string,
+): Partial<Record<Name, unknown>> {
+  return readOptions(call, options, known, label, SPELLINGS);
+}
 
 /** Without `defaults`, all three costs are required. */
 export function readCosts(

@@ -1,14 +1,14 @@
-import { readOptions } from '../../common/options.js';
-import { workersStarted } from '../../pool/api.js';
+import { workersStarted } from '../../pool/manage.js';
 import { requestArgon2, runArgon2 } from './job.js';
 import {
   type Argon2Costs,
   COST_NAMES,
   type OptionalCosts,
+  readArgon2Options,
   readCosts,
   toParameters,
 } from './parameters.js';
-import { presets } from './presets.js';
+import { DEFAULT_COSTS } from './presets.js';
 
 /** Enough blocks for an engine to finish optimising the kernel. */
 const WARM_UP_BLOCKS = 16_384;
@@ -37,8 +37,8 @@ const underWay = /* @__PURE__ */ new Map<string, Promise<unknown>>();
  */
 export async function warmUp(costs?: OptionalCosts): Promise<void> {
   const call = 'warmUp';
-  const given = readOptions(call, costs, COST_NAMES, 'costs');
-  const { memoryKiB, parallelism } = readCosts(call, given, presets.rfc9106LowMemory);
+  const given = readArgon2Options(call, costs, COST_NAMES, 'costs');
+  const { memoryKiB, parallelism } = readCosts(call, given, DEFAULT_COSTS);
   const passes = Math.ceil(WARM_UP_BLOCKS / memoryKiB);
 
   const key = `${memoryKiB} ${parallelism}`;

@@ -1,0 +1,22 @@
+import { refuseEncoding } from '../common/arguments.js';
+import type { Bytes } from '../common/bytes.js';
+import { readInteger } from '../common/options.js';
+import { defineHash } from './define.js';
+import { CheckedHasher } from './hasher.js';
+import { type HashFacts, MAX_LENGTH } from './spec.js';
+import type { HashState } from './state.js';
+import type { Xof } from './types.js';
+
+class CheckedXofHasher extends CheckedHasher<HashState> {
+  squeeze(length: number, extra?: unknown): Bytes {
+    const state = this.unfinished('squeeze');
+    const call = `${state.name}.squeeze`;
+    refuseEncoding(call, extra);
+    return state.squeeze(readInteger(call, 'length', length, [0, MAX_LENGTH]));
+  }
+}
+
+/** `defineHash` for an extendable-output function, whose hashers have `squeeze`. */
+export function defineXof<Options>(facts: HashFacts): Xof<Options> {
+  return defineHash({ ...facts, isExtendable: true }, undefined, CheckedXofHasher);
+}

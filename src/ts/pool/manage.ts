@@ -1,0 +1,64 @@
+// The public calls that change the pool's settings and end its workers.
+import { allowSimd } from '../wasm/select.js';
+import { pool } from './pool.js';
+import { type PoolOptions, readPoolOptions, type Settings } from './settings.js';
+import type { Workers } from './workers.js';
+
+function forgetFailures(workers: Workers): void {
+  workers.startFailure = workers.whySharingFailed = undefined;
+}
+
+/** Ends each present worker once it is free. Resolves when they have all gone. */
+function retireAll(workers: Workers): Promise<unknown> {
+  const present = [...workers.all];
+  for (const worker of present) worker.isRetiring = true;
+  forgetFailures(workers);
+  workers.tidy();
+  return Promise.all([...present, ...workers.exiting].map(({ exited }) => exited));
+}
+
+export function changeSettings(changes: Partial<Settings>): void {
+  const { settings, workers } = pool();
+  const kindOfWorker = () => settings.createWorker ?? settings.workerSource;
+  const before = kindOfWorker();
+  Object.assign(settings, changes);
+  if (kindOfWorker() !== before) {
+    workers.greeting = undefined; // Nothing is known yet about the new kind.
+    retireAll(workers);
+  }
+  // A failed start gets another try, and idle workers count their idle time anew.
+  forgetFailures(workers);
+  for (const worker of workers.all) worker.wake();
+  pool().dispatch();
+}
+
+/**
+ * Changes the pool's settings, at any time. Running jobs are not disturbed.
+ *
+ * @example
+ * configure({ threads: 4, memoryBudgetKiB: 256 * 1024, maxQueue: 500 });
+ */
+export function configure(options: PoolOptions): void {
+  const { simd, ...changes } = readPoolOptions(options);
+  if (simd !== undefined) allowSimd(simd);
+  changeSettings(changes);
+}
+
+/**
+ * Lets the accepted jobs finish, then ends the workers and frees their memory. A later call starts
+ * them again. A process exits without this: idle workers do not hold it open.
+ */
+export async function shutdown(): Promise<void> {
+  const { running, queue, backgroundQueue, workers } = pool();
+  const accepted = [...running.keys(), ...queue.take(Infinity), ...backgroundQueue.take(Infinity)];
+  const untilEnded = accepted.map(
+    (job) => new Promise<void>((resolve) => job.onEnded.push(resolve)),
+  );
+  if (accepted.length > 0) await Promise.all(untilEnded);
+  await retireAll(workers);
+}
+
+/** Resolves once the workers that are starting now are ready, or have failed. */
+export function workersStarted(): Promise<unknown> {
+  return Promise.all([...pool().workers.all].map(({ started }) => started));
+}

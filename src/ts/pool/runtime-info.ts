@@ -1,0 +1,86 @@
+import { now, whyMemoryCannotBeShared, whyWasmIsUnavailable } from '#platform';
+import { conditions } from '../wasm/select.js';
+import { workersStarted } from './manage.js';
+import { type Pool, pool } from './pool.js';
+
+/**
+ * - `'threads'`: a job's lanes run in parallel, on workers that share its memory.
+ * - `'worker'`: each job runs on one worker.
+ * - `'inline'`: jobs run on the calling thread, in time slices.
+ */
+export type Mode = 'threads' | 'worker' | 'inline';
+
+/** How jobs run here, and how many there are. */
+export interface RuntimeInfo {
+  mode: Mode;
+  /** The most workers that may run; 0 in inline mode. */
+  threads: number;
+  /** Whether the SIMD128 builds are in use. */
+  simd: boolean;
+  running: number;
+  queued: number;
+  /** How long the first job in the queue has been waiting; 0 if there is none. */
+  oldestWaitMs: number;
+  /** The memory of the running jobs, and what workers keep from earlier ones. */
+  memoryKiB: number;
+  /** Totals of the jobs that derive a key or check a password, since the program began. */
+  completed: number;
+  failed: number;
+  aborted: number;
+  /** With `QUEUE_FULL`. */
+  refused: number;
+  /** What prevents a better mode, or a faster build. For people: its wording may change. */
+  reason?: string;
+}
+
+/** The best mode on present knowledge, and what prevents a better one. */
+function modeOf({ workers, settings: { threads } }: Pool): { mode: Mode; reason?: string } {
+  if (workers.canShare) return { mode: 'threads' };
+  const whyFewer =
+    workers.whyStartFailed ??
+    (workers.limit < threads
+      ? 'the limit on address space leaves too little for workers'
+      : `threads is ${threads === 0 ? 'set to 0' : 1}`);
+  if (workers.capacity === 0) return { mode: 'inline', reason: whyFewer };
+  const whyUnshared =
+    whyMemoryCannotBeShared() ?? workers.greeting?.whyUnshared ?? workers.whySharingFailed;
+  return { mode: 'worker', reason: whyUnshared ?? whyFewer };
+}
+
+/** Makes the mode rest on a worker that really started, or failed to. */
+async function tryAWorker({ workers }: Pool): Promise<void> {
+  if (workers.greeting && !workers.startFailure) return;
+  if ([...workers.all].every(({ isRetiring }) => isRetiring) && workers.maySpawn) workers.spawn();
+  await workersStarted();
+}
+
+function memoryKiBOf({ workers, running }: Pool): number {
+  let total = 0;
+  for (const { heldKiB } of workers.all) total += heldKiB;
+  for (const [{ spec }, onWorker] of running) if (!onWorker) total += spec.plan(1).memoryKiB;
+  return total;
+}
+
+/** Tells how jobs run here. The first call starts a worker, to see whether one can start. */
+export async function runtimeInfo(): Promise<RuntimeInfo> {
+  const { workers, running, queue, backgroundQueue, totals } = pool();
+  const noWasm = whyWasmIsUnavailable();
+  if (!noWasm) await tryAWorker(pool());
+
+  const { mode, reason } = noWasm ? ({ mode: 'inline', reason: noWasm } as const) : modeOf(pool());
+  const faults = conditions.distrusted.map(
+    ({ name }) => `the build ${name} gave a wrong answer in this engine, and is no longer used`,
+  );
+  const reasons = reason ? [reason, ...faults] : faults;
+  return {
+    mode,
+    ...(reasons.length > 0 && { reason: reasons.join('; ') }),
+    threads: mode === 'inline' ? 0 : workers.limit,
+    simd: !noWasm && conditions.has('simd') === true,
+    running: running.size,
+    queued: queue.size + backgroundQueue.size,
+    oldestWaitMs: queue.first ? now() - queue.first.arrivedAt : 0,
+    memoryKiB: memoryKiBOf(pool()),
+    ...totals,
+  };
+}
