@@ -9,7 +9,8 @@ const changedAt = (file) => statSync(file).mtimeMs;
 
 const isStale = () => changedAt(installed) < changedAt(join(folder, 'package-lock.json'));
 
-// As `prepare`, this runs under `npm pack`, which installs nothing, and under npm's own installing.
+// As `prepack` this runs under `npm pack`, which installs nothing, and as `postprepare` under npm's own
+// installing. That builds an install from git. A `prepare` would make npm warn every user of a script.
 const isInstalling = ['install', 'ci'].includes(process.env.npm_command);
 
 if (!isInstalling && (!existsSync(installed) || isStale())) {

@@ -13,7 +13,7 @@ const write = (name, text) => writeFileSync(join(project, name), text);
 const node = (...args) => runNode(args, { cwd: project });
 
 beforeAll(() => {
-  // From a copy of the manifest without `prepare`, which would rebuild dist/ under the other tests.
+  // From a copy of the manifest without `prepack`, which would rebuild dist/ under the other tests.
   const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   cpSync(join(root, 'dist'), join(project, 'source/dist'), { recursive: true });
   write('source/package.json', JSON.stringify(manifest));

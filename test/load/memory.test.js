@@ -1,6 +1,8 @@
 // What a server's memory does under load. Each test has a process to itself, with two threads.
+import { appendFileSync, truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { runtime } from '../../scripts/programs.js';
+import { scratchFile } from '../support/files.js';
 import { runModule } from '../support/node.js';
 
 /** Runs the body of an async function, and gives what it returns. Sizes are in MiB. */
@@ -32,6 +34,46 @@ test('the budget, and not the number of threads, bounds the memory', async () =>
     return peak() - start;`);
   expect(added).toBeGreaterThan(256);
   expect(added).toBeLessThan(256 + 80);
+});
+
+test('jobs of mixed sizes on 8 threads keep to the budget, and 16 MiB for each worker', async () => {
+  const added = await measure(`
+    h.configure({ threads: 8, memoryBudgetKiB: 2 ** 18 });
+    const sizes = [8, 200, 16, 64, 128, 4, 32, 250, 19, 100, 1, 64, 64];
+    const job = (i) => h.hashPassword('pw', { memoryKiB: 1024 * sizes[i % 13], passes: 1, parallelism: 1 + (i % 4) });
+    for (let i = 0; i < 39; ) await Promise.all(Array.from({ length: 1 + (i % 11) }, () => job(i++)));
+    return peak() - start;`);
+  console.log(`They added ${Math.round(added)} MiB.`);
+  expect(added).toBeGreaterThan(250);
+  expect(added).toBeLessThan(256 + 8 * 16);
+});
+
+test('32 endless streams add under 150 MiB together', async () => {
+  const added = await measure(`
+    const chunk = new Uint8Array(2 ** 20).fill(1);
+    const controller = new AbortController();
+    let chunks = 0;
+    function* endless() { for (;; chunks++) yield chunks < 1500 ? chunk : controller.abort(); }
+    await Promise.allSettled(Array.from({ length: 32 }, () => h.hashStream(h.kt128, endless(), { signal: controller.signal })));
+    return peak() - start;`);
+  console.log(`They added ${Math.round(added)} MiB.`);
+  expect(added).toBeLessThan(150);
+});
+
+test('a file past 4 GiB is hashed right, and adds under 64 MiB', async () => {
+  const path = scratchFile();
+  truncateSync(path, 2 ** 32 + 2 ** 20);
+  appendFileSync(path, 'the end');
+  const { digests, added } = await measure(`
+    const digests = await h.hashFile([h.blake3, h.crc32], ${JSON.stringify(path)});
+    return { digests: digests.map(h.toHex), added: peak() - start };`);
+  console.log(`It added ${Math.round(added)} MiB.`);
+  // From hash-wasm 4.13.
+  expect(digests).toEqual([
+    '8ab73e7e7ae247ca4620e1e38454b9d137a4f91406a18ed7f0a04a0ab95c5838',
+    '311500bd',
+  ]);
+  expect(added).toBeLessThan(64);
 });
 
 test('an early abort does not page in the lanes that were never begun', async () => {

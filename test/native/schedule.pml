@@ -1,35 +1,36 @@
-/* The protocol of src/ts/pool/schedule.ts, for the model checker spin. Each access to the shared
+/* The protocol of src/ts/task/schedule.ts, for the model checker spin. Each access to the shared
  * words is one step, as Atomics are sequentially consistent. A wait has no timeout here, so the
  * protocol must not need one.
  *
- * Given by -D: SEATS, ROUNDS, LANES and PIECES; and at most one of the planted faults below.
+ * Given by -D: THREADS, ROUNDS, LANES and PIECES; and at most one of the planted faults below.
  */
 #define TOTAL (ROUNDS * PIECES * LANES)
 #define CLOSED 255
+#define VISITING 254
 
 byte NEXT;
-byte seats[SEATS]; /* The part that each thread holds, plus one. */
+byte slots[THREADS]; /* The part that each thread holds, plus one. */
 
 /* What the protocol cannot see, and the assertions are about. */
 bool finished[TOTAL];
-bool inMemory[SEATS];
-bool isWiping;
+bool inMemory[THREADS];
+bool isWiping; /* From here on the memory is wiped, and then serves another job. */
 bool hasDied; /* The job has failed then, and its result is never used. */
-byte unvacated; /* The seat of a dead helper, until the owner hears of it. */
+byte unvacated; /* The slot of a dead helper, until the owner hears of it. */
 
 inline waitsForPartsBelow(end) {
   atomic { word = 0; waited = false }
   do
-  :: word == SEATS -> break
+  :: word == THREADS -> break
   :: else ->
-    held = seats[word];
+    held = slots[word];
     if
     :: held == 0 || held > end -> atomic { word++; held = 0 }
     :: else ->
       /* Meanwhile the owner reads its messages, and one may be of a death. */
       if
-      :: seats[word] != held
-      :: seat == 0 && unvacated -> atomic { seats[unvacated] = 0; unvacated = 0 }
+      :: slots[word] != held
+      :: thread == 0 && unvacated -> atomic { slots[unvacated] = 0; unvacated = 0 }
       fi;
       atomic { waited = true; held = 0; word = 0; break }
     fi
@@ -45,7 +46,7 @@ inline beginPart() {
              (word / (PIECES * LANES) == next / (PIECES * LANES) && word % LANES != next % LANES))
     }
     word = 0;
-    inMemory[seat] = true
+    inMemory[thread] = true
   }
 }
 
@@ -69,58 +70,82 @@ inline work() {
       break
     :: else ->
 #ifndef FAULT_CLAIM_FIRST
-      seats[seat] = next + 1;
+      slots[thread] = next + 1;
 #endif
       atomic { waited = NEXT != next; NEXT = (waited -> NEXT : next + 1) }
       if
       :: !waited ->
 #ifdef FAULT_CLAIM_FIRST
-        seats[seat] = next + 1;
+        slots[thread] = next + 1;
 #endif
         beginPart();
         if
-        :: atomic { finished[next] = true; inMemory[seat] = false }
-        :: atomic { NEXT == CLOSED -> inMemory[seat] = false }
-        :: atomic { seat == 0 -> inMemory[seat] = false; goto abandoned }
-        :: atomic { seat > 0 && !hasDied -> hasDied = true; inMemory[seat] = false; goto abandoned }
+        :: atomic { finished[next] = true; inMemory[thread] = false }
+        :: atomic { NEXT == CLOSED -> inMemory[thread] = false }
+        :: atomic { thread == 0 -> inMemory[thread] = false; goto abandoned }
+        :: atomic { thread > 0 && !hasDied -> hasDied = true; inMemory[thread] = false; goto abandoned }
         fi
       :: else
-#ifdef FAULT_KEEP_SEAT
+#ifdef FAULT_KEEP_SLOT
         -> break
 #endif
       fi;
-      seats[seat] = 0
+      slots[thread] = 0
     fi
   od
 }
 
-/* It may arrive at any time, and leave and come back, as another worker takes its seat. */
-proctype helper(byte seat) {
+/* A helper instantiates the kernel, which writes its constants into the memory. It may be late. */
+inline visit() {
+#ifdef FAULT_VISIT_UNSEEN
+  waited = NEXT == CLOSED;
+#elif defined FAULT_LOOK_FIRST
+  waited = NEXT == CLOSED;
+  slots[thread] = VISITING;
+#else
+  slots[thread] = VISITING;
+  waited = NEXT == CLOSED;
+#endif
+  if
+  :: !waited ->
+    atomic { assert(!isWiping); inMemory[thread] = true };
+    inMemory[thread] = false
+  :: else
+  fi;
+  atomic { slots[thread] = 0; waited = false }
+}
+
+/* It may arrive at any time, and leave and come back, as another worker takes its slot. */
+proctype helper(byte thread) {
   byte next, word, held, bound;
   bool waited;
 end:
   do
-  :: true -> work()
+  :: true -> visit(); work()
   :: true -> goto gone
   od;
 abandoned:
-  unvacated = seat;
+  unvacated = thread;
 gone:
   skip
 }
 
 init {
-  byte seat, next, word, held, bound;
+  byte thread, next, word, held, bound;
   bool waited;
-  atomic { for (word : 1 .. SEATS - 1) { run helper(word) } }
+  atomic { for (word : 1 .. THREADS - 1) { run helper(word) } }
   work();
 
-abandoned: /* close. */
+abandoned: /* close, which ends every job. */
+#ifdef FAULT_LEAVE_OPEN
+  if :: NEXT == TOTAL :: else -> NEXT = CLOSED fi;
+#else
   NEXT = CLOSED;
-  seats[0] = 0;
+#endif
+  slots[0] = 0;
   do
-  :: waitsForPartsBelow(TOTAL);
+  :: waitsForPartsBelow(VISITING);
     if :: !waited -> break :: else fi
   od;
-  atomic { for (word : 0 .. SEATS - 1) { assert(!inMemory[word]) }; isWiping = true }
+  atomic { for (word : 0 .. THREADS - 1) { assert(!inMemory[word]) }; isWiping = true }
 }

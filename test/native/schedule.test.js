@@ -22,21 +22,27 @@ async function verify(definitions) {
 }
 
 test.concurrent.each([
-  { SEATS: 2, ROUNDS: 3, LANES: 3, PIECES: 2 },
-  { SEATS: 3, ROUNDS: 2, LANES: 3, PIECES: 1 },
-  { SEATS: 3, ROUNDS: 2, LANES: 2, PIECES: 2 },
-])('no deadlock, and no read of an unfinished slice: %o', async (shape) => {
-  const report = await verify(shape);
-  expect(report).toContain('errors: 0');
-  expect(report).not.toMatch(/max search depth too small|not completed|out of memory/);
-  console.log(/\S+ states, stored/.exec(report)[0]);
-});
+  { THREADS: 2, ROUNDS: 3, LANES: 3, PIECES: 2 },
+  { THREADS: 3, ROUNDS: 2, LANES: 3, PIECES: 1 },
+  { THREADS: 3, ROUNDS: 2, LANES: 2, PIECES: 2 },
+])(
+  'no deadlock, no read of an unfinished slice, and no write by a late helper: %o',
+  async (shape) => {
+    const report = await verify(shape);
+    expect(report).toContain('errors: 0');
+    expect(report).not.toMatch(/max search depth too small|not completed|out of memory/);
+    console.log(/\S+ states, stored/.exec(report)[0]);
+  },
+);
 
 test.concurrent.each([
   ['FAULT_NO_BARRIER', 'assertion violated'],
   ['FAULT_CLAIM_FIRST', 'assertion violated'],
-  ['FAULT_KEEP_SEAT', 'invalid end state'],
+  ['FAULT_KEEP_SLOT', 'invalid end state'],
+  ['FAULT_VISIT_UNSEEN', 'assertion violated'],
+  ['FAULT_LOOK_FIRST', 'assertion violated'],
+  ['FAULT_LEAVE_OPEN', 'assertion violated'],
 ])('the planted %s is found', async (fault, finding) => {
-  const report = await verify({ SEATS: 3, ROUNDS: 2, LANES: 2, PIECES: 1, [fault]: 1 });
+  const report = await verify({ THREADS: 3, ROUNDS: 2, LANES: 2, PIECES: 1, [fault]: 1 });
   expect(report).toContain(`pan:1: ${finding}`);
 });

@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { root, runModule } from '../support/node.js';
+import { root, runModule, runNode } from '../support/node.js';
 import { ENDLESS } from '../support/setups.js';
 import { describeIf } from '../support/vectors.js';
 
@@ -35,6 +35,27 @@ test.each([
   ['an older Node', { cores: 4, total: 3 * GIB, limit: undefined }, { threads: 4, running: 3 }],
 ])('the defaults suit %s', async (_, hardware, expected) => {
   expect(await defaultsOn(hardware)).toEqual(expected);
+});
+
+const hasPrlimit = !spawnSync('prlimit', ['-V']).error;
+describeIf(hasPrlimit, 'prlimit is not on PATH', 'a limit on address space', () => {
+  test.each([2, 3, 4])('of %i GiB leaves fewer workers, and the process alive', async (gib) => {
+    const source = `
+      import * as h from 'hashlanes';
+      h.configure({ threads: 8 });
+      const stored = await Promise.all(Array.from({ length: 8 }, () => h.hashPassword('pw', { memoryKiB: 4096 })));
+      console.log(JSON.stringify({ isRight: await h.verifyPassword(stored[7], 'pw'), ...(await h.runtimeInfo()) }));`;
+    const args = [
+      `--as=${gib * GIB}`,
+      process.execPath,
+      '--disable-wasm-trap-handler',
+      '--input-type=module',
+      '-e',
+      source,
+    ];
+    const { isRight, threads } = JSON.parse(await runNode(args, { program: 'prlimit' }));
+    expect([isRight, threads < gib]).toEqual([true, true]);
+  });
 });
 
 describeIf(!spawnSync('taskset', ['-V']).error, 'taskset is not on PATH', 'CPU affinity', () => {

@@ -125,6 +125,53 @@ test.each([
   expect(await runtimeInfo()).toMatchObject(info);
 });
 
+test('jobs run on one worker each if a memory cannot be posted to a helper', async () => {
+  configure({ createWorker: probes({ cannotPostMemory: true }).createWorker });
+  const endless = startEndless();
+  await expect.poll(runtimeInfo, { timeout: 20_000 }).toMatchObject({
+    mode: 'worker',
+    reason: expect.stringContaining('cannot be posted'),
+  });
+  expect(await derive()).toEqual(expected);
+  await endless.abort();
+  expect(await derive()).toEqual(expected);
+});
+
+test('and so they do if no module can be posted to a worker', async () => {
+  function createWorker() {
+    const worker = probes().createWorker();
+    const post = worker.postMessage.bind(worker);
+    worker.postMessage = (message, transfer) =>
+      message.modules?.plain instanceof WebAssembly.Module
+        ? structuredClone(() => {})
+        : post(message, transfer);
+    return worker;
+  }
+  configure({ createWorker });
+  for (let i = 0; i < 2; i++)
+    expect(await Promise.all([derive(), derive()])).toEqual([expected, expected]);
+  expect(await runtimeInfo()).toMatchObject({
+    mode: 'worker',
+    reason: expect.stringContaining('cannot be posted'),
+  });
+});
+
+test.each([
+  [65_536, 65_536],
+  [1000, SHARED.memoryKiB],
+])(
+  'with a budget of %i KiB, a memory reserves address space for %i',
+  async (memoryBudgetKiB, kib) => {
+    const { createWorker, scan } = probes();
+    configure({ createWorker, memoryBudgetKiB });
+    expect(await derive()).toEqual(expected);
+    // 528 KiB come before the matrix, and a page has 64.
+    expect(Math.max(...(await scan()).map(({ maxPages }) => maxPages))).toBe(
+      Math.ceil((kib + 528) / 64),
+    );
+  },
+);
+
 test('a job fails with OUT_OF_MEMORY if a worker gets no memory', async () => {
   configure({ createWorker: probes({ refuse: 'all' }).createWorker });
   expect(await rejectionOf(derive())).toMatchObject({

@@ -120,6 +120,15 @@ describe.each(MODES)('$mode', (setup) => {
     expect(await rejectionOf(derive({ ...ENDLESS, signal }))).toBe('stand-in');
   });
 
+  test('an earlier listener cannot hide an abort', async () => {
+    const controller = new AbortController();
+    controller.signal.addEventListener('abort', (event) => event.stopImmediatePropagation());
+    const onProgress = () => controller.abort('enough');
+    expect(await rejectionOf(derive({ ...ENDLESS, signal: controller.signal, onProgress }))).toBe(
+      'enough',
+    );
+  });
+
   test('timers fire while a job runs', async () => {
     const endless = startEndless();
     await endless.begun;

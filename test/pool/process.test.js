@@ -78,6 +78,14 @@ test('without WebAssembly, the import works and calls say what is missing', asyn
   );
 });
 
+test('so they do without crypto too', async () => {
+  const source = `
+    delete globalThis.WebAssembly;
+    delete globalThis.crypto;
+    console.log(await h.hashPassword('pw').catch(({ code, message }) => code + ' ' + message))`;
+  expect(await runModule(source)).toMatch(/^WASM_UNAVAILABLE hashPassword: .*no WebAssembly/);
+});
+
 test('and so they do when the queue is full as well', async () => {
   const source = `
     delete globalThis.WebAssembly;
@@ -114,4 +122,12 @@ test('a stored hash is read whatever has been added to Object.prototype', async 
     Object.assign(Object.prototype, { t() {}, data() {} });
     console.log(await ${LOGIN})`;
   expect(await runModule(source)).toBe('true');
+});
+
+test('where MessageChannel throws, as in Next.js middleware, the web entry runs inline', async () => {
+  const source = `
+    import * as h from './dist/web/index.js';
+    globalThis.MessageChannel = function () { throw new Error('not supported'); };
+    console.log(await ${LOGIN}, (await h.hashStream(h.kt128, new Uint8Array(2e7))).length, (await h.runtimeInfo()).mode)`;
+  expect(await runNode(['--input-type=module', '-e', source])).toBe('true 32 inline');
 });

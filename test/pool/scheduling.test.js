@@ -10,6 +10,7 @@ useFreshPool();
 
 const derive = (options) => argon2id('password', SALT, options);
 const TINY_KEY = argon2idSync('password', SALT, TINY);
+const OUTCOMES = ['completed', 'failed', 'aborted', 'refused'];
 const poll = (read) => expect.poll(read, { timeout: 20_000 });
 
 function useProbes(settings) {
@@ -98,6 +99,15 @@ describe('the queue', () => {
     await endless.abort();
   });
 
+  test('never refuses a single job on an idle pool, whatever its workers are doing', async () => {
+    for (let round = 0; round < 12; round++) {
+      configure({ threads: 3, maxQueue: 10 });
+      await derive({ ...SHARED, memoryKiB: 4096 });
+      configure({ threads: 1, maxQueue: 0 });
+      expect(await derive(TINY)).toEqual(TINY_KEY);
+    }
+  });
+
   test('starts jobs in order', async () => {
     configure({ threads: 1 });
     const finished = [];
@@ -149,6 +159,34 @@ describe('the memory budget', () => {
     await derive(TINY);
     await poll(alive).toEqual([workers[1]]);
   });
+});
+
+test('the totals and onJob tell of every job', async () => {
+  const reports = [];
+  function onJob(report) {
+    reports.push(report);
+    throw new Error('a fault in the metrics');
+  }
+  configure({ threads: 1, maxQueue: 1, onJob });
+  const before = await runtimeInfo();
+  const endless = startEndless();
+  const waiting = derive(TINY);
+  await expect(derive(TINY)).rejects.toMatchObject({ code: 'QUEUE_FULL' });
+  await endless.begun;
+  const during = await runtimeInfo();
+  expect(during).toMatchObject({ running: 1, queued: 1, memoryKiB: 8192 });
+  expect(during.oldestWaitMs).toBeGreaterThan(0);
+  await endless.abort();
+  expect(await waiting).toEqual(TINY_KEY);
+  await expect(derive({ ...TINY, onProgress: () => JSON.parse('') })).rejects.toThrow(SyntaxError);
+
+  const after = await runtimeInfo();
+  expect(OUTCOMES.map((name) => after[name] - before[name])).toEqual([1, 1, 1, 1]);
+  expect(reports.map(({ call, outcome }) => `${call} ${outcome}`)).toEqual(
+    ['refused', 'aborted', 'completed', 'failed'].map((outcome) => `argon2id ${outcome}`),
+  );
+  expect(reports[1].runMs).toBeGreaterThan(0);
+  expect(reports[2].waitMs).toBeGreaterThanOrEqual(during.oldestWaitMs);
 });
 
 describe('workers', () => {
@@ -240,5 +278,8 @@ test.each([
     simd: true,
     running: 0,
     queued: 0,
+    oldestWaitMs: 0,
+    memoryKiB: 0,
+    ...Object.fromEntries(OUTCOMES.map((name) => [name, expect.any(Number)])),
   });
 });

@@ -223,6 +223,8 @@ describe('a tree', () => {
         LARGE.subarray(0, 16 * MiB + 1),
         { customization: pattern(9000), outputLength: 200 },
       ],
+      ['blake3', LARGE.subarray(0, 17 * MiB + 1), { context: 'a context' }],
+      ['parallelhash128', LARGE.subarray(0, 16 * MiB + 9000), {}],
       ['m14', LARGE.subarray(0, 24 * MiB - 1), {}],
       ['hopmac128', LARGE.subarray(0, 17 * MiB), { key: 'key' }],
     ];
@@ -271,6 +273,24 @@ describe('a tree', () => {
     for (let i = 0; i < 20; i++) expect(await argon2id('', SALT, TINY)).toHaveLength(32);
     controller.abort();
     expect(await outcome).toBe(controller.signal.reason);
+  });
+
+  test('lets a password job pass the batches of many streams', async () => {
+    const { createWorker, scan } = probes();
+    configure({ threads: 1, createWorker });
+    const controller = new AbortController();
+    const { signal } = controller;
+    const streams = [1, 2, 3, 4].map(() => rejectionOf(hashStream(kt128, endless(), { signal })));
+    await expect
+      .poll(async () => (await runtimeInfo()).queued, { timeout: 30_000 })
+      .toBeGreaterThan(1);
+    // The worker answers a scan in its turn, so this counts every batch that it has been sent.
+    const before = scan();
+    const jobsAtLogin = new Promise((resolve) => configure({ onJob: () => resolve(scan()) }));
+    await argon2id('', SALT, TINY);
+    expect((await jobsAtLogin)[0].jobs - (await before)[0].jobs, 'the login, and no batch').toBe(1);
+    controller.abort();
+    await Promise.all(streams);
   });
 
   test.each([

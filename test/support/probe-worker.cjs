@@ -1,5 +1,5 @@
 // `hashlanes/worker`, watched from inside, with the faults that `workerData` asks for.
-const { parentPort, workerData: faults } = require('node:worker_threads');
+const { MessagePort, parentPort, workerData: faults } = require('node:worker_threads');
 const { watchWasm } = require('./watch-wasm.cjs');
 
 let role;
@@ -35,6 +35,13 @@ parentPort.on('message', (message) => {
     unwipedInputs: inputs.filter((input) => input.length > 0 && input.some(Boolean)).length,
   });
 });
+
+// As in WebKit until 2022, where a port could carry neither.
+const { postMessage } = MessagePort.prototype;
+MessagePort.prototype.postMessage = function (message, transfer) {
+  if (faults.cannotPostMemory && message.memory) structuredClone(() => {});
+  return postMessage.call(this, message, transfer);
+};
 
 // A worker that is terminated saves no coverage by itself.
 if (process.env.NODE_V8_COVERAGE) setInterval(require('node:v8').takeCoverage, 50);

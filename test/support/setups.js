@@ -7,6 +7,7 @@ const DEFAULTS = {
   maxQueue: 2 ** 16,
   idleTimeoutMs: 30_000,
   createWorker: null,
+  onJob: null,
   simd: true,
 };
 

@@ -20,6 +20,7 @@ exports.watchWasm = function watchWasm({ beforeFill, refuse, disabled } = {}) {
   const constants = new Map();
   let fills = 0;
   let created = 0;
+  let maxPages = 0;
   const instantiated = [];
 
   /** What a new memory holds once a kernel of key derivation has been instantiated on it. */
@@ -34,6 +35,7 @@ exports.watchWasm = function watchWasm({ beforeFill, refuse, disabled } = {}) {
     construct(_, [descriptor]) {
       if (refuse?.(descriptor)) throw new RangeError('refused by the test');
       created++;
+      maxPages = Math.max(maxPages, Number(descriptor.maximum));
       return new Memory(descriptor);
     },
   });
@@ -72,7 +74,7 @@ exports.watchWasm = function watchWasm({ beforeFill, refuse, disabled } = {}) {
         [...constants.keys()].some(({ buffer }) => Buffer.from(buffer).includes(needle));
       const found = Object.keys(needles).filter((name) => holds(needles[name]));
       const [instances, modules] = [instantiated.length, new Set(instantiated).size];
-      return { leftovers, found, fills, created, instances, modules };
+      return { leftovers, found, fills, created, maxPages, instances, modules };
     },
     restore: () => Object.assign(WebAssembly, { Instance, Memory }),
   };

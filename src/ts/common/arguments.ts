@@ -26,7 +26,8 @@ export function refuseEncoding(call: string, extra: unknown): void {
  * so does what the `forEach` of a collection or a stream adds.
  */
 export function checkAfterInput(call: string, input: unknown, extra: unknown, more: unknown): void {
-  if (typeof more === 'object' || Object(extra).signal) return;
+  if (Object(more).forEach && !ArrayBuffer.isView(more)) return;
+  if (Object(extra).signal) return;
   if (typeof extra !== 'string') throw extraArgument(call, extra);
   if (typeof input === 'string' && !/^utf-?8$/i.test(extra))
     throw new TypeError(

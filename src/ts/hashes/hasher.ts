@@ -1,4 +1,9 @@
-import { checkAfterInput, refuseAllButIndex, refuseEncoding } from '../common/arguments.js';
+import {
+  checkAfterInput,
+  refuseAllButIndex,
+  refuseEncoding,
+  refuseExtra,
+} from '../common/arguments.js';
 import { encodeBase64, encodeBase64Url } from '../common/base64.js';
 import { type Bytes, type Input, wipe, withBytes } from '../common/bytes.js';
 import { HashlanesError, wrongType } from '../common/errors.js';
@@ -62,7 +67,7 @@ export class CheckedHasher<State extends Engine = Engine> {
 
   digest(): Bytes;
   digest(encoding: DigestEncoding): string;
-  digest(encoding?: DigestEncoding): Bytes | string {
+  digest(encoding?: DigestEncoding, extra?: unknown): Bytes | string {
     const state = this.#absorbing('digest');
     if (encoding !== undefined && !Object.hasOwn(ENCODERS, encoding)) {
       throw wrongType(
@@ -72,6 +77,7 @@ export class CheckedHasher<State extends Engine = Engine> {
         encoding,
       );
     }
+    refuseExtra(state.name, extra);
     const output = state.digest();
     this.#refusal = 'cannot follow digest()';
     if (!encoding) return output;

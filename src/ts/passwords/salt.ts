@@ -6,7 +6,6 @@ const SALT_LENGTH = 16;
 
 export function randomSalt(call: string): Bytes {
   if (globalThis.crypto) return crypto.getRandomValues(new Uint8Array(SALT_LENGTH));
-  const reason =
-    whyWasmIsUnavailable() ?? 'this runtime has no crypto.getRandomValues for the salt';
+  const reason = whyWasmIsUnavailable() ?? 'this runtime has no crypto';
   throw new HashlanesError('WASM_UNAVAILABLE', `${call}: ${reason}`);
 }

@@ -2,6 +2,7 @@
 // No explanation quotes the text: with two arguments swapped, it would be a password.
 import { viewOf } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
+import { toLatin1 } from '../common/latin1.js';
 import { decodeText } from '../common/text.js';
 import type { Refuse } from './format.js';
 
@@ -88,10 +89,8 @@ const explanations = (): (readonly [RegExp, string])[] => [
 
 /** Why no format read a row. `password` only serves to notice swapped arguments. */
 export function explainForeign(text: string, password?: unknown): string {
-  if (
-    typeof password === 'string' &&
-    /^\$argon2(id|i|d)\$/.test(withoutPrefix(password.slice(0, 200)))
-  )
+  const start = password instanceof Uint8Array ? toLatin1(password.subarray(0, 99)) : password;
+  if (typeof start === 'string' && /\$argon2(id|i|d)\$[vm]=/.test(start.slice(0, 99)))
     return 'the password looks like a stored hash; the arguments are (stored, password)';
   const explanation = explanations().find(([pattern]) => pattern.test(withoutPrefix(text)));
   return explanation?.[1] ?? 'it does not begin with $argon2id$, $argon2i$ or $argon2d$';

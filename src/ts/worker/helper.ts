@@ -11,9 +11,6 @@ import { type Assignment, CANNOT_POST, report } from './assignment.js';
 const SYSTEM_PAGE_WORDS = 1024;
 const WORDS_PER_VISIT = 16 * SYSTEM_PAGE_WORDS;
 
-/** What comes before the work area is small, and mostly unused. */
-const FIRST_PAGED_WORD = 2 ** 17;
-
 /**
  * Takes a fresh memory's page faults off its owner, for whom they are a third of a first hash. The
  * exchange faults as a write does, and changes no value, whatever the owner writes meanwhile.
@@ -24,7 +21,7 @@ function* pageIn(
   isLeaving: () => boolean,
 ): Steps<void> {
   const words = new Int32Array(memory.buffer);
-  let at = FIRST_PAGED_WORD;
+  let at = 0;
   function touchSome(): boolean {
     for (
       const end = Math.min(at + WORDS_PER_VISIT, words.length);
