@@ -7,7 +7,7 @@ export default {
   scrypt: { sources: ['scrypt/scrypt.c'], kdf },
   bcrypt: {
     sources: ['bcrypt/bcrypt.c'],
-    kdf: { ...kdf, constantBytes: 6144, checkBytes: 5120 },
+    kdf: { ...kdf, constantBytes: 6144, checkBytes: 6144 },
     builds: SCALAR_ONLY,
   },
   'sha256-crypt': { sources: ['crypt/sha_crypt.c'], kdf, flags: wordBits(32) },

@@ -25,11 +25,9 @@ struct kdf_state {
 };
 _Static_assert(sizeof(kdf_state) <= KDF_STATE_LEN, "the state outgrew its room");
 
-static const uint32_t NO_SALT[4];
-
 void kdf_init(kdf_state *s, void *work_area, UNUSED uint32_t out_len, const uint32_t *parameters) {
   __builtin_memcpy(&s->p, parameters, sizeof s->p);
-  s->cipher = work_area;
+  s->cipher = __builtin_align_up(work_area, _Alignof(blowfish));
 }
 
 void kdf_absorb(kdf_state *s, uint32_t input, uint32_t input_len, uint32_t at, const uint8_t *piece,
@@ -57,19 +55,19 @@ double kdf_work(kdf_state *s, kdf_count round, UNUSED uint32_t lane, UNUSED uint
   if (round == 0) {
     read_words(s->password_key, SUBKEYS, s->password, s->password_len, s->p.is_sign_extended);
     read_words(s->salt_key, SUBKEYS, s->salt, SALT_LEN, 0);
-    __builtin_memcpy(s->cipher, PI_WORDS, sizeof(blowfish));
-    expand(s->cipher, s->password_key, s->salt_key);
+    __builtin_memcpy(s->cipher, PI_WORDS, sizeof PI_WORDS);
+    expand_with_salt(s->cipher, s->password_key, s->salt_key);
   }
   ROLLED for (uint32_t i = 0; i < s->p.iterations_per_round; i++) {
-    expand(s->cipher, s->password_key, NO_SALT);
-    expand(s->cipher, s->salt_key, NO_SALT);
+    expand(s->cipher, s->password_key);
+    expand(s->cipher, s->salt_key);
   }
   return 1;
 }
 
 double kdf_wipe(kdf_state *s, UNUSED uint32_t lane, UNUSED uint32_t piece, UNUSED kdf_count step,
                 uint32_t is_abandoned) {
-  if (is_abandoned) wipe(s->cipher, sizeof(blowfish));
+  if (is_abandoned) wipe(s->cipher, sizeof s->cipher->words);
   return 1;
 }
 
@@ -83,6 +81,6 @@ uint32_t kdf_squeeze(kdf_state *s, uint8_t *out, UNUSED uint32_t capacity) {
     text[i] = x.left, text[i + 1] = x.right;
   }
   ROLLED for (int i = 0; i < HASH_LEN; i++) out[i] = text[i / 4] >> (24 - 8 * (i % 4));
-  wipe(s->cipher, sizeof(blowfish));
+  wipe(s->cipher, sizeof s->cipher->words);
   return HASH_LEN;
 }

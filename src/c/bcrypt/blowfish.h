@@ -1,46 +1,90 @@
 // The cipher Blowfish, and the key schedule that bcrypt makes of it.
+//
+// All of it is one chain of table look-ups, so its speed is the time from one round's result to the
+// next one's. The odd shapes here each take a step out of that chain.
 #pragma once
 
 #include "../kernel.h"
 #include "../tables/blowfish.h"
 
-enum { SUBKEYS = 18, BLOWFISH_WORDS = SUBKEYS + 4 * 256 };
+enum { SUBKEYS = 18, BOX_WORDS = 256, BLOWFISH_WORDS = SUBKEYS + 4 * BOX_WORDS };
 
-typedef union {
-  struct {
-    uint32_t subkeys[SUBKEYS], boxes[4][256];
-  };
-  uint32_t words[BLOWFISH_WORDS];
+// The subkeys, then the four S-boxes. Aligned so that a place in a box can be XORed into its
+// address.
+typedef struct {
+  _Alignas(4 * BOX_WORDS) uint32_t words[BLOWFISH_WORDS];
 } blowfish;
 
 typedef struct {
   uint32_t left, right;
 } halves;
 
-INLINE uint32_t f(const blowfish *c, uint32_t x) {
-  return ((c->boxes[0][x >> 24] + c->boxes[1][x >> 16 & 255]) ^ c->boxes[2][x >> 8 & 255]) +
-         c->boxes[3][x & 255];
+// The address of word `i` of the state.
+INLINE uintptr_t address_of(const blowfish *c, uint32_t i) {
+  OPAQUE(i);
+  return (uintptr_t)(c->words + i);
 }
 
-// Each round waits for F of the one before. So the subkey is XORed in while F is being computed.
+// Word i of a box, by `address_of` i. The distance to the box then costs nothing: it is in the
+// load.
+INLINE uint64_t look_up(int box, uintptr_t address) {
+  KEEP_ORDER(address);
+  return ((const uint32_t *)address)[SUBKEYS + BOX_WORDS * box];
+}
+
+// Blowfish's F of `late ^ early`, of which `early` is known a round sooner.
+INLINE uint32_t f(const blowfish *c, uint32_t late, uint32_t early) {
+  // The second byte takes the most steps to reach, so it does not wait for the XOR.
+  uintptr_t early_address = (uintptr_t)c | 4 * (early >> 16 & 255);
+  OPAQUE(early_address);
+  uint32_t x = late ^ early;
+  KEEP_ORDER(x);
+  uint32_t late_byte = late & 0xff0000; // Masks come before shifts, so that not all shift at once.
+  OPAQUE(late_byte);
+  uint32_t second = look_up(1, early_address ^ late_byte >> 14);
+  KEEP_ORDER(second);
+  uint32_t first = look_up(0, address_of(c, x >> 24));
+  KEEP_ORDER(first);
+
+  uint32_t low = x & 0xffff;
+  OPAQUE(low);
+  uint64_t third = look_up(2, address_of(c, low >> 8));
+  KEEP_ORDER(third);
+  uint32_t fourth = look_up(3, address_of(c, x & 255));
+  KEEP_ORDER(fourth);
+
+  uint64_t sum = first + second; // V8 would load `third` twice for an XOR of 32 bits.
+  OPAQUE(sum);
+  sum ^= third;
+  OPAQUE(sum);
+  return (uint32_t)sum + fourth;
+}
+
+// The half that goes into F is kept as `late ^ early`.
 INLINE halves encrypt(const blowfish *c, halves x) {
-  uint32_t left = x.left ^ c->subkeys[0], right = x.right;
+  uint32_t late = x.left, early = c->words[0], other = x.right;
   UNROLL for (int i = 1; i <= 16; i++) {
-    uint32_t keyed = right ^ c->subkeys[i];
-    KEEP_ORDER(keyed);
-    right = left;
-    left = keyed ^ f(c, left);
+    uint32_t half = late ^ early;
+    late = f(c, late, early);
+    early = other ^ c->words[i];
+    KEEP_ORDER(early);
+    other = half;
   }
-  return (halves){right ^ c->subkeys[17], left};
+  return (halves){other ^ c->words[17], late ^ early};
 }
 
 // XORs the key into the subkeys, then replaces the whole state by a chain of encryptions, each
-// under the state so far. The four words of `salt` are XORed into the chain by turns.
-NOINLINE static void expand(blowfish *c, const uint32_t key[SUBKEYS], const uint32_t salt[4]) {
-  ROLLED for (int i = 0; i < SUBKEYS; i++) c->subkeys[i] ^= key[i];
+// under the state so far. If there is a `salt`, its two halves are XORed into the chain by turns.
+INLINE void expand_with_salt(blowfish *c, const uint32_t key[SUBKEYS], const uint32_t *salt) {
+  ROLLED for (int i = 0; i < SUBKEYS; i++) c->words[i] ^= key[i];
   halves x = {0, 0};
   ROLLED for (uint32_t i = 0; i < BLOWFISH_WORDS; i += 2) {
-    x = encrypt(c, (halves){x.left ^ salt[i % 4], x.right ^ salt[i % 4 + 1]});
+    if (salt) x.left ^= salt[i % 4], x.right ^= salt[i % 4 + 1];
+    x = encrypt(c, x);
     c->words[i] = x.left, c->words[i + 1] = x.right;
   }
+}
+
+NOINLINE static void expand(blowfish *c, const uint32_t key[SUBKEYS]) {
+  expand_with_salt(c, key, NULL);
 }

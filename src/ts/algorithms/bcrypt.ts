@@ -14,8 +14,8 @@ export interface BcryptParameters {
 /** About half a millisecond. It divides the number of iterations at every cost. */
 const ITERATIONS_PER_ROUND = 8;
 
-/** Blowfish's state has 4,168 bytes. */
-const STATE_KIB = 5;
+/** Blowfish's state has 4,168 bytes, which the kernel moves up to a multiple of 1,024. */
+const STATE_KIB = 6;
 
 /** One iteration, which no stored hash has, by passlib's Blowfish. */
 const KNOWN_ANSWER: KnownAnswer = {
