@@ -1,6 +1,5 @@
 // scrypt: its job, and the public calls.
 import kernel from '#kdf-kernel/scrypt';
-import { refuseExtra } from '../common/arguments.js';
 import type { Bytes, Input, Range } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 import { readCallback, readInteger, readOptions } from '../common/options.js';
@@ -9,6 +8,7 @@ import { submitForKey } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { runSync } from '../task/local.js';
+import { checkKdfArguments } from './kdf-arguments.js';
 import { KNOWN_ANSWER, memoryKiBOf, planScrypt, type ScryptCosts } from './scrypt-plan.js';
 
 /** Options of `scryptSync`. The three costs are required, because a changed default would change your keys. */
@@ -85,7 +85,7 @@ export async function scrypt(
   extra?: unknown,
 ): Promise<Bytes> {
   const call = 'scrypt';
-  refuseExtra(call, extra);
+  checkKdfArguments(call, password, salt, extra);
   const given = readOptions(call, options, [...NAMES, ...CONTROL_NAMES]);
   const controls = readControls(call, given);
   return submitForKey(scryptJob(call, readParameters(call, given), password, salt), controls);
@@ -95,7 +95,7 @@ export async function scrypt(
 export function scryptSync(password: Input, salt: Input, options: ScryptSyncOptions): Bytes;
 export function scryptSync(password: Input, salt: Input, options: unknown, extra?: unknown): Bytes {
   const call = 'scryptSync';
-  refuseExtra(call, extra);
+  checkKdfArguments(call, password, salt, extra);
   const given = readOptions(call, options, [...NAMES, 'onProgress']);
   const onProgress = readCallback<ProgressCallback>(call, 'onProgress', given.onProgress);
   return runSync(scryptJob(call, readParameters(call, given), password, salt), onProgress);
