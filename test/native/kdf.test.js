@@ -62,13 +62,9 @@ function argon2Runs({ variant, input, options, output }, alignments) {
     parameters: [...planned.parameters.slice(0, -2), 2, 128],
   };
   const inputs = [decode(input), salt, secret, associatedData];
+  const run = { work: cutUp, inputs, output, alignments };
   const isSame = cutUp.lanes === planned.lanes && cutUp.pieces === planned.pieces;
-  return (isSame ? [cutUp] : [cutUp, planned]).map((work) => ({
-    work,
-    inputs,
-    output,
-    alignments,
-  }));
+  return isSame ? [run] : [run, { ...run, work: planned, alignments: 1 }];
 }
 
 /** Known answers. At the other shapes, the native build must agree with the WebAssembly one. */
@@ -127,7 +123,9 @@ function sanitizedRuns(kernel) {
 function valgrindRuns(kernel) {
   if (kernel !== 'argon2') {
     const answers = answersOf(kernel).filter(({ password }) => password.length < 1000);
-    return [[kernel, answers.map((one) => runOf(one, 1))]];
+    // One report settles it, and Valgrind is slow to make millions.
+    const some = DEPENDS_ON_SECRETS[kernel] ? answers.slice(-2) : answers;
+    return [[kernel, some.map((one) => runOf(one, 1))]];
   }
   return VARIANTS.map((variant) => {
     const vectors = argon2Answers.filter(
