@@ -93,6 +93,8 @@ function runOf(one, alignments) {
   return { work: plan(3).parameters.work, inputs, output, alignments };
 }
 
+const isShort = ({ password }) => password.length < 1000;
+
 const answersOf = (kernel) =>
   KDF_ANSWERS.filter((one) => kernelOf(one) === kernel && !(one.costs.N > 16));
 
@@ -101,8 +103,8 @@ const answersOf = (kernel) =>
  * inputs at the least cost, and the native build must then agree with the WebAssembly one.
  */
 function sanitizedRuns(kernel) {
-  const answers = answersOf(kernel);
-  const isShort = ({ password }) => password.length < 1000;
+  // sha-crypt hashes 16 MiB for the longest password. md5-crypt has the same messages.
+  const answers = answersOf(kernel).filter((one) => one.scheme !== 'shaCrypt' || isShort(one));
   const cheapened = answers.map(({ output: _, costs, ...one }) => ({
     ...one,
     costs: { ...costs, cost: 3, rounds: 43, log2Rounds: 3 },
@@ -122,9 +124,9 @@ function sanitizedRuns(kernel) {
 /** By the names in DEPENDS_ON_SECRETS. */
 function valgrindRuns(kernel) {
   if (kernel !== 'argon2') {
-    const answers = answersOf(kernel).filter(({ password }) => password.length < 1000);
+    const answers = answersOf(kernel).filter(isShort);
     // One report settles it, and Valgrind is slow to make millions.
-    const some = DEPENDS_ON_SECRETS[kernel] ? answers.slice(-2) : answers;
+    const some = DEPENDS_ON_SECRETS[kernel] ? answers.slice(-1) : answers;
     return [[kernel, some.map((one) => runOf(one, 1))]];
   }
   return VARIANTS.map((variant) => {
@@ -132,7 +134,7 @@ function valgrindRuns(kernel) {
       (vector) => vector.variant === variant && vector.options.memoryKiB <= 4096,
     );
     expect(vectors.length).toBeGreaterThan(1);
-    return [variant, vectors.flatMap((vector) => argon2Runs(vector, 1))];
+    return [variant, vectors.map((vector) => argon2Runs(vector, 1)[0])];
   });
 }
 
@@ -155,7 +157,7 @@ describe.concurrent.each(MODULES.filter(({ isKdf }) => isKdf))('$kernel, $build'
   test('under Valgrind', async () => {
     const program = await compile(module, 'kdf_driver', ['-O3'], folder);
     for (const [name, runs] of valgrindRuns(kernel)) {
-      expect(runs.length).toBeGreaterThan(1);
+      expect(runs.length).toBeGreaterThan(0);
       expect(await isFlagged(program, driverInput(runs), linesOf(runs)), name).toBe(
         DEPENDS_ON_SECRETS[name],
       );

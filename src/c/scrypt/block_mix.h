@@ -41,7 +41,7 @@ INLINE void block_mix(block *out, const block *x, const block *v, int has_v, uin
   else UNROLL for (int k = 0; k < 4; k++) t[k] = out[r + first - 1].diagonals[k];
 
   ROLLED for (uint32_t i = 2 * first; i < 2 * end; i++) {
-    UNROLL for (int k = 0; k < 4; k++) t[k] ^= in_order(INPUT(i, k));
+    UNROLL for (int k = 0; k < 4; k++) t[k] ^= INPUT(i, k);
     salsa(t);
     UNROLL for (int k = 0; k < 4; k++) out[i / 2 + i % 2 * r].diagonals[k] = t[k];
   }
