@@ -25,8 +25,7 @@ INLINE uintptr_t address_of(const blowfish *c, uint32_t i) {
   return (uintptr_t)(c->words + i);
 }
 
-// Word i of a box, by `address_of` i. The distance to the box then costs nothing: it is in the
-// load.
+// Word i of a box, given `address_of` i. The load adds the distance to the box at no cost.
 INLINE uint64_t look_up(int box, uintptr_t address) {
   KEEP_ORDER(address);
   return ((const uint32_t *)address)[SUBKEYS + BOX_WORDS * box];
