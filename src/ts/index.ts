@@ -1,3 +1,4 @@
+export { adler32 } from './algorithms/adler32.js';
 export {
   type Argon2Options,
   type Argon2SyncOptions,
@@ -25,12 +26,18 @@ export {
   blake2s,
   blake2sp,
 } from './algorithms/blake2.js';
-export * from './algorithms/blake3.js';
-export * from './algorithms/checksums.js';
-export * from './algorithms/everyday.js';
+export { type Blake3Options, blake3 } from './algorithms/blake3.js';
+export { type Crc, crc32, crc32c, crc64nvme } from './algorithms/crc.js';
 export { groestl224, groestl256, groestl384, groestl512 } from './algorithms/groestl.js';
 export { hopmac128, hopmac256, kt128, kt256 } from './algorithms/kangaroo-twelve.js';
-export * from './algorithms/lsh.js';
+export {
+  type Lsh,
+  type LshCallOptions,
+  type LshOptions,
+  lsh256,
+  lsh512,
+} from './algorithms/lsh.js';
+export { md5 } from './algorithms/md5.js';
 export type { CustomizationOptions, MacOptions } from './algorithms/options.js';
 export {
   type Pbkdf2Options,
@@ -38,6 +45,7 @@ export {
   pbkdf2,
   pbkdf2Sync,
 } from './algorithms/pbkdf2.js';
+export { ripemd160 } from './algorithms/ripemd160.js';
 export {
   type ScryptOptions,
   type ScryptSyncOptions,
@@ -45,8 +53,23 @@ export {
   scryptSync,
 } from './algorithms/scrypt.js';
 export type { ScryptCosts } from './algorithms/scrypt-plan.js';
-export * from './algorithms/sha2.js';
-export * from './algorithms/sha3.js';
+export { sha1 } from './algorithms/sha1.js';
+export { sha224, sha256, sha384, sha512, sha512_256 } from './algorithms/sha2.js';
+export {
+  keccak224,
+  keccak256,
+  keccak384,
+  keccak512,
+  sha3_224,
+  sha3_256,
+  sha3_384,
+  sha3_512,
+  shake128,
+  shake256,
+  type TurboShakeOptions,
+  turboshake128,
+  turboshake256,
+} from './algorithms/sha3.js';
 export {
   type SkeinOptions,
   type SkeinTree,
@@ -54,10 +77,28 @@ export {
   skein512,
   skein1024,
 } from './algorithms/skein.js';
-export * from './algorithms/sp800-185.js';
+export { sm3 } from './algorithms/sm3.js';
+export {
+  type CshakeOptions,
+  cshake128,
+  cshake256,
+  kmac128,
+  kmac256,
+  kmacxof128,
+  kmacxof256,
+  type ParallelHashOptions,
+  parallelhash128,
+  parallelhash256,
+  parallelhashxof128,
+  parallelhashxof256,
+  type TupleHash,
+  tuplehash128,
+  tuplehash256,
+} from './algorithms/sp800-185.js';
+export { whirlpool } from './algorithms/whirlpool.js';
+export { type XxhashOptions, xxh3_64, xxh3_128, xxh32, xxh64 } from './algorithms/xxhash.js';
 export { fromBase64, toBase64 } from './common/base64.js';
-export type { Bytes } from './common/bytes.js';
-export { type Input, timingSafeEqual } from './common/bytes.js';
+export { type Bytes, type Input, timingSafeEqual } from './common/bytes.js';
 export { HashlanesError, type HashlanesErrorCode } from './common/errors.js';
 export { fromHex, toHex } from './common/hex.js';
 export {
@@ -68,9 +109,8 @@ export {
   hkdfExpand,
   hkdfExtract,
 } from './hashes/hkdf.js';
-export type { Hmac } from './hashes/hmac.js';
-export { hmac } from './hashes/hmac.js';
-export * from './hashes/many.js';
+export { type Hmac, hmac } from './hashes/hmac.js';
+export { type HashManyOptions, hashMany } from './hashes/many.js';
 export type {
   DigestEncoding,
   Hash,

@@ -12,15 +12,29 @@ export function checksOn(hashlanes, research, testing) {
   const all = { ...hashlanes, ...research };
 
   function compute({ name, input, options }, suffix = '') {
-    const { salt, ...rest } = decodeOptions(options);
+    if (name.endsWith('Job')) {
+      const job = testing[name](name, options.costs, decode(input), decode(options.salt));
+      return testing.submitForKey(job, {});
+    }
     if (all[name].blockLength) return all[name](decode(input), decodeOptions(options));
+    const { hash, ...others } = options;
+    const { salt, ...rest } = decodeOptions(others);
+    if (name === 'hkdf') return all.hkdf(all[hash], decode(input), decodeOptions(others));
+    if (name === 'pbkdf2') return all.pbkdf2(all[hash], decode(input), salt, rest);
     return all[name + suffix](decode(input), salt, rest);
+  }
+
+  /** `hashMany` has code of its own in some kernels. Five messages fill the lanes and leave one over. */
+  function isRightInLanes({ name, input, options, output }) {
+    if (!all[name]?.blockLength || input.tuple || input.pattern > 2000) return true;
+    const messages = Array(5).fill(decode(input));
+    return hex(all.hashMany(all[name], messages, decodeOptions(options))) === output.repeat(5);
   }
 
   async function wrongAmong(vectors, suffix) {
     const wrong = [];
     for (const vector of vectors) {
-      if (hex(await compute(vector, suffix)) !== vector.output)
+      if (hex(await compute(vector, suffix)) !== vector.output || !isRightInLanes(vector))
         wrong.push(
           `${vector.name} ${JSON.stringify([vector.input, vector.options]).slice(0, 200)}`,
         );
@@ -78,6 +92,28 @@ export function checksOn(hashlanes, research, testing) {
         wrong.push(...(await wrongAmong(own)));
       }
       return report({ wrong, count: vectors.length });
+    },
+
+    /** Hashes the file that was chosen on the page, in every way. */
+    async files({ partSize, ...settings }) {
+      setUp(settings);
+      const { blake3, kt128, md5, sha256, hashFile, hashParts, hashStream } = hashlanes;
+      const [file] = document.querySelector('input').files;
+      const fractions = [];
+      const onProgress = (fraction) => fractions.push(fraction);
+      const parts = [];
+      for await (const { digests } of hashParts([md5], file, { partSize }))
+        parts.push(hex(digests[0]));
+      const tap = hashlanes.hashTransform(md5);
+      const passed = await new Response(file.stream().pipeThrough(tap)).blob();
+      return report({
+        blake3: hex(await hashFile(blake3, file, { onProgress })),
+        lastFraction: fractions.at(-1),
+        several: (await hashFile([md5, sha256, kt128], file)).map(hex),
+        response: hex(await hashStream(blake3, new Response(file))),
+        tapped: [hex(await tap.digest), passed.size],
+        parts,
+      });
     },
 
     /** Logs in again and again, since an engine optimises a kernel only after a while. */

@@ -1,11 +1,11 @@
 // Every build that the package ships gives its vectors, in Node 24, which can run them all.
 import { afterAll, expect, test } from 'vitest';
 import { runtime } from '../../scripts/programs.js';
-import { argon2Vectors, hashVectors, here, runCheck, SHIPPED } from './support.js';
+import { argon2Vectors, hashVectors, here, keyVectors, runCheck, SHIPPED } from './support.js';
 
 const node = [runtime('Node 24')];
 const groestlVectors = () => hashVectors().filter(({ name }) => name.startsWith('groestl'));
-const allVectors = () => [...hashVectors(), ...argon2Vectors()];
+const allVectors = () => [...hashVectors(), ...argon2Vectors(), ...keyVectors()];
 
 const ROWS = [
   { force: 'simd', vectorsOf: allVectors },

@@ -10,6 +10,7 @@ import {
   expectBuilds,
   hashVectors,
   here,
+  keyVectors,
   runCheck,
   WITH_SLOW_SHUFFLES,
 } from './support.js';
@@ -29,7 +30,7 @@ describe.each([
   ['web', bundled],
 ])('the %s entry', (_, entry) => {
   test('gives the vectors, on builds that are right here', async () => {
-    const vectors = [...hashVectors(100_000), ...argon2Vectors(16_384)];
+    const vectors = [...hashVectors(100_000), ...argon2Vectors(16_384), ...keyVectors(16_384)];
     const { builds, ...result } = await runCheck(bun, entry, 'vectors', { vectors });
     expect(result).toMatchObject({ wrong: [], mode: 'threads', simd: true });
     expect(result.reason, 'no build had to be dropped').toBeUndefined();

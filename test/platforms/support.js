@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
 import argon2Answers from '../fixtures/argon2-answers.json';
+import { hex } from '../support/bytes.js';
 import { answers } from '../support/fixtures.js';
+import { KDF_ANSWERS } from '../support/kdf.js';
 import { root } from '../support/node.js';
 import { VARIANTS } from '../support/setups.js';
 import { loadVectors } from '../support/vectors.js';
@@ -48,6 +50,21 @@ export const argon2Vectors = (maxBlocks = Infinity) =>
       argon2Answers.filter(({ variant }) => variant === name),
     ),
   ).filter(({ options }) => options.memoryKiB * options.passes <= maxBlocks);
+
+/** The other ways to derive a key, as far as `work` is at most `maxWork`: about so many blocks of SHA-2. */
+export function keyVectors(maxWork = 2 ** 19) {
+  const jobs = KDF_ANSWERS.map(({ scheme, costs, password, salt, output }) => ({
+    name: `${scheme}Job`,
+    input: hex(password),
+    options: { costs, salt: hex(salt) },
+    output,
+  }));
+  const work = ({ N = 1, r = 1, p = 1, iterations = 1, rounds = 1, cost = 0 }) =>
+    N * r * p * iterations * rounds * 64 ** Math.sign(cost) * 2 ** cost;
+  return [...jobs, ...['scrypt', 'pbkdf2', 'hkdf'].flatMap((name) => vectorsOf(name, []))].filter(
+    ({ input, options }) => work(options.costs ?? options) <= maxWork && !(input.length > 2000),
+  );
+}
 
 /** Runs one of checks.js in a process of a runtime, on the library's entry that `entry` loads. */
 export function runCheck([program, ...flags], entry, check, settings) {

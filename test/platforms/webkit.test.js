@@ -1,13 +1,18 @@
 // WebKitGTK: Safari's engine, though not Safari.
 import { createHash } from 'node:crypto';
-import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { truncateSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { ISOLATION_HEADERS, serve } from '../support/browsers.js';
+import { scratchFile } from '../support/files.js';
 import { root } from '../support/node.js';
 import { launchWebKit } from '../support/webkit.js';
-import { argon2Vectors, expectBuilds, hashVectors, WITH_SLOW_SHUFFLES } from './support.js';
+import {
+  argon2Vectors,
+  expectBuilds,
+  hashVectors,
+  keyVectors,
+  WITH_SLOW_SHUFFLES,
+} from './support.js';
 
 /** Opens a page, whose `run` evaluates an expression with `checks` and `hashlanes` at hand. */
 async function open(headers, options) {
@@ -29,7 +34,7 @@ test.each([
   'gives the vectors in mode $mode, with SIMD: $simd',
   async ({ mode, simd, headers, options }) => {
     const { run } = await open(headers, options);
-    const vectors = [...hashVectors(100_000), ...argon2Vectors(16_384)];
+    const vectors = [...hashVectors(100_000), ...argon2Vectors(16_384), ...keyVectors(16_384)];
     const { builds, ...result } = await run(`checks.vectors(${JSON.stringify({ vectors })})`);
     expect(result).toMatchObject({ wrong: [], count: vectors.length, mode, simd });
     expect(result.reason ?? '').not.toContain('wrong answer');
@@ -70,11 +75,8 @@ test.each([
   },
 );
 
-test('a File of 1 GiB adds under 100 MiB', async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'hashlanes-webkit-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  const path = join(folder, 'file');
-  writeFileSync(path, '');
+test.each(['hashStream', 'hashFile'])('a File of 1 GiB adds under 100 MiB: %s', async (call) => {
+  const path = scratchFile();
   truncateSync(path, 2 ** 30);
   const expected = createHash('md5');
   for (let i = 0; i < 1024; i++) expected.update(Buffer.alloc(2 ** 20));
@@ -89,7 +91,7 @@ test('a File of 1 GiB adds under 100 MiB', async () => {
   }, 50);
   onTestFinished(() => clearInterval(sampling));
   const digest = await run(
-    `hashlanes.toHex(await hashlanes.hashStream(hashlanes.md5, document.querySelector('input').files[0]))`,
+    `hashlanes.toHex(await hashlanes.${call}(hashlanes.md5, document.querySelector('input').files[0]))`,
   );
   expect(digest).toBe(expected.digest('hex'));
   expect(before).toBeGreaterThan(20);

@@ -117,7 +117,7 @@ test('a Node stream is refused if another reader takes its chunks, before the ca
 
   const file = createReadStream(new URL(import.meta.url), { highWaterMark: 100 });
   const digest = digestOf(file);
-  file.toArray().catch(() => {});
+  file.prependOnceListener('readable', () => file.read(10));
   await expectRefusal(digest, SHARED);
 });
 

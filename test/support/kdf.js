@@ -22,7 +22,7 @@ export const deriveOnPool = async (one, controls = {}) =>
 export const deriveHere = (one, onProgress) => hex(internal.runSync(jobOf(one), onProgress));
 
 /** The name in the manifest of the kernel that does a case. */
-export const kernelOf = (one) => jobOf(one).kernels[0].builds[0].name.split('.')[0];
+export const kernelOf = (one) => jobOf(one).kernel.builds[0].name.split('.')[0];
 
 const SALT = 'sixteen byte slt';
 

@@ -92,6 +92,7 @@ export function startHmac(call: string, hash: unknown, key: unknown, options?: u
   }
 }
 
+/** The type of `hmac`. */
 export interface Hmac {
   /** The HMAC of a message. `options` are those of the hash. Compare tags with `timingSafeEqual`. */
   <Options>(

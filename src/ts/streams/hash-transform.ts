@@ -68,8 +68,10 @@ export function hashTransform(
       sink.close?.();
       targets.close();
     }
-    function fail(reason: unknown): void {
-      stopper.abort(reason);
+    function fail(cause: unknown): void {
+      stopper.abort(cause);
+      // Node's `pipeline` gives no cause. The signal then has an AbortError.
+      const reason: unknown = stopper.signal.reason;
       end();
       reject(reason);
       output.error(reason);
