@@ -1,5 +1,5 @@
 // Key derivation: the public Argon2 calls.
-import { refuseExtra } from '../../common/arguments.js';
+import { checkKdfArguments } from '../kdf-arguments.js';
 import type { Bytes, Input } from '../../common/bytes.js';
 import { readCallback, readInteger } from '../../common/options.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
@@ -58,20 +58,11 @@ function prepare(
   return requestArgon2(call, parameters, { password, salt, secret, associatedData });
 }
 
-function checkArguments(call: string, [password, salt, , extra]: readonly unknown[]): void {
-  refuseExtra(call, extra);
-  if (salt === undefined && Object(password).password !== undefined) {
-    throw new TypeError(
-      `${call}: the arguments are (password, salt, options), and not one object as in hash-wasm`,
-    );
-  }
-}
-
-type Arguments = [password: Input, salt: Input, options: unknown];
+type Arguments = [password: Input, salt: Input, options: unknown, extra?: unknown];
 
 async function derive(variant: Argon2Variant, args: Arguments): Promise<Bytes> {
-  checkArguments(variant, args);
-  const [password, salt, options] = args;
+  const [password, salt, options, extra] = args;
+  checkKdfArguments(variant, password, salt, extra);
   const given = readArgon2Options(variant, options, [...NAMES, ...CONTROL_NAMES]);
   const controls = readControls(variant, given);
   return runArgon2(prepare(variant, variant, password, salt, given), controls);
@@ -79,8 +70,8 @@ async function derive(variant: Argon2Variant, args: Arguments): Promise<Bytes> {
 
 function deriveSync(variant: Argon2Variant, args: Arguments): Bytes {
   const call = `${variant}Sync`;
-  checkArguments(call, args);
-  const [password, salt, options] = args;
+  const [password, salt, options, extra] = args;
+  checkKdfArguments(call, password, salt, extra);
   const given = readArgon2Options(call, options, [...NAMES, 'onProgress']);
   const onProgress = readCallback<ProgressCallback>(call, 'onProgress', given.onProgress);
   return runArgon2Sync(prepare(call, variant, password, salt, given), onProgress);
