@@ -1,124 +1,140 @@
 // A command like sha256sum, for any of the hashes.
-import { createReadStream, existsSync } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
-import * as production from 'hashlanes';
-import * as research from 'hashlanes/research';
-import { formatLine, readLines, showName } from './check-file.js';
+import { hashFile, hashStream, toHex } from 'hashlanes';
+import { findAlgorithm, NAMES } from './algorithms.js';
+import { formatLine, readList, showName } from './check-file.js';
 import { progressBar } from './progress-bar.js';
-
-const { hashStream, toHex } = production;
-const HASHES = Object.values({ ...production, ...research }).filter(
-  ({ blockLength }) => blockLength,
-);
-
-/** By any spelling: sha3_256, or SHA3-256. */
-function findHash(name) {
-  const plain = (text) => text.toLowerCase().replace(/[-_]/g, '').replace('ø', 'oe');
-  return HASHES.find((hash) => plain(hash.name) === plain(name));
-}
 
 const USAGE = `Usage: npm run -s example:checksum -- [options] [files]
 With no file, or with -, it reads standard input.
 
-  -a, --algorithm NAME  Default: kt128
+  -a, --algorithm NAME  Default: the one that a checked line names, or else kt128
   -c, --check           Read digests from the files, and check them
+  -e, --encoding NAME   Of a list to check. Default: UTF-8, or UTF-16 with a byte order mark
   -l, --length BYTES    The length of a digest, where the hash has a choice
-  -k, --key-file FILE   For a MAC: all the bytes of this file are the key
+  -k, --key-file FILE   For a hash that takes a key: all the bytes of this file
   -h, --help
 
-Algorithms: ${HASHES.map(({ name }) => name)
-  .sort()
-  .join(' ')}`;
+Algorithms: ${NAMES.join(' ')}`;
+
+/** The least of an extendable output that a line may give without --length. */
+const MIN_XOF_BYTES = 16;
 
 function complain(message, exitCode = 1) {
   console.error(`checksum: ${message}`);
   process.exitCode = exitCode;
 }
 
+/** A hash with its options. It throws if they do not suit each other. */
+function methodOf({ hash, outputLength }, { length, key }) {
+  if (outputLength && length && outputLength !== length)
+    throw new Error(`the algorithm's name means ${outputLength} bytes, but --length is ${length}`);
+  const options = { outputLength: outputLength ?? length, key };
+  return { hash, options, digits: 2 * hash('', options).length };
+}
+
 async function readCommand() {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-      algorithm: { type: 'string', short: 'a', default: 'kt128' },
+      algorithm: { type: 'string', short: 'a' },
       check: { type: 'boolean', short: 'c' },
+      encoding: { type: 'string', short: 'e' },
       length: { type: 'string', short: 'l' },
       'key-file': { type: 'string', short: 'k' },
       help: { type: 'boolean', short: 'h' },
     },
   });
   if (values.help) return undefined;
-  const hash = findHash(values.algorithm);
-  if (!hash) throw new Error(`there is no algorithm ${values.algorithm}; --help lists them`);
-  const options = {
-    outputLength: values.length && Number(values.length),
+  const algorithm = findAlgorithm(values.algorithm ?? 'kt128');
+  if (!algorithm) throw new Error(`there is no algorithm ${values.algorithm}; --help lists them`);
+  const given = {
+    length: values.length ? Number(values.length) : algorithm.outputLength,
     key: values['key-file'] && (await readFile(values['key-file'])),
   };
-  const digits = 2 * hash('', options).length; // Also refuses options that do not suit the hash.
+  const isChosen = values.algorithm !== undefined;
+  // The options need not suit the default when a list may name another algorithm.
+  if (isChosen || !values.check) methodOf(algorithm, given);
   return {
-    hash,
-    options,
-    digits,
+    algorithm,
+    isChosen,
+    given,
+    encoding: values.encoding && new TextDecoder(values.encoding).encoding,
     act: values.check ? check : print,
     files: positionals.length > 0 ? positionals : ['-'],
   };
 }
 
-const open = (file) =>
-  file === '-' ? process.stdin : createReadStream(file, { highWaterMark: 2 ** 20 });
-
 /** The digest in hex, or nothing if the file cannot be read. */
-async function digestOf(file, { hash, options }) {
-  let bar;
-  try {
-    bar = progressBar(file === '-' ? 0 : (await stat(file)).size);
-    return toHex(
-      await hashStream(hash, open(file), { ...options, onProgress: (_, bytes) => bar.show(bytes) }),
-    );
-  } catch ({ message }) {
-    bar?.clear();
-    return complain(`${showName(file)}: ${message}`);
-  } finally {
-    bar?.clear();
-  }
+function digestOf(file, { hash, options }) {
+  const bar = progressBar();
+  const watched = { ...options, onProgress: bar.show };
+  return (file === '-' ? hashStream(hash, process.stdin, watched) : hashFile(hash, file, watched))
+    .finally(bar.clear)
+    .then(toHex, ({ message }) => complain(`${showName(file)}: ${message}`));
 }
 
-async function print(file, command) {
-  const digest = await digestOf(file, command);
+async function print(file, { algorithm, given }) {
+  const digest = await digestOf(file, methodOf(algorithm, given));
   if (digest) console.log(formatLine(digest, file));
 }
 
-function flawOf(tag, digest, { hash, digits }) {
-  if (!digest) return 'is not a digest and a file name';
-  if (tag && (findHash(tag) ?? hash) !== hash) return `needs --algorithm ${findHash(tag).name}`;
-  return (
-    digest.length !== digits && `has ${digest.length} digits, but ${hash.name} gives ${digits}`
-  );
+/** How to check a line, or else its `flaw`. */
+function planOf({ tag, digest, file, isUnsigned }, { algorithm, isChosen, given }) {
+  if (isUnsigned) return { flaw: 'is outside the signed message' };
+  if (!digest) return { flaw: 'is not a digest and a file name' };
+  if (file.includes('\ufffd') && !existsSync(file))
+    return { flaw: 'has a name that is not UTF-8; try --encoding windows-1252' };
+  const named = tag ? findAlgorithm(tag) : algorithm;
+  if (!named) return { flaw: `is by ${tag}, which is not among the algorithms of --help` };
+  const { name } = named.hash;
+  // A list must not get a weaker hash past someone who asked for a certain one.
+  if (isChosen && named.hash !== algorithm.hash)
+    return { flaw: `is by ${name}, but --algorithm is ${algorithm.hash.name}` };
+
+  let method;
+  try {
+    method = methodOf(named, given);
+    // Tools differ in how much of SHAKE they print, and their tags do not say.
+    const outputLength = Math.floor(digest.length / 2);
+    if (tag?.match(/^shake/i) && !given.length && outputLength >= MIN_XOF_BYTES)
+      method = methodOf({ ...named, outputLength }, given);
+  } catch ({ message }) {
+    return { flaw: `cannot be checked: ${message}` };
+  }
+  if (digest.length === method.digits) return { method };
+  const advice = tag ? '' : '; see --algorithm and --length';
+  return { flaw: `has ${digest.length} digits, but ${name} gives ${method.digits}${advice}` };
 }
 
-async function check(checkFile, command) {
-  const lines = readLines(await buffer(open(checkFile)));
-  if (lines.length === 0) complain(`${checkFile}: there is nothing to check`);
-  let mismatches = 0;
-  for (const { number, tag, digest, file: written } of lines) {
-    const flaw = flawOf(tag, digest, command);
+async function check(list, command) {
+  const bytes = await (list === '-' ? buffer(process.stdin) : readFile(list));
+  const { lines, isSigned } = readList(bytes, command.encoding);
+  if (isSigned) console.error(`checksum: ${list}: only gpg --verify checks its signature`);
+  if (lines.length === 0) complain(`${list}: there is nothing to check`);
+  const mismatches = [];
+  for (const line of lines) {
+    const { flaw, method } = planOf(line, command);
     if (flaw) {
-      complain(`${checkFile}: line ${number} ${flaw}`);
+      complain(`${list}: line ${line.number} ${flaw}`);
       continue;
     }
     // Spaces at the end of a line are rarely part of the name.
-    const file = existsSync(written) ? written : written.trimEnd();
-    const found = await digestOf(file, command);
+    const file = existsSync(line.file) ? line.file : line.file.trimEnd();
+    const found = await digestOf(file, method);
     console.log(
-      `${showName(file)}: ${found === digest ? 'OK' : found ? 'FAILED' : 'FAILED open or read'}`,
+      `${showName(file)}: ${found === line.digest ? 'OK' : found ? 'FAILED' : 'FAILED open or read'}`,
     );
-    if (found && found !== digest) mismatches++;
+    if (found && found !== line.digest) mismatches.push(line);
   }
-  if (mismatches > 0)
-    complain(
-      `${checkFile}: ${mismatches} did not match by ${command.hash.name}; --algorithm chooses another`,
-    );
+  if (mismatches.length === 0) return;
+  const advice = mismatches.some(({ tag }) => tag)
+    ? ''
+    : ` by ${command.algorithm.hash.name}; --algorithm chooses another`;
+  complain(`${list}: ${mismatches.length} did not match${advice}`);
 }
 
 process.stdout.on('error', () => process.exit(1)); // A reader such as `head` has had enough.

@@ -1,19 +1,19 @@
 const WIDTH = 24;
 const REDRAW_MS = 100;
 
-/** A line on standard error, if that is a terminal. With a size of 0, it only counts. */
-export function progressBar(size) {
+/** A line on standard error, if that is a terminal. While the fraction is unknown, it only counts. */
+export function progressBar() {
   const start = performance.now();
   let drawnAt = start;
   const draw = (text) => process.stderr.write(`\r\x1b[K${text}`);
   return {
-    show(bytes) {
+    show(fraction, bytes) {
       if (!process.stderr.isTTY || performance.now() - drawnAt < REDRAW_MS) return;
       drawnAt = performance.now();
-      const share = Math.min(bytes / size, 1);
+      const share = fraction ?? 0;
       const bar = `[${'#'.repeat(WIDTH * share).padEnd(WIDTH)}] ${Math.floor(100 * share)}%  `;
       draw(
-        `${size > 0 ? bar : ''}${Math.round(bytes / 1e6)} MB  ${Math.round(bytes / (drawnAt - start) / 1000)} MB/s`,
+        `${fraction === undefined ? '' : bar}${Math.round(bytes / 1e6)} MB  ${Math.round(bytes / (drawnAt - start) / 1000)} MB/s`,
       );
     },
     clear() {

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { blake2b } from '@noble/hashes/blake2.js';
+import { blake3 } from '@noble/hashes/blake3.js';
 import { afterAll, expect, test } from 'vitest';
 import { hex } from '../support/bytes.js';
 import { root } from '../support/node.js';
@@ -15,7 +16,8 @@ function run(program, args, input) {
   const { status, stdout, stderr } = spawnSync(program, args, { cwd, input });
   return { status, stdout: String(stdout), stderr: String(stderr) };
 }
-const checksum = (args, input) => run(process.execPath, [MAIN, '-a', 'sha256', ...args], input);
+const byDefault = (args, input) => run(process.execPath, [MAIN, ...args], input);
+const checksum = (args, input) => byDefault(['-a', 'sha256', ...args], input);
 
 const FILES = ['plain', 'with space é', '*star', 'back\\slash\nbreak'];
 for (const file of FILES) writeFileSync(join(cwd, file), `in ${file}`);
@@ -27,6 +29,116 @@ test('it prints and checks what sha256sum does', () => {
   expect(checksum([...FILES, '-'], 'piped')).toEqual(theirs);
   const list = run('sha256sum', FILES).stdout;
   expect(checksum(['-c'], list)).toEqual(run('sha256sum', ['-c'], list));
+});
+
+test.each([
+  ['md5', 'md5sum'],
+  ['sha1', 'sha1sum'],
+  ['SHA-512', 'sha512sum'],
+  ['blake2b', 'b2sum'],
+  ['BLAKE2b-256', 'b2sum', '-l', '256'],
+])('with %s it prints and checks the lists of %s', (name, program, ...args) => {
+  const theirs = run(program, [...args, ...FILES.slice(0, 2)]);
+  expect(checksum(['-a', name, ...FILES.slice(0, 2)])).toEqual(theirs);
+  expect(checksum(['-a', name, '-c'], theirs.stdout)).toEqual(ALL_OK);
+});
+
+test('a file that the workers read has the digest of BLAKE3, and a checksum has its own', () => {
+  const bytes = Buffer.alloc(5 * 2 ** 20 + 1, 'seven b');
+  writeFileSync(join(cwd, 'medium'), bytes);
+  expect(checksum(['-a', 'blake3', 'medium']).stdout).toBe(`${hex(blake3(bytes))}  medium\n`);
+  expect(checksum(['-a', 'crc32'], '123456789').stdout).toBe('cbf43926  -\n');
+});
+
+test('every algorithm in the help checks a line that names it', async () => {
+  const names = /Algorithms: (.*)/.exec(byDefault(['-h']).stdout)[1].split(' ');
+  expect(names).toEqual(expect.arrayContaining(['blake3', 'sha384', 'xxh3_64', 'fsb256']));
+  const hashes = { ...(await import('hashlanes')), ...(await import('hashlanes/research')) };
+  const list = names.map((name) => `${name} (plain) = ${hex(hashes[name]('in plain'))}\n`);
+  expect(byDefault(['-c'], list.join(''))).toEqual({
+    ...ALL_OK,
+    stdout: 'plain: OK\n'.repeat(names.length),
+  });
+});
+
+test('lines that name their algorithm need no --algorithm, and fail for a changed file', () => {
+  const commands = [
+    ...['sha256sum', 'md5sum', 'sha1sum', 'b2sum', 'b2sum -l 256'].map((tool) => `${tool} --tag`),
+    ...'sha256 sha512-256 sha3-256 md5 ripemd160 sm3 blake2b512 blake2s256 shake128 shake256'
+      .split(' ')
+      .map((name) => `openssl dgst -${name}${name === 'shake128' ? ' -xoflen 16' : ''}`),
+  ];
+  const file = 'a (1) = b.txt';
+  writeFileSync(join(cwd, file), 'as listed');
+  const list = run('sh', [
+    '-c',
+    commands.map((command) => `${command} '${file}'`).join(';'),
+  ]).stdout;
+  const all = (verdict) => `${file}: ${verdict}\n`.repeat(commands.length);
+  expect(byDefault(['-c'], list)).toEqual({ ...ALL_OK, stdout: all('OK') });
+  writeFileSync(join(cwd, file), 'changed');
+  expect(byDefault(['-c'], list)).toEqual({
+    status: 1,
+    stdout: all('FAILED'),
+    stderr: `checksum: -: ${commands.length} did not match\n`,
+  });
+});
+
+test.each([
+  ['a cut-off SHAKE digest', [], 'SHAKE-128(plain)= 00', /has 2 digits/],
+  ['a cut-off BLAKE2b digest', [], `BLAKE2b (plain) = ${'0'.repeat(64)}`, /blake2b gives 128/],
+  ['a hash without the key', ['-k', 'plain'], `MD5 (plain) = ${'0'.repeat(32)}`, /line 1 .*key/],
+  ["md5sum's list", [], run('md5sum', ['plain']).stdout, /32 digits.*--algorithm/],
+])('%s is refused with its cause', (_, args, list, complaint) => {
+  expect(byDefault(['-c', ...args], list)).toEqual({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringMatching(complaint),
+  });
+});
+
+const SIGNED = `-----BEGIN PGP SIGNED MESSAGE-----
+Hash: SHA512
+
+- ${sums}-----BEGIN PGP SIGNATURE-----
+Comment: not a real signature
+
+bm90IGEgcmVhbCBzaWduYXR1cmU=
+=AAAA
+-----END PGP SIGNATURE-----
+`;
+
+test('a list inside a PGP signature passes, with a word that the signature was not checked', () => {
+  for (const list of [SIGNED, SIGNED.replaceAll('\n', '\r\n')])
+    expect(checksum(['-c'], list)).toEqual({
+      ...ALL_OK,
+      stderr: expect.stringMatching(/^[^\n]*gpg --verify[^\n]*\n$/),
+    });
+});
+
+test.each([
+  ['before the message', sums + SIGNED, 'line 1 is outside the signed message'],
+  ['after the signature', SIGNED + sums, 'line 12 is outside the signed message'],
+  ['in a signature without an end', SIGNED.replace(/-----END.*/, sums), 'has no end'],
+])('a line %s does not pass', (_, list, complaint) => {
+  expect(checksum(['-c'], list)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(complaint),
+  });
+});
+
+test('a name in Windows-1252 asks for --encoding, and passes with it', () => {
+  writeFileSync(join(cwd, 'café – €5'), 'in plain');
+  const list = Buffer.from(`${sums.slice(0, 64)}  caf\xe9 \x96 \x805\r\n`, 'latin1');
+  expect(checksum(['-c'], list)).toEqual({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringMatching(/line 1 .*not UTF-8.*--encoding windows-1252/),
+  });
+  expect(checksum(['-c', '--encoding', 'windows-1252'], list)).toEqual({
+    ...ALL_OK,
+    stdout: 'café – €5: OK\n',
+  });
 });
 
 test('a length and a key go to the hash', () => {
@@ -58,7 +170,8 @@ test.each([
   [`${'0'.repeat(64)}  plain`, 'plain: FAILED\n', /1 did not match by sha256/],
   [`${'0'.repeat(64)}  missing`, 'missing: FAILED open or read\n', /missing: ENOENT/],
   [`${sums.slice(0, 62)}  plain`, '', /line 1 has 62 digits, but sha256 gives 64/],
-  [`SHA3-256 (plain) = ${'0'.repeat(64)}`, '', /line 1 needs --algorithm sha3_256/],
+  [`SHA3-256 (plain) = ${'0'.repeat(64)}`, '', /line 1 is by sha3_256, but --algorithm is sha256/],
+  [`SHA2-512/224(plain)= ${'0'.repeat(56)}`, '', /line 1 is by SHA2-512\/224, which is not among/],
   ['some words', '', /line 1 is not a digest and a file name/],
 ])('%s fails, and the rest is still checked', (line, printed, complaint) => {
   expect(checksum(['-c'], `${line}\n${sums}`)).toEqual({
@@ -72,7 +185,10 @@ test.each([
   [['-c'], 1, 'nothing to check'],
   [['-c', 'missing'], 1, 'ENOENT'],
   [['.'], 1, 'EISDIR'],
-  [['-a', 'md5'], 2, 'no algorithm md5'],
+  [['-a', 'md4'], 2, 'no algorithm md4'],
+  [['-a', 'tuplehash128'], 2, 'no algorithm tuplehash128'],
+  [['-a', 'blake2b-256', '-l', '20'], 2, '--length is 20'],
+  [['-e', 'klingon'], 2, 'klingon'],
   [['-a', 'kmac128'], 2, 'key must be'],
   [['--nonsense'], 2, 'Unknown option'],
 ])('%j is an error', (args, status, message) => {
