@@ -1,14 +1,21 @@
 // The package through each bundler, with no plugin or setting, on an isolated page in Chromium.
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { createHash, randomBytes } from 'node:crypto';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build as esbuild } from 'esbuild';
 import * as vite from 'vite';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import webpack from 'webpack';
 import { ISOLATION_HEADERS, launchChromium, serve } from '../support/browsers.js';
-import { here, passing, run, scratch, startServer, tool, visit } from './support.js';
+import { scratchFolder } from '../support/files.js';
+import { here, passing, run, startServer, tool, visit } from './support.js';
 
 const app = here('apps/bundled');
+
+/** Each bundler builds once, into a folder of this one. */
+const builds = mkdtempSync(join(tmpdir(), 'hashlanes-bundles-'));
+afterAll(() => rmSync(builds, { recursive: true }));
 
 let browser;
 beforeAll(async () => {
@@ -64,9 +71,11 @@ const BUNDLERS = {
 };
 
 async function publish(context, bundler, headers) {
-  const folder = scratch(context);
-  cpSync(join(app, 'index.html'), join(folder, 'index.html'));
-  await BUNDLERS[bundler](folder);
+  const folder = join(builds, bundler);
+  if (!existsSync(folder)) {
+    cpSync(join(app, 'index.html'), join(folder, 'index.html'));
+    await BUNDLERS[bundler](folder);
+  }
   const server = await serve(folder, { ...ISOLATION_HEADERS, ...headers });
   context.onTestFinished(server.close);
   return { folder, server };
@@ -94,7 +103,7 @@ test('Vite, in development', async (context) => {
     root: app,
     configFile: false,
     logLevel: 'error',
-    cacheDir: scratch(context),
+    cacheDir: scratchFolder(),
     server: { host: '127.0.0.1', headers: ISOLATION_HEADERS },
   });
   context.onTestFinished(() => server.close());
@@ -120,7 +129,7 @@ test('a page downloads the 64-bit kernel only once it asks for 4 GiB', async (co
 });
 
 test.for(['--turbopack', '--webpack'])(
-  'Next.js %s, in a client and in a route',
+  'Next.js %s, in a client, a route and middleware',
   async (flag, context) => {
     const folder = here('apps/next');
     await run(tool('next'), ['build', flag], folder);
@@ -133,5 +142,14 @@ test.for(['--turbopack', '--webpack'])(
     );
     await expectThreads(context, url);
     expect(await (await fetch(`${url}check`)).json()).toMatchObject(passing('threads'));
+
+    // Long enough that hashStream must pause, which it cannot do with a MessageChannel there.
+    const body = randomBytes(6 << 20);
+    const response = await fetch(`${url}middleware`, { method: 'POST', body });
+    expect(await response.json()).toMatchObject({
+      ...passing('inline'),
+      runtime: 'edge-runtime',
+      bodyDigest: createHash('sha256').update(body).digest('hex'),
+    });
   },
 );

@@ -1,11 +1,12 @@
-// The package itself: its manifest, its size, and installing it from git.
-import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
+// The package itself: its manifest, its files, its size, and installing it.
+import { cpSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, inject, test } from 'vitest';
 import { BUNDLES, bundleSize } from '../../scripts/sizes.js';
+import { scratchFolder } from '../support/files.js';
 import { root } from '../support/node.js';
-import { here, passing, run, scratch, tool } from './support.js';
+import { ENTRIES, here, passing, run, tool } from './support.js';
 
 test('publint finds nothing', async () => {
   expect(await run(tool('publint'), ['run', '--strict', inject('tarball')])).toContain('All good');
@@ -15,6 +16,28 @@ test('Are the Types Wrong finds nothing', async () => {
   expect(await run(tool('attw'), [inject('tarball')])).toContain('No problems found');
 });
 
+const filesIn = (folder) => readdirSync(folder, { recursive: true }).sort();
+const installed = here('node_modules/hashlanes');
+
+test('it carries its docs', () => {
+  expect(filesIn(join(installed, 'docs'))).toEqual(filesIn(join(root, 'docs')));
+  expect(readdirSync(installed)).toEqual(
+    expect.arrayContaining(['LICENSE', 'README.md', 'SECURITY.md']),
+  );
+});
+
+test("it carries the entries' declarations and no others, and not the tests' entry", () => {
+  const files = filesIn(join(installed, 'dist'));
+  expect(files.filter((file) => /\.[cm]?ts$/.test(file))).toEqual(
+    [
+      ...ENTRIES.flatMap(({ name }) => [`types/cjs/${name}.d.ts`, `types/esm/${name}.d.ts`]),
+      'worker/node.d.cts',
+      'worker/web.d.ts',
+    ].sort(),
+  );
+  expect(files.filter((file) => file.includes('testing'))).toEqual([]);
+});
+
 test.each(Object.entries(BUNDLES))(
   'a browser bundle of %s takes at most %i bytes',
   async (names, limit) => {
@@ -22,14 +45,25 @@ test.each(Object.entries(BUNDLES))(
   },
 );
 
-test('it installs from a git URL with no C toolchain', async (context) => {
+function emptyProject() {
+  const project = scratchFolder();
+  writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+  return project;
+}
+
+test('installing it runs no script, and npm warns of none', async () => {
+  const install = 'npm install --offline --no-audit --no-fund --foreground-scripts "$0" 2>&1';
+  const output = await run('sh', ['-c', install, inject('tarball')], emptyProject());
+  expect(output.trim()).toMatch(/^added 1 package in \w+$/);
+});
+
+test('it installs from a git URL with no C toolchain', async () => {
   // A PATH with nothing but what npm and git need, and no cache in which to find Emscripten.
-  const bin = scratch(context);
+  const bin = scratchFolder();
   for (const name of ['node', 'npm', 'git', 'sh', 'basename', 'sed', 'uname']) {
     symlinkSync((await run('sh', ['-c', `command -v ${name}`])).trim(), join(bin, name));
   }
-  const project = scratch(context);
-  writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+  const project = emptyProject();
   const install = [
     'npm',
     'install',

@@ -1,9 +1,28 @@
+import { createHash, scryptSync } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { blake3 } from '@noble/hashes/blake3.js';
 import { describe, expect, test } from 'vitest';
 import { RUNTIME_NAMES, runtime } from '../../scripts/programs.js';
-import { here, passing, run, scratch, startServer, tool } from './support.js';
+import { hex, pattern } from '../support/bytes.js';
+import { scratchFile, scratchFolder } from '../support/files.js';
+import { ENTRIES, here, passing, run, startServer, tool } from './support.js';
+
+/** Workers read a file of this size themselves, and its last part is short. */
+const CONTENT = pattern(5 * 2 ** 20 + 1);
+const PART_SIZE = 2 * 2 ** 20;
+
+const digestOf = (algorithm, bytes) => createHash(algorithm).update(bytes).digest('hex');
+const JOB_RESULTS = {
+  blake3: hex(blake3(CONTENT)),
+  several: [digestOf('md5', CONTENT), digestOf('sha256', CONTENT)],
+  parts: [0, 1, 2].map((i) =>
+    digestOf('sha256', CONTENT.subarray(i * PART_SIZE, (i + 1) * PART_SIZE)),
+  ),
+  scrypt: hex(scryptSync('pässword', 'salt', 32, { N: 4096, r: 8, p: 4 })),
+  mode: 'threads',
+};
 
 describe.each(RUNTIME_NAMES)('%s', (name) => {
   const program = runtime(name);
@@ -22,6 +41,20 @@ describe.each(RUNTIME_NAMES)('%s', (name) => {
       passing('threads'),
       name !== 'Deno',
     ]);
+  });
+
+  test('files, their parts and scrypt are hashed on threads', async () => {
+    const flags = name === 'Deno' ? ['--allow-read'] : [];
+    const args = ['jobs.js', scratchFile(CONTENT), String(PART_SIZE)];
+    expect(await start(...flags, ...args)).toEqual(JOB_RESULTS);
+  });
+
+  test('every entry has the same exports by import and by require', async () => {
+    const flags = { Deno: ['--allow-read'], Bun: [] }[name] ?? ['--no-experimental-require-module'];
+    const specifiers = ENTRIES.map(({ specifier }) => specifier);
+    const { imported, required } = await start(...flags, 'entries.js', ...specifiers);
+    expect(imported).toEqual(specifiers.map(() => expect.arrayContaining([expect.any(String)])));
+    expect(required).toEqual(imported);
   });
 
   if (!name.startsWith('Node')) return;
@@ -67,12 +100,12 @@ test.each([
       ...flags,
     ];
     const report = await run(tool('jest'), [...args, `--globals={"MODE":"${mode}"}`]);
-    expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: 8 });
+    expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: 12 });
   },
 );
 
 test('workerd runs what Wrangler bundles, also for requests that overlap', async (context) => {
-  const folder = scratch(context);
+  const folder = scratchFolder();
   // Before this date, workerd compiles no bytes at all, not even at start-up.
   const date = '2025-01-01';
   const settings = ['--name=check', `--compatibility-date=${date}`, `--outdir=${folder}`];

@@ -1,11 +1,9 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { PUBLIC_ENTRIES } from '../../scripts/declarations.js';
 import { freePort } from '../support/browsers.js';
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -19,6 +17,12 @@ export const passing = (mode) => ({
   digest: '1ac2d450fc3b4205d19da7bfca1b37513c0803577ac7167f06fe2ce1f0ef39e5',
   mode,
 });
+
+/** Every entry but the worker's, by its name in dist/ and by what a user imports. */
+export const ENTRIES = PUBLIC_ENTRIES.map((name) => ({
+  name,
+  specifier: name === 'index' ? 'hashlanes' : `hashlanes/${name}`,
+}));
 
 /** As a user's shell would have it, with telemetry and update checks turned off. */
 const env = {
@@ -42,13 +46,6 @@ export async function run(program, args, cwd = here('.')) {
   } catch (error) {
     throw new Error(`${error.message}\n${error.stdout}`);
   }
-}
-
-/** A folder that lasts until the end of the test. */
-export function scratch({ onTestFinished }) {
-  const folder = mkdtempSync(join(tmpdir(), 'hashlanes-consumer-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
 }
 
 /** Runs a server on loopback until the end of the test, and gives its URL once it answers. */

@@ -1,10 +1,13 @@
+const { createHash, randomBytes } = require('node:crypto');
 const {
   argon2id,
   configure,
+  hashFile,
   hashPassword,
   hashStream,
   kt128,
   runtimeInfo,
+  sha256,
   toHex,
   verifyPassword,
 } = require('hashlanes');
@@ -46,3 +49,34 @@ test.each(['%41 +#?&\0', 'é€😀', '\ud83d', 'a\ude00\ud83d😀'])(
     ]);
   },
 );
+
+/** The method that Jest's jsdom lacks, as projects add it. */
+function arrayBuffer() {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result);
+    reader.readAsArrayBuffer(this);
+  });
+}
+
+describe.each(Object.entries({ hashStream, hashFile }))("%s of jsdom's File", (_, call) => {
+  const samples = [5, 3 * 2 ** 20 + 1].map((size) => randomBytes(size));
+  afterEach(() => delete Blob.prototype.arrayBuffer);
+
+  test('names what it lacks', async () => {
+    for (const bytes of samples) {
+      await expect(call(sha256, new File([bytes], 'upload.bin'))).rejects.toThrow(
+        'neither stream() nor arrayBuffer(), as in jsdom',
+      );
+    }
+  });
+
+  test('hashes it once it has arrayBuffer()', async () => {
+    Blob.prototype.arrayBuffer = arrayBuffer;
+    for (const bytes of samples) {
+      expect(toHex(await call(sha256, new File([bytes], 'upload.bin')))).toBe(
+        createHash('sha256').update(bytes).digest('hex'),
+      );
+    }
+  });
+});

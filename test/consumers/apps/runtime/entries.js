@@ -1,0 +1,17 @@
+// The exports of each entry that the arguments name.
+import { createRequire } from 'node:module';
+import { argv } from 'node:process';
+
+/** In turn, because Deno 2.8 fails on two imports at once that share a built-in module. */
+async function exportsBy(load) {
+  const names = [];
+  for (const specifier of argv.slice(2)) names.push(Object.keys(await load(specifier)).sort());
+  return names;
+}
+
+console.log(
+  JSON.stringify({
+    imported: await exportsBy((specifier) => import(specifier)),
+    required: await exportsBy(createRequire(import.meta.url)),
+  }),
+);
