@@ -1,42 +1,35 @@
 // Registering and logging in: the part to copy.
-import { hashPassword, needsRehash, presets, verifyPassword } from 'hashlanes';
+import { createPasswords, presets } from 'hashlanes';
+import { commonFormats } from 'hashlanes/formats';
 
-const COSTS = presets.owasp;
+/** The costs of new hashes, and the other systems' rows to read. */
+export const POLICY = { costs: presets.owasp, formats: commonFormats };
 
-export async function openAccounts(users, pepper) {
-  // Keyboards differ in how they write an accented letter.
-  const hash = (password, signal) =>
-    hashPassword(password.normalize('NFC'), { ...COSTS, secret: pepper, signal });
-
-  /** Verified in place of a hash that is missing, so that the time taken does not show who has an account. */
-  const decoy = { hash: await hash(crypto.randomUUID()), peppered: 1 };
-
-  /** A hash from another library has no pepper, and is of the password as it was typed. */
-  function matches({ hash: stored, peppered }, password, signal) {
-    return peppered
-      ? verifyPassword(stored, password.normalize('NFC'), { secret: pepper, signal })
-      : verifyPassword(stored, password, { signal });
-  }
+/** `peppers` are `{ id, secret }`, the newest first. */
+export function openAccounts(users, { peppers, minimumFailureMs }) {
+  const policyWith = (peppers) => createPasswords({ ...POLICY, peppers, minimumFailureMs });
+  const passwords = policyWith(peppers);
+  // A pepper without an id goes to every Argon2 row that names none, but imported ones never had it.
+  const imported = policyWith(peppers.filter(({ id }) => id));
 
   return {
     /** False if the name is taken. */
-    async register(name, password, signal) {
-      return users.add(name, await hash(password, signal), true);
+    async register(name, typed, signal) {
+      // Keyboards differ in how they write an accented letter.
+      return users.add(name, await passwords.hash(typed.normalize('NFC'), { signal }), true);
     },
 
-    async logIn(name, password, signal) {
-      const user = users.find(name) ?? decoy;
-      if (!(await matches(user, password, signal)) || user === decoy) return false;
+    async logIn(name, typed, signal) {
+      const user = users.find(name);
+      const password = typed.normalize('NFC');
+      const save = (hash) => users.replaceHash(name, user.hash, hash);
+      if (!user || user.peppered)
+        return passwords.verify(user?.hash, password, { signal, onUpgrade: save });
 
-      // Only now is the password at hand. If this fails, the next login tries again.
-      if (!user.peppered || needsRehash(user.hash, COSTS)) {
-        await hash(password, signal)
-          .then((upgraded) => users.replaceHash(name, user.hash, upgraded))
-          .catch(
-            (error) => signal.aborted || console.warn(`A hash was not upgraded: ${error.message}`),
-          );
-      }
-      return true;
+      // The other system hashed the password as it was typed, and so does the upgrade on offer.
+      const onUpgrade = async (hash) =>
+        save(typed === password ? hash : await passwords.hash(password, { signal }));
+      return imported.verify(user.hash, typed, { signal, onUpgrade });
     },
   };
 }

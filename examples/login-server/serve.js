@@ -10,10 +10,10 @@ import { openUsers } from './users.js';
 
 const GRACE_MS = 10_000;
 
-const { database, maxQueue, pepper, port, threads } = readSettings();
+const { database, maxQueue, minimumFailureMs, peppers, port, threads } = readSettings();
 configure({ threads, maxQueue });
 const users = await openUsers(database);
-const accounts = await openAccounts(users, pepper);
+const accounts = openAccounts(users, { peppers, minimumFailureMs });
 
 const underWay = new Set();
 const server = createServer({ requestTimeout: 10_000 }, (request, response) => {
