@@ -2,9 +2,12 @@
 // Like that package, it passes over options that it does not know.
 import { requestArgon2, runArgon2 } from '../algorithms/argon2/job.js';
 import {
+  type Argon2Costs,
   COST_NAMES,
+  LANE_COUNTS,
+  MAX_U32,
+  MIN_KIB_PER_LANE,
   OUTPUT_LENGTHS,
-  readCosts,
   readVersion,
   toParameters,
   VARIANTS,
@@ -67,6 +70,19 @@ function withDefaults(options: Options | null | undefined) {
   };
 }
 
+/** Its errors name the options as the caller wrote them. */
+function checkCosts(call: string, { memoryKiB, passes, parallelism }: Argon2Costs): Argon2Costs {
+  const lanes = readInteger(call, 'parallelism', parallelism, LANE_COUNTS);
+  return {
+    memoryKiB: readInteger(call, 'memoryCost', memoryKiB, [MIN_KIB_PER_LANE * lanes, MAX_U32]),
+    passes: readInteger(call, 'timeCost', passes, [1, MAX_U32]),
+    parallelism: lanes,
+  };
+}
+
+const isOtherScheme = (digest: unknown) =>
+  typeof digest === 'string' && /^\$(?!argon2(id|i|d)\$)[a-z\d-]{1,32}\$/.test(digest);
+
 /** Hashes a password, to a PHC string or with `raw` to bytes. */
 export function hash(password: Input, options: Options & { raw: true }): Promise<RawHash>;
 export function hash(
@@ -80,7 +96,7 @@ export async function hash(
   const call = 'hash';
   const { hashLength, type, version, costs } = withDefaults(options);
   const parameters = toParameters(
-    readCosts(call, costs),
+    checkCosts(call, costs),
     VARIANTS[readInteger(call, 'type', type, [argon2d, argon2id])] as 'argon2id',
     readVersion(call, version),
     readInteger(call, 'hashLength', hashLength, OUTPUT_LENGTHS),
@@ -115,13 +131,13 @@ export async function verify(
   password: Input,
   options?: { secret?: Input | undefined; limits?: PasswordLimits | undefined },
 ): Promise<boolean> {
-  if (typeof digest === 'string' && /^\$(?!argon2(id|i|d)\$)[a-z\d-]{1,32}\$/.test(digest))
-    return false;
+  if (isOtherScheme(digest)) return false;
   return verifyPassword(digest, password, { secret: options?.secret, limits: options?.limits });
 }
 
-/** Whether the hash has another version or other costs. As in `argon2`, its `type` does not count. */
+/** Whether the hash has another scheme, version or other costs. As in `argon2`, its `type` does not count. */
 export function needsRehash(digest: string, options?: Options): boolean {
+  if (isOtherScheme(digest)) return true;
   const { version, costs } = withDefaults(options);
   const found = parsePasswordHash(digest);
   return found.version !== +version || COST_NAMES.some((name) => found[name] !== +costs[name]);

@@ -58,7 +58,7 @@ function md5Crypt(name: string, magic: '$1$' | '$apr1$', prefix: RegExp): Passwo
   return defineFormat({
     name,
     prefix,
-    fields: /^([^$]*)\$([^$]*)$/,
+    fields: /^\$(?:1|apr1)\$([^$]*)\$([^$]*)$/,
     shape: `${magic}<salt>$<hash>`,
     encoding: CRYPT64,
     read([salt], refuse) {
@@ -72,8 +72,8 @@ function md5Crypt(name: string, magic: '$1$' | '$apr1$', prefix: RegExp): Passwo
 const allCryptFormats = (): PasswordFormat[] => [
   shaCrypt(256, /^(\{(sha256-)?crypt\})?\$5\$/i),
   shaCrypt(512, /^(\{(sha512-)?crypt\})?\$6\$/i),
-  md5Crypt('md5-crypt', '$1$', /^(\{(md5-)?crypt\})?\$1\$/i),
-  md5Crypt('apr1', '$apr1$', /^(\{(md5-)?crypt\})?\$apr1\$/i),
+  md5Crypt('md5-crypt', '$1$', /^(\{(md5-)?crypt\})?(?=\$1\$)/i),
+  md5Crypt('apr1', '$apr1$', /^(\{(md5-)?crypt\})?(?=\$apr1\$)/i),
   defineFormat({
     name: 'phpass',
     prefix: /^\$[PH]\$/,

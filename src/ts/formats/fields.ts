@@ -33,6 +33,9 @@ export const HEX: Encoding = {
   },
 };
 
+/** MySQL and PostgreSQL break base64 into lines when they export it. */
+export const withoutLineEnds = (text: string) => text.replace(/[\r\n]/g, '');
+
 /** passlib's base64, with `.` for `+`. */
 export const DOT64: Encoding = {
   zero: 'A',
@@ -146,7 +149,8 @@ export function defineFormat({
       const digest = encoding.decode('hash', text, refuse);
       const { digestLength, ...scheme } = read(groups as unknown as Fields, refuse, digest.length);
       checkLength('hash', digest, digestLength, refuse);
-      const blank = row.slice(0, row.length - text.length) + text.replace(/[^=]/g, encoding.zero);
+      const blank =
+        row.slice(0, row.length - text.length) + text.replace(/[^=\r\n]/g, encoding.zero);
       return { ...scheme, digest, blank };
     },
   });

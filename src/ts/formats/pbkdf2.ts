@@ -10,7 +10,15 @@ import { secureSpecOf } from '../hashes/define.js';
 import type { PlainHash } from '../hashes/types.js';
 import type { PasswordFormat, PasswordRecord, Refuse } from '../passwords/format.js';
 import { parseNumber, parseParameters } from '../passwords/phc.js';
-import { BASE64, checkLength, DOT64, defineFormat, HEX, type Scheme } from './fields.js';
+import {
+  BASE64,
+  checkLength,
+  DOT64,
+  defineFormat,
+  HEX,
+  type Scheme,
+  withoutLineEnds,
+} from './fields.js';
 
 function hashNamed(name: string, refuse: Refuse): PlainHash {
   const hash = [sha1, sha224, sha256, sha384, sha512].find(
@@ -50,9 +58,6 @@ function oneBlock(hashName: string, count: string, salt: Input, refuse: Refuse) 
 function digestFrom(bytes: Bytes, start: number, encode: (bytes: Bytes) => string, prefix = '') {
   return { digest: bytes.slice(start), blank: prefix + encode(bytes.slice().fill(0, start)) };
 }
-
-/** MySQL and PostgreSQL break base64 into lines when they export it. */
-const withoutLineEnds = (text: string) => text.replace(/[\r\n]/g, '');
 
 /** The settings of Spring Security's `Pbkdf2PasswordEncoder`, which its rows do not show. */
 export interface SpringPbkdf2Options {

@@ -18,6 +18,7 @@ import {
   HEX,
   parseCryptNumber,
   type Scheme,
+  withoutLineEnds,
 } from './fields.js';
 
 const R_AND_P: Range = [1, 0x3fff_ffff];
@@ -197,7 +198,7 @@ export interface FirebaseOptions {
 const EITHER_BASE64: Encoding = {
   zero: 'A',
   decode: (name, text, refuse) =>
-    BASE64.decode(name, text.replaceAll('-', '+').replaceAll('_', '/'), refuse),
+    BASE64.decode(name, withoutLineEnds(text).replaceAll('-', '+').replaceAll('_', '/'), refuse),
 };
 
 /** Firebase Authentication's users, each stored as `<salt>:<passwordHash>`, both in base64 as exported. */
@@ -223,7 +224,7 @@ export function firebaseFormat(options: FirebaseOptions): PasswordFormat {
 
   return defineFormat({
     name: 'firebase',
-    prefix: /^(?=[\w+/=-]+:[\w+/=-]*$)/,
+    prefix: /^(?=[\w+/=-]+:[\w+/=\r\n-]*$)/,
     fields: /^([^:]*):([^:]*)$/,
     shape: '<salt>:<passwordHash>',
     encoding: EITHER_BASE64,

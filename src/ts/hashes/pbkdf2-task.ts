@@ -87,9 +87,9 @@ function start(parameters: Pbkdf2Parameters, inputs: readonly Bytes[], context: 
   }
 
   function* deriveInKernel(): Steps<void> {
-    const [u, t, block] = [hashLength, hashLength, blockLength].map((length) =>
+    const [u, t, block, counter] = [hashLength, hashLength, blockLength, 4].map((length) =>
       secret(allocate(call, length)),
-    ) as [Bytes, Bytes, Bytes];
+    ) as [Bytes, Bytes, Bytes, Bytes];
     // HMAC's key blocks are absorbed once, and so is the salt.
     if (password.length > blockLength) {
       const whole = yield* stateAfter(password);
@@ -103,12 +103,12 @@ function start(parameters: Pbkdf2Parameters, inputs: readonly Bytes[], context: 
 
     const finish = finisher(u);
     const blocks = Math.ceil(outputLength / hashLength);
-    const counter = new DataView(new ArrayBuffer(4));
+    const counterView = new DataView(counter.buffer, counter.byteOffset);
     for (let index = 0, done = 0; index < blocks; index++) {
-      counter.setUint32(0, index + 1);
+      counterView.setUint32(0, index + 1);
       t.fill(0);
       for (let iteration = 0; iteration < iterations; iteration++) {
-        if (iteration === 0) finish(salted, new Uint8Array(counter.buffer));
+        if (iteration === 0) finish(salted, counter);
         else finish(inner, u);
         finish(outer, u);
         for (let i = 0; i < hashLength; i++) t[i] = (t[i] as number) ^ (u[i] as number);

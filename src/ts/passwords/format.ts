@@ -16,7 +16,7 @@ export interface PasswordRecord {
   readonly costs?: { readonly [Name in keyof PasswordLimits]?: number } | undefined;
   /** The row with zeros for its digest, which the format must read too. `wrap` needs it. */
   readonly blank?: string | undefined;
-  /** Pass `options` on to the library's own calls. The result is wiped afterwards. */
+  /** Pass `options` on to the library's own calls. Leave `password` as it is. The result is wiped afterwards. */
   compute(password: Bytes, options: JobOptions, call: string): Uint8Array | Promise<Uint8Array>;
 }
 

@@ -26,6 +26,7 @@ import { enforceLimits, type Limits, readLimits } from './limits.js';
 import { Peppers } from './peppers.js';
 import type { PasswordInspection, PasswordPolicy, Passwords } from './policy-types.js';
 import {
+  checkDigest,
   enforceCosts,
   matchesAny,
   type Reading,
@@ -98,7 +99,10 @@ function checksOf(
 
   return older.map(({ format, record }) => {
     async function compute(password: Bytes, controls: JobOptions): Promise<Bytes> {
-      const olderDigest = await record.compute(password, shareOf(controls, 0, 2), call);
+      const olderDigest = checkDigest(
+        call,
+        await record.compute(password, shareOf(controls, 0, 2), call),
+      );
       try {
         return await outer(olderDigest, shareOf(controls, 1, 2));
       } finally {
@@ -169,15 +173,17 @@ async function verify(
   const checks = row && checksOf(call, policy, row);
 
   const password = copyInput(call, 'password', attempt, PASSWORD_LENGTHS);
+  // If a format changed the password, an upgrade from those bytes would lock the user out.
+  const lent = password.slice();
   let isRight: boolean;
   try {
     isRight = await (checks
-      ? matchesAny(call, checks, password, controls)
+      ? matchesAny(call, checks, lent, controls)
       : checkDecoy(call, policy, password, controls));
     if (isRight && onUpgrade && !isCurrent(policy, row as Row))
       await upgrade(call, policy, password, controls.signal, onUpgrade);
   } finally {
-    wipe(password);
+    wipe(password, lent);
   }
   if (!isRight) await waitUntil(deadline, controls.signal);
   return isRight;

@@ -1,6 +1,6 @@
 // Reading and checking rows in the formats that the caller has enabled.
 import { areEqual, type Bytes, wipe } from '../common/bytes.js';
-import { wrongType } from '../common/errors.js';
+import { typeName, wrongType } from '../common/errors.js';
 import type { JobOptions } from '../pool/controls.js';
 import type { PasswordFormat, PasswordRecord, Refuse } from './format.js';
 import { enforce, type Limits } from './limits.js';
@@ -12,8 +12,14 @@ export function readFormats(call: string, value: unknown = []): PasswordFormat[]
   const formats = [...new Set([value].flat(2))] as PasswordFormat[];
   for (const format of formats)
     if (typeof format?.read !== 'function')
-      throw wrongType(call, 'each of formats', 'a format, as from hashlanes/formats', format);
+      throw wrongType(call, 'each of formats', 'a format', format);
   return formats;
+}
+
+/** A format may be the caller's own. Two `ArrayBuffer`s have no elements, and so would always compare as equal. */
+export function checkDigest(call: string, digest: Uint8Array): Uint8Array {
+  if (typeName(digest) === 'Uint8Array') return digest;
+  throw wrongType(call, "a format's digest", 'a Uint8Array', digest);
 }
 
 export interface Reading {
@@ -32,8 +38,8 @@ export function readingsOf(
 ): Reading[] {
   const readings = [];
   const errors = [];
-  // These mark an account that has no password.
-  for (const format of /^($|[!*])/.test(row) ? [] : formats) {
+  // An empty row, and one that starts with ! or *, marks an account that has no password.
+  for (const format of /^[^!*]/.test(row) ? formats : []) {
     try {
       const record = format.read(row, refuse);
       if (!record) continue;
@@ -44,7 +50,7 @@ export function readingsOf(
       errors.push(error);
     }
   }
-  if (readings.length === 0 && errors.length > 0) throw errors[0];
+  if (errors.length > 0 && readings.length === 0) throw errors[0];
   return readings;
 }
 
@@ -82,13 +88,8 @@ export async function matchesAny(
   controls: JobOptions,
 ): Promise<boolean> {
   for (const [i, { record }] of readings.entries()) {
-    if (
-      !isSame(
-        await record.compute(password, shareOf(controls, i, readings.length), call),
-        record.digest,
-      )
-    )
-      continue;
+    const computed = await record.compute(password, shareOf(controls, i, readings.length), call);
+    if (!isSame(checkDigest(call, computed), checkDigest(call, record.digest))) continue;
     if (i < readings.length - 1) controls.onProgress?.(1);
     return true;
   }

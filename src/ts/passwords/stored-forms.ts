@@ -53,7 +53,6 @@ const needs = (what: string, formats: string) =>
 /** A function, so that a bundler can see that nothing runs at import. */
 const explanations = (): (readonly [RegExp, string])[] => [
   [/^$/, 'it is empty'],
-  [/^[!*]/, 'it marks an account that has no password'],
   [/^(\{[\w-]+\}|\$wp)?\$2[abxy]\$|^[${]?bcrypt/i, needs('a bcrypt hash', 'bcryptFormats')],
   [
     /^(\{[\w-]+\})?\$(7|[\da-f]{5,6})\$|^[${]?scrypt[$:}@]|^s2:/i,
@@ -68,22 +67,19 @@ const explanations = (): (readonly [RegExp, string])[] => [
       'betterAuthFormat(), luciaFormat(), scryptHexFormat() or firebaseFormat()',
     ),
   ],
-  [/^\{.*"secretData"/s, needs("Keycloak's", 'keycloakFormat()')],
+  [/"secretData"/, needs("Keycloak's", 'keycloakFormat()')],
   [/^\$hashlanes-wrapped/, 'it is wrapped, which only createPasswords reads'],
   [/^["']/, 'it is wrapped in quotes'],
   [/^\$\$argon2/, 'its $ signs are doubled, as for a Compose file'],
   [/^\\\$argon2/, 'its $ signs are escaped with backslashes'],
   [/^%24argon2/, 'it is percent-encoded'],
   [/^=\d+[=,]/, 'its $ signs were expanded, as by a shell or a .env file'],
-  [/^(\xff\xfe|\xfe\xff|\ufffd{2})?\0?\W\0\w\0/, 'it is in UTF-16; decode it as such'],
-  [
-    /^(\\x|0x)?24(61|32)[\da-f]+$/i,
-    'it is in hexadecimal, as a bytea or binary column is printed; decode it',
-  ],
+  [/^(\xff\xfe|\xfe\xff|\ufffd{2})?\0?\W\0\w\0/, 'it is in UTF-16'],
+  [/^(\\x|0x)?24(61|32)[\da-f]+$/i, 'it is in hexadecimal, as a bytea or binary column is printed'],
   [/^\$ARGON2/, 'it was turned to upper case, which cannot be undone'],
   [
     /^(\{[\w-]+\})?\$(g?y|s[01]?|2)\$|^\{(s?sha|s?md5|noop)|^([\w./]{13}|[\da-f]{32,})$/i,
-    'it is in a form that no format reads, such as Unix crypt by yescrypt or DES, scrypt as $s0$, Drupal 7, {SHA} or a bare digest',
+    'it is yescrypt, DES crypt, $s0$, Drupal 7, {SHA}, a bare digest or the like, which no format reads',
   ],
 ];
 
@@ -92,6 +88,7 @@ export function explainForeign(text: string, password?: unknown): string {
   const start = password instanceof Uint8Array ? toLatin1(password.subarray(0, 99)) : password;
   if (typeof start === 'string' && /\$argon2(id|i|d)\$[vm]=/.test(start.slice(0, 99)))
     return 'the password looks like a stored hash; the arguments are (stored, password)';
+  if (/^[!*]/.test(text)) return 'it marks an account that has no password';
   const explanation = explanations().find(([pattern]) => pattern.test(withoutPrefix(text)));
   return explanation?.[1] ?? 'it does not begin with $argon2id$, $argon2i$ or $argon2d$';
 }
