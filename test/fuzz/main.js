@@ -1,4 +1,4 @@
-// npm run fuzz -- [--seconds 600] [stored-hash] [restore] [kernels]
+// npm run fuzz -- [--seconds 600] [stored-hash] [older-row] [restore] [kernels]
 // Coverage-guided fuzzing: Jazzer.js on the TypeScript, and libFuzzer with sanitizers on the C.
 // It stops at the first finding, and leaves that input in test/fuzz/findings.
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -69,6 +69,15 @@ const TARGETS = {
       ({ stored }) => stored,
     );
     jazzer('stored-hash.cjs', [...seeds, `{ARGON2ID.B64}${btoa(seeds[1])}`], 4200);
+  },
+
+  'older-row'() {
+    const rows = [...fixture('older-rows.json').rows, ...fixture('wrapped-v1.json').rows];
+    jazzer(
+      'older-row.cjs',
+      rows.map(({ stored }) => stored),
+      4200,
+    );
   },
 
   restore() {

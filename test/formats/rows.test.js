@@ -1,0 +1,272 @@
+import {
+  createPasswords,
+  needsRehash,
+  runtimeInfo,
+  sha256,
+  verifyPassword,
+  xxh64,
+} from 'hashlanes';
+import * as groups from 'hashlanes/formats';
+import { describe, expect, test } from 'vitest';
+import {
+  CHEAP_ROWS,
+  EVERY_FORMAT,
+  FIREBASE,
+  OLDER_ROWS,
+  PASSWORD,
+  rowOf,
+  SPRING,
+} from '../support/older-rows.js';
+import { verdictOf } from '../support/older-vectors.js';
+import { rejectionOf, TINY, thrownBy } from '../support/setups.js';
+
+const check = (stored, { password = PASSWORD, ...options } = {}) =>
+  verifyPassword(stored, password, { formats: EVERY_FORMAT, ...options });
+
+/** What a format makes of a row, without hashing. */
+function fieldsOf(stored, formats) {
+  const seen = [];
+  const watched = formats.map(({ name, read }) => ({
+    name,
+    read(row, refuse) {
+      const record = read(row, refuse);
+      if (record) seen.push({ name, digest: record.digest, costs: record.costs });
+      return record;
+    },
+  }));
+  needsRehash(stored, { formats: watched });
+  return seen;
+}
+
+test('every format has a row', () => {
+  const names = (list) => [...new Set(list)].sort();
+  expect(names(OLDER_ROWS.map(({ format }) => format))).toEqual(
+    names(EVERY_FORMAT.map(({ name }) => name)),
+  );
+});
+
+test.each(OLDER_ROWS)('$format, from $producer, takes its password alone', async (row) => {
+  const { stored, formats, format, scheme, isCheap } = row;
+  expect(await check(stored, { formats })).toBe(true);
+  if (isCheap) expect(await check(stored, { formats, password: `${PASSWORD}.` })).toBe(false);
+  expect(needsRehash(stored, { formats })).toBe(true);
+  expect(createPasswords({ formats }).inspect(stored)).toEqual({
+    scheme,
+    format,
+    isCurrent: false,
+  });
+});
+
+test('a row that does not say what wrote it is tried by each format that reads it', async () => {
+  const formats = [32, 16, 64].map((N) => groups.scryptHexFormat({ N, r: 2, p: 1 }));
+  const fractions = [];
+  const onProgress = (fraction) => fractions.push(fraction);
+  expect(await check(rowOf('scrypt-hex'), { formats, onProgress })).toBe(true);
+  expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
+  expect(fractions.indexOf(1)).toBe(fractions.length - 1);
+});
+
+test('the password is changed first where the producer changes it, and nowhere else', async () => {
+  const [padded, password] = [` \t${PASSWORD}\r\n\0`, PASSWORD.normalize('NFD')];
+  expect(await check(rowOf('wordpress'), { password: padded })).toBe(true);
+  expect(await check(rowOf('wordpress'), { password: ' ' })).toBe(false);
+  expect(await check(rowOf('phpass'), { password: padded })).toBe(false);
+  expect(await check(rowOf('better-auth'), { password })).toBe(true);
+  expect(await check(rowOf('django-scrypt'), { password })).toBe(false);
+});
+
+describe('what databases and exports add', () => {
+  test.each(OLDER_ROWS)('around $format changes nothing', ({ stored, formats }) => {
+    const clean = fieldsOf(stored, formats);
+    for (const row of [stored.padEnd(400), `\ufeff${stored}\r\n`, `\t${stored}\0\0`]) {
+      expect(fieldsOf(row, formats)).toEqual(clean);
+      expect(fieldsOf(Buffer.from(row), formats)).toEqual(clean);
+    }
+  });
+
+  const upper = (text) => text.toUpperCase();
+  const inLines = (row) => row.replace(/[^:]{76}/, '$&\r\n');
+  test.each([
+    ['werkzeug-pbkdf2', 'upper-case hex', (row) => row.replace(/\w+$/, upper)],
+    ['scrypt-hex', 'upper-case hex', (row) => row.replace(/\w+$/, upper)],
+    ['spring-pbkdf2', 'upper case', upper],
+    ['lucia-legacy', 'upper case', upper],
+    ['spring-scrypt', 'an upper-case prefix', (row) => row.replace('scrypt', upper)],
+    ['sha512-crypt', 'a lower-case prefix', (row) => row.replace('CRYPT', 'crypt')],
+    ['sha256-crypt', "Dovecot's prefix", (row) => `{SHA256-CRYPT}${row}`],
+    ['md5-crypt', "Dovecot's prefix", (row) => `{MD5-CRYPT}${row}`],
+    ['bcrypt', "Dovecot's prefix", (row) => `{BLF-CRYPT}${row}`],
+    ['bcrypt', "Spring's prefix", (row) => `{bcrypt}${row}`],
+    ['django-pbkdf2', 'no padding', (row) => row.replace(/=+$/, '')],
+    ['aspnet-identity', 'no padding', (row) => row.replace(/=+$/, '')],
+    ['phc-scrypt', 'padding', (row) => `${row}=`],
+    ['firebase', 'the URL-safe alphabet', (row) => row.replaceAll('+', '-').replace(/=/g, '')],
+    ['firebase', 'base64 in lines', inLines],
+    ['aspnet-identity', 'base64 in lines', (row) => row.replace(/.{64}/, '$&\n')],
+    ['keycloak', 'indented JSON', (row) => JSON.stringify(JSON.parse(row), null, 2)],
+  ])('%s with %s still matches', async (format, _, change) => {
+    const { stored, formats } = OLDER_ROWS.find((row) => row.format === format);
+    expect(change(stored)).not.toBe(stored);
+    expect(await check(change(stored), { formats })).toBe(true);
+    const { wrap, verify } = createPasswords({ costs: TINY, formats });
+    expect(await verify(await wrap(change(stored)), PASSWORD)).toBe(true);
+  });
+
+  test.each(['bcrypt', 'apr1', 'django-pbkdf2', 'werkzeug-scrypt'])(
+    '%s in upper case has lost its salt, which is no wrong password',
+    async (format) => {
+      const formats = groups.commonFormats;
+      expect(await verdictOf(check(upper(rowOf(format)), { formats }))).toBe('malformed');
+    },
+  );
+});
+
+describe('a row that was cut off', () => {
+  /** These forms allow any length of digest, so what is left of it counts if it has 16 bytes. */
+  const hasAnyLength = ({ format, stored }) =>
+    /^(phc-scrypt|spring-scrypt|scrypt-hex)$/.test(format) ||
+    (format === 'spring-pbkdf2' && !stored.startsWith('{')) ||
+    stored.startsWith('AQAAAA');
+
+  test.each(OLDER_ROWS)('is refused: $format', (row) => {
+    const { stored, formats } = row;
+    for (let length = 0; length < stored.replace(/=+$/, '').length; length++) {
+      let readings;
+      try {
+        readings = fieldsOf(stored.slice(0, length), formats);
+      } catch (error) {
+        expect(error.code, `at ${length}`).toBe('MALFORMED_HASH');
+        continue;
+      }
+      expect(hasAnyLength(row), `at ${length}`).toBe(true);
+      for (const { digest } of readings) expect(digest.length).toBeGreaterThanOrEqual(16);
+    }
+  });
+});
+
+test.each(['', ' ', '*', '!', '!!', '*LK*', '{CRYPT}*', '{CRYPT}!'])(
+  '%j means no password, and matches none',
+  async (stored) => {
+    for (const password of ['', stored])
+      expect(await verdictOf(check(stored, { password }))).toBe('malformed');
+  },
+);
+
+test('a locked row matches in no format', async () => {
+  for (const { stored } of OLDER_ROWS)
+    await expect(check(`!${stored}`)).rejects.toThrow('marks an account that has no password');
+});
+
+test.each([
+  ['bcrypt', '$04$', '$03$', 'its cost is not between 4 and 31'],
+  ['bcrypt', /.$/, '+', 'its hash has a character outside its alphabet'],
+  ['django-pbkdf2', '$20$', '$0$', 'its iterations is not between 1'],
+  ['django-pbkdf2', '$20$', '$2e1$', 'not a plain decimal number'],
+  ['django-pbkdf2', 'sha256', 'md5', 'a hash other than SHA-1 and SHA-2'],
+  ['phc-pbkdf2', 'l=40', 'l=32', 'its hash has 40 bytes and not 32'],
+  ['werkzeug-scrypt', '256', '255', 'its N is not a power of two'],
+  ['phc-scrypt', 'ln=4', 'ln=4,n=16', 'it has both ln and n'],
+  ['phc-scrypt', ',p=3', '', 'it has no parameter p'],
+  ['phc-scrypt', 'r=2,p=3', 'r=32768,p=32768', 'its r * p is not below 2^30'],
+  ['sha256-crypt', 'pinchof', 'a handful of sea ', 'its salt is longer than 16 bytes'],
+  ['keycloak', 'pbkdf2-sha256', 'argon2', 'its algorithm is not PBKDF2'],
+  ['keycloak', 'secretData', 'data', 'it has no secretData'],
+])('%s with %s as %j says: %s', async (format, from, to, why) => {
+  const error = await rejectionOf(check(rowOf(format).replace(from, to)));
+  expect(error).toMatchObject({ code: 'MALFORMED_HASH', message: expect.stringContaining(why) });
+});
+
+describe('a format that is not enabled', () => {
+  // Without its prefix, Spring's is bare base64, which could be anything.
+  const recognisable = OLDER_ROWS.filter(
+    ({ format, stored }) => format !== 'spring-pbkdf2' || stored.startsWith('{'),
+  );
+
+  test.each(recognisable)('says what to import: $format', async ({ stored, format }) => {
+    const { code, message } = await rejectionOf(verifyPassword(stored, PASSWORD));
+    expect(code).toBe('MALFORMED_HASH');
+    const advised = /pass (.*) of hashlanes\/formats/.exec(message)[1].match(/\w+Formats?/g);
+    const settings = { scryptHexFormat: { N: 2, r: 1, p: 1 }, firebaseFormat: FIREBASE };
+    const formats = advised.flatMap((name) =>
+      Array.isArray(groups[name]) ? groups[name] : groups[name](settings[name]),
+    );
+    expect(fieldsOf(stored, formats).map(({ name }) => name)).toContain(format);
+  });
+
+  test.each(['$y$j9T$salt$hash', '$S$Dsaltsalthash', '{SSHA}c2FsdA==', 'ab'.repeat(16)])(
+    '%s has none, and says so',
+    (stored) =>
+      expect(check(stored, { formats: groups.commonFormats })).rejects.toThrow('no format reads'),
+  );
+});
+
+describe('COST_LIMIT', () => {
+  async function expectNoJob(attempt, why) {
+    const before = await runtimeInfo();
+    const error = await rejectionOf(attempt());
+    expect(error).toMatchObject({ code: 'COST_LIMIT', message: expect.stringContaining(why) });
+    const { completed, failed } = before;
+    expect(await runtimeInfo()).toMatchObject({ completed, failed, running: 0, queued: 0 });
+  }
+
+  test.each([
+    ['maxBcryptCost is 16', 'bcrypt', '$04$', '$17$'],
+    ['maxPbkdf2Work is 10000000', 'django-pbkdf2', '$20$', '$10000001$'],
+    ['maxPbkdf2Work is 10000000', 'phc-pbkdf2', 'i=20', 'i=5000001'],
+    ['maxScryptMemoryKiB is 1048576', 'phc-scrypt', 'ln=4,r=2,p=3', 'ln=20,r=9,p=1'],
+    ['maxScryptMemoryKiB is 1048576', 'phc-scrypt', 'ln=4', 'ln=63'],
+    ['maxScryptBlocksKiB is 16384', 'phc-scrypt', 'p=3', 'p=65537'],
+    ['maxScryptWork is 16777216', 'phc-scrypt', 'ln=4,r=2,p=3', 'ln=20,r=1,p=17'],
+    ['maxShaCryptRounds is 5000000', 'sha256-crypt', '=1000', '=5000001'],
+    ['maxPhpassCost is 22', 'phpass', '$P$5', '$P$L'],
+  ])('comes before any job: %s, for %s', async (why, format, from, to) => {
+    const stored = rowOf(format).replace(from, to);
+    const { verify, wrap } = createPasswords({ formats: EVERY_FORMAT });
+    for (const attempt of [() => check(stored), () => verify(stored, PASSWORD), () => wrap(stored)])
+      await expectNoJob(attempt, why);
+  });
+
+  test.each([
+    ['bcrypt', 'maxBcryptCost', 4],
+    ['phc-pbkdf2', 'maxPbkdf2Work', 40],
+    ['phc-scrypt', 'maxScryptMemoryKiB', 4],
+    ['phc-scrypt', 'maxScryptWork', 96],
+    ['sha256-crypt', 'maxShaCryptRounds', 1000],
+    ['phpass', 'maxPhpassCost', 7],
+  ])('%s needs %s of exactly %i', async (format, name, limit) => {
+    expect(await check(rowOf(format), { limits: { [name]: limit } })).toBe(true);
+    await expectNoJob(() => check(rowOf(format), { limits: { [name]: limit - 1 } }), name);
+  });
+
+  test.each(CHEAP_ROWS.filter(({ scheme }) => /^(sha|md5|php)/.test(scheme)))(
+    'meets a long password, for $format',
+    async ({ stored }) => {
+      await expectNoJob(() => check(stored, { password: 'é'.repeat(2049) }), 'has 4098 bytes');
+    },
+  );
+
+  test('with the limits lifted, scrypt beyond any memory is still an error', async () => {
+    const names = ['maxScryptMemoryKiB', 'maxScryptWork'];
+    const limits = Object.fromEntries(names.map((name) => [name, Infinity]));
+    const error = await rejectionOf(
+      check(rowOf('phc-scrypt').replace('ln=4', 'ln=36'), { limits }),
+    );
+    expect(error.code).toBe('OUT_OF_MEMORY');
+  });
+});
+
+test.each([
+  ['scryptHexFormat', undefined, 'N must be a number'],
+  ['scryptHexFormat', { N: 1000, r: 8, p: 1 }, 'N must be a power of two'],
+  ['springPbkdf2Format', { ...SPRING, hash: 'sha512' }, 'hash'],
+  ['springPbkdf2Format', { ...SPRING, hash: xxh64 }, 'xxh64'],
+  ['springPbkdf2Format', { ...SPRING, encoding: 'utf8' }, 'encoding must be'],
+  ['springPbkdf2Format', { hash: sha256, iterations: 1 }, 'saltLength must be a number'],
+  ['firebaseFormat', { ...FIREBASE, signerKey: undefined }, 'signerKey must be a string'],
+  ['firebaseFormat', { ...FIREBASE, signerKey: '' }, 'signerKey must be at least 16 bytes'],
+  ['firebaseFormat', { ...FIREBASE, saltSeparator: '?' }, 'saltSeparator is not standard base64'],
+  ['firebaseFormat', { ...FIREBASE, mem_cost: 14 }, 'unknown option mem_cost'],
+])('%s refuses bad settings: case %#', (name, settings, why) => {
+  const { message } = thrownBy(() => groups[name](settings));
+  expect(message).toMatch(new RegExp(`^${name}: .*${why}`));
+});
