@@ -154,7 +154,7 @@ test.each(['', ' ', '*', '!', '!!', '*LK*', '{CRYPT}*', '{CRYPT}!'])(
 
 test('a locked row matches in no format', async () => {
   for (const { stored } of OLDER_ROWS)
-    await expect(check(`!${stored}`)).rejects.toThrow('marks an account that has no password');
+    await expect(check(`!${stored}`)).rejects.toThrow('marks an account with no password');
 });
 
 test.each([

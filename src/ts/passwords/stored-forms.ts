@@ -67,7 +67,7 @@ const explanations = (): (readonly [RegExp, string])[] => [
       'betterAuthFormat(), luciaFormat(), scryptHexFormat() or firebaseFormat()',
     ),
   ],
-  [/"secretData"/, needs("Keycloak's", 'keycloakFormat()')],
+  [/^\{.*"secretData"/s, needs("Keycloak's", 'keycloakFormat()')],
   [/^\$hashlanes-wrapped/, 'it is wrapped, which only createPasswords reads'],
   [/^["']/, 'it is wrapped in quotes'],
   [/^\$\$argon2/, 'its $ signs are doubled, as for a Compose file'],
@@ -79,7 +79,7 @@ const explanations = (): (readonly [RegExp, string])[] => [
   [/^\$ARGON2/, 'it was turned to upper case, which cannot be undone'],
   [
     /^(\{[\w-]+\})?\$(g?y|s[01]?|2)\$|^\{(s?sha|s?md5|noop)|^([\w./]{13}|[\da-f]{32,})$/i,
-    'it is yescrypt, DES crypt, $s0$, Drupal 7, {SHA}, a bare digest or the like, which no format reads',
+    'no format reads it; it may be yescrypt, DES, Drupal, {SHA} or a bare digest',
   ],
 ];
 
@@ -88,7 +88,7 @@ export function explainForeign(text: string, password?: unknown): string {
   const start = password instanceof Uint8Array ? toLatin1(password.subarray(0, 99)) : password;
   if (typeof start === 'string' && /\$argon2(id|i|d)\$[vm]=/.test(start.slice(0, 99)))
     return 'the password looks like a stored hash; the arguments are (stored, password)';
-  if (/^[!*]/.test(text)) return 'it marks an account that has no password';
+  if (/^[!*]/.test(text)) return 'it marks an account with no password';
   const explanation = explanations().find(([pattern]) => pattern.test(withoutPrefix(text)));
   return explanation?.[1] ?? 'it does not begin with $argon2id$, $argon2i$ or $argon2d$';
 }
