@@ -19,7 +19,8 @@ import {
 import { OUR_CALLS, wasmFiles } from './contenders/argon2.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const capture = async (...command) => (await promisify(execFile)(...command)).stdout;
+const capture = async (program, args) =>
+  (await promisify(execFile)(program, args, { maxBuffer: 2 ** 26 })).stdout;
 
 async function startRuntime(name) {
   const program = runtime(name);
@@ -40,6 +41,7 @@ async function startBrowser(name, find, launch) {
     'node:*',
     'argon2',
     'argon2-for-node-20',
+    'bcrypt',
     '@node-rs/argon2',
     '@phi-ag/argon2/node',
     '/ours.js',
@@ -58,6 +60,10 @@ async function startBrowser(name, find, launch) {
       const context = await (browser.newContext?.() ?? browser.createBrowserContext());
       const page = await context.newPage();
       await page.goto(server.url);
+      if (options.path) {
+        await page.setContent('<input type="file">');
+        await page.setInputFiles('input', options.path);
+      }
       await setTimeout(500); // The browser is still busy with the new context.
       const result = await page.evaluate(
         `import('/index.js').then((all) => all.${measurement}(${JSON.stringify(options)})).then(JSON.stringify)`,

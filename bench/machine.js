@@ -1,6 +1,8 @@
-// What the report says about the machine.
+// What the report says about the machine and the code.
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
+import { root } from '../scripts/run.js';
 
 const readIfThere = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
 
@@ -10,6 +12,11 @@ export function describeMachine() {
     /^cpu family\s*: (\d+)\nmodel\s*: (\d+)/m.exec(readIfThere('/proc/cpuinfo')) ?? [];
   const processor = cpus()[0].model + (family ? ` (family ${family}, model ${model})` : '');
   return `${availableParallelism()} cores of an ${processor}, with ${Math.round(totalmem() / 2 ** 30)} GiB`;
+}
+
+export function describeCommit() {
+  const { stdout } = spawnSync('git', ['rev-parse', '--short', 'HEAD'], { cwd: root });
+  return stdout?.length ? `commit ${String(stdout).trim()}` : 'an unknown commit';
 }
 
 /** Ticks in which Linux had work for a core, and those of them in which the host ran something else. */

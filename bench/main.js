@@ -1,23 +1,37 @@
-// npm run bench -- [--only <reports>] [--engine <engines>] [--peer <part of a name>] [--rounds 11]
-// [--tries 1] prints the chosen reports. `npm run bench:report` writes all into docs/performance.md.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+// npm run bench -- [reports] [--engine <engines>] [--peer <part of a name>] [--rounds 11] [--tries 1]
+// prints the chosen reports, or all. With --write, each also replaces its section of docs/performance.md.
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { root } from '../scripts/run.js';
 import { ENGINES } from './engines.js';
-import { describeMachine, watchStolenTime } from './machine.js';
+import { describeCommit, describeMachine, watchStolenTime } from './machine.js';
+import { writePage } from './page.js';
 import { argon2Reports } from './reports/argon2.js';
 import { barChart } from './reports/charts.js';
+import { derivationReports } from './reports/derivation.js';
+import { fileReports } from './reports/files.js';
 import { hashReports } from './reports/hashes.js';
 import { limitReports } from './reports/limits.js';
+import { poolReports } from './reports/pool.js';
+import { researchReports } from './reports/research.js';
 import { surveyReports } from './reports/survey.js';
 
-const REPORTS = { ...argon2Reports, ...hashReports, ...surveyReports, ...limitReports };
+const REPORTS = {
+  ...argon2Reports,
+  ...derivationReports,
+  ...poolReports,
+  ...hashReports,
+  ...fileReports,
+  ...researchReports,
+  ...surveyReports,
+  ...limitReports,
+};
 
-const { values: flags } = parseArgs({
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
   options: {
     engine: { type: 'string', default: Object.keys(ENGINES).join() },
-    only: { type: 'string', default: Object.keys(REPORTS).join() },
     peer: { type: 'string', default: '' },
     rounds: { type: 'string', default: '11' },
     tries: { type: 'string', default: '1' },
@@ -25,21 +39,31 @@ const { values: flags } = parseArgs({
   },
 });
 
-/** The names in a comma-separated flag. */
-function choose(flag, choices) {
-  const names = flags[flag].split(',');
-  if (names.every((name) => Object.hasOwn(choices, name))) return names;
-  throw new Error(`--${flag} takes ${Object.keys(choices).join(', ')}`);
+/** The names, or all the choices if there are none. */
+function choose(what, names, choices) {
+  const [all, unknown] = [
+    Object.keys(choices),
+    names.find((name) => !Object.hasOwn(choices, name)),
+  ];
+  if (unknown === undefined) return names.length > 0 ? names : all;
+  throw new Error(`There is no ${what} '${unknown}'. Choose from ${all.join(', ')}.`);
 }
-const [engines, reports] = [choose('engine', ENGINES), choose('only', REPORTS)];
-const versions = {};
+const engines = choose('engine', flags.engine.split(','), ENGINES);
+const reports = choose('report', positionals, REPORTS);
+
+/** Of the engines that the present report has used. */
+const versions = new Set();
+
+const NO_ENGINE = Symbol('--engine leaves a report none of its engines');
 
 /** Gives what `use` gives in each of these engines, or of all. Only one runs at a time. */
 async function inEach(names = engines, use) {
   const results = [];
-  for (const name of names.filter((wanted) => engines.includes(wanted))) {
+  const chosen = names.filter((name) => engines.includes(name));
+  if (chosen.length === 0) throw NO_ENGINE;
+  for (const name of chosen) {
     const engine = await ENGINES[name](name);
-    versions[name] = `${name.split(' ')[0]} ${engine.version}`;
+    versions.add(`${name.split(' ')[0]} ${engine.version}`);
     results.push(await use(engine.run, name).finally(engine.close));
   }
   return results;
@@ -57,39 +81,35 @@ const MAX_STOLEN = 0.05;
 
 /** A report's text. It is measured again while the host is busy, and says so if it stays busy. */
 async function measure(name) {
+  versions.clear();
   for (let triesLeft = Number(flags.tries); ; ) {
     const stolenShare = watchStolenTime();
     const context = { inEach, chart, peer: flags.peer, rounds: Number(flags.rounds) };
     const paragraphs = (await REPORTS[name](context)).filter(Boolean);
     const stolen = stolenShare();
-    if (stolen > MAX_STOLEN) {
-      if (--triesLeft > 0) continue;
-      paragraphs.push(`The host took ${Math.round(100 * stolen)}% of the cores' time meanwhile.`);
-    }
-    return paragraphs.join('\n\n');
+    if (stolen > MAX_STOLEN && --triesLeft > 0) continue;
+    const where = [describeMachine(), ...versions].join('; ');
+    const warning =
+      stolen > MAX_STOLEN
+        ? ` The host took ${Math.round(100 * stolen)}% of the cores' time meanwhile.`
+        : '';
+    return [...paragraphs, `*Measured at ${describeCommit()} on ${where}.${warning}*`].join('\n\n');
   }
 }
 
-const sections = [];
+// A report that fails keeps its old section, and does not stop the others.
 for (const name of reports) {
-  sections.push(await measure(name));
-  console.log(`${sections.at(-1)}\n`);
-}
-
-if (flags.write) {
-  const read = (file) => readFileSync(join(root, 'bench', file), 'utf8');
-  const peers = Object.entries(JSON.parse(read('package.json')).devDependencies).filter(([name]) =>
-    /argon2|hash-wasm|noble|sodium/.test(name),
-  );
-  const fields = {
-    rounds: flags.rounds,
-    machine: describeMachine(),
-    engines: Object.values(versions).join(', '),
-    peers: peers.map(([name, version]) => `${name} ${version.replace(/.*@/, '')}`).join(', '),
-    sections: sections.join('\n\n'),
-  };
-  writeFileSync(
-    join(root, 'docs/performance.md'),
-    read('performance.template.md').replace(/\{(\w+)\}/g, (_, field) => fields[field]),
-  );
+  const start = performance.now();
+  try {
+    const text = await measure(name);
+    console.log(`${text}\n`);
+    if (flags.write) writePage(Object.keys(REPORTS), { [name]: text });
+    console.error(`${name} took ${Math.round((performance.now() - start) / 1000)} s.\n`);
+  } catch (error) {
+    if (error === NO_ENGINE) console.error(`${name} runs in none of these engines.\n`);
+    else {
+      console.error(`${name} failed:`, error);
+      process.exitCode = 1;
+    }
+  }
 }

@@ -1,9 +1,10 @@
 // Each hash through each library's public call. hash-wasm gets its best case: a hasher kept open.
 
-/** By the name of its export. The MACs get a key. */
+/** By the name of its export. The MACs get a key, and TupleHash a tuple of one. */
 export const ours = (name) => async () => {
   const hash = (await import('hashlanes'))[name] ?? (await import('hashlanes/research'))[name];
   const key = new Uint8Array(32);
+  if (name.startsWith('tuple')) return (message) => hash([message]);
   return name.includes('mac') ? (message) => hash(message, { key }) : hash;
 };
 
@@ -20,25 +21,49 @@ const native = (name, options) => async () => {
   return (message) => createHash(name, options).update(message).digest();
 };
 
+/** A function's name, our export, the ratio that we aim for, and hash-wasm's call with its arguments. */
+const HASHES = [
+  ['BLAKE3', 'blake3', 2.7, 'createBLAKE3'],
+  ['SHA-1', 'sha1', 1.2, 'createSHA1'],
+  ['SHA-512', 'sha512', 1.15, 'createSHA512'],
+  ['MD5', 'md5', 1.1, 'createMD5'],
+  ...[224, 256, 384].map((bits) => [`SHA-${bits}`, `sha${bits}`, 1, `createSHA${bits}`]),
+  ...[224, 256, 384, 512].flatMap((bits) => [
+    [`SHA3-${bits}`, `sha3_${bits}`, 1, 'createSHA3', bits],
+    [`Keccak-${bits}`, `keccak${bits}`, 1, 'createKeccak', bits],
+  ]),
+  ['BLAKE2b', 'blake2b', 1, 'createBLAKE2b'],
+  ['BLAKE2s', 'blake2s', 1, 'createBLAKE2s'],
+  ['RIPEMD-160', 'ripemd160', 1, 'createRIPEMD160'],
+  ['SM3', 'sm3', 1, 'createSM3'],
+  ['Whirlpool', 'whirlpool', 1, 'createWhirlpool'],
+];
+
+const CHECKSUMS = [
+  ['CRC-32', 'crc32', 3, 'createCRC32'],
+  ['CRC-32C', 'crc32c', 3, 'createCRC32', 0x82f63b78],
+  ['CRC-64/NVME', 'crc64nvme', 3, 'createCRC64', '9a6c9329ac4bc9b5'],
+  ['Adler-32', 'adler32', 1.2, 'createAdler32'],
+  ['XXH3-64', 'xxh3_64', 1.2, 'createXXHash3'],
+  ['XXH3-128', 'xxh3_128', 1.2, 'createXXHash128'],
+  ['XXH32', 'xxh32', 1, 'createXXHash32'],
+  ['XXH64', 'xxh64', 1, 'createXXHash64'],
+];
+
 /** Named "function: library". Each resolves to a hash function, or to nothing if it cannot run. */
 export const contenders = {
+  ...Object.fromEntries(
+    [...HASHES, ...CHECKSUMS].flatMap(([name, exported, , ...call]) => [
+      [`${name}: hashlanes`, ours(exported)],
+      [`${name}: hash-wasm`, hashWasm(...call)],
+    ]),
+  ),
   'KT128: hashlanes': ours('kt128'),
   'KT128: @noble/hashes': async () => (await import('@noble/hashes/sha3-addons.js')).kt128,
   'SHAKE128: node:crypto': native('shake128', { outputLength: 32 }),
-  'SHA3-256: hashlanes': ours('sha3_256'),
-  'SHA3-256: hash-wasm': hashWasm('createSHA3', 256),
-  'Keccak-256: hashlanes': ours('keccak256'),
-  'Keccak-256: hash-wasm': hashWasm('createKeccak', 256),
-  'BLAKE2b: hashlanes': ours('blake2b'),
-  'BLAKE2b: hash-wasm': hashWasm('createBLAKE2b'),
   'BLAKE2bp: hashlanes': ours('blake2bp'),
-  'BLAKE2s: hashlanes': ours('blake2s'),
-  'BLAKE2s: hash-wasm': hashWasm('createBLAKE2s'),
   'BLAKE2sp: hashlanes': ours('blake2sp'),
-  'SHA-256: hashlanes': ours('sha256'),
   'SHA-256: node:crypto': native('sha256'),
-  'BLAKE3: hash-wasm': hashWasm('createBLAKE3'),
-  'SHA-256: hash-wasm': hashWasm('createSHA256'),
   'LSH-256: hashlanes': ours('lsh256'),
   'LSH-512: hashlanes': ours('lsh512'),
   'Skein-256: hashlanes': ours('skein256'),
@@ -56,15 +81,12 @@ export const contenders = {
 };
 
 const besideHashWasm = (name) => [name, `${name}: hash-wasm`];
-const IN_HASH_WASM = ['SHA3-256', 'Keccak-256', 'BLAKE2b', 'BLAKE2s', 'SHA-256'].map(
-  besideHashWasm,
-);
+const withTarget = ([name, , least]) => [...besideHashWasm(name), least];
 
 /** Pairs of one of our functions and the contender to compare it with. */
 export const LONG_MESSAGES = [
   ['KT128', 'KT128: @noble/hashes'],
   ['KT128', 'SHAKE128: node:crypto'],
-  ...IN_HASH_WASM,
   ['BLAKE2bp', 'BLAKE2b: hash-wasm'],
   ['BLAKE2sp', 'BLAKE2s: hash-wasm'],
   ['BLAKE-256', 'BLAKE-256: @noble/hashes'],
@@ -84,4 +106,10 @@ export const LONG_MESSAGES = [
   ].map((name) => [name, 'BLAKE2b: hash-wasm']),
 ];
 
-export const SHORT_MESSAGES = IN_HASH_WASM;
+export const SHORT_MESSAGES = ['SHA3-256', 'Keccak-256', 'BLAKE2b', 'BLAKE2s', 'SHA-256'].map(
+  besideHashWasm,
+);
+
+/** These pairs also have a target. */
+export const EVERYDAY_HASHES = HASHES.map(withTarget);
+export const EVERYDAY_CHECKSUMS = CHECKSUMS.map(withTarget);

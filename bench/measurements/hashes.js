@@ -13,6 +13,25 @@ export async function throughput({ names, length, repeats, rounds, turnMs = 10 }
   return takeTurns(calls, rounds, turnMs);
 }
 
+/** SHA-256 of many messages, with the digests back to back. */
+export async function many({ count, length, rounds }) {
+  const { hashMany, sha256 } = await import('hashlanes');
+  const buffer = noise(count * length);
+  const array = Array.from({ length: count }, (_, i) => buffer.slice(i * length, (i + 1) * length));
+  const callForEach = (hash) => () => {
+    const digests = new Uint8Array(32 * count);
+    for (let i = 0; i < count; i++) digests.set(hash(array[i]), 32 * i);
+    return digests;
+  };
+  const calls = {
+    'an array': () => hashMany(sha256, array),
+    'one buffer': () => hashMany(sha256, buffer, { inputLength: length }),
+    'hash-wasm': callForEach(await hashes.contenders['SHA-256: hash-wasm']()),
+    'our own `sha256`': callForEach(sha256),
+  };
+  return takeTurns(calls, rounds, 10);
+}
+
 export async function streamInMemory({ length, rounds }) {
   const { hashStream, kt128 } = await import('hashlanes');
   const message = noise(length);

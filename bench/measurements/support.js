@@ -3,16 +3,15 @@ export const toHex = (bytes) =>
 
 /**
  * Each call's output, and its time in ms in each round. They take turns, so that noise hits all
- * alike. `time` is the least that one turn lasts.
+ * alike. `time` is the least that one turn lasts. `warmUps` more rounds come first, and do not count.
  */
-export async function takeTurns(calls, rounds, time) {
+export async function takeTurns(calls, rounds, time, warmUps = 2) {
   const { Bench } = await import('tinybench');
   const results = {};
   for (const [name, call] of Object.entries(calls)) {
     results[name] = { output: toHex(await call()), times: [] };
   }
-  // The first two rounds are for warming up.
-  for (let round = -2; round < rounds; round++) {
+  for (let round = -warmUps; round < rounds; round++) {
     const bench = new Bench({ time, iterations: 1, warmup: false, throws: true });
     for (const [name, call] of Object.entries(calls)) bench.add(name, call, { async: true });
     for (const task of await bench.run()) {

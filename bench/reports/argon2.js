@@ -3,8 +3,8 @@ import { startLoginServer } from '../../test/support/examples.js';
 import { cases, contenders } from '../contenders/argon2.js';
 import { expectSameOutput, median, ratioOf, rounded, table, times } from './figures.js';
 
-const DEFAULT_CASE = '64 MiB, t=3, p=4';
-const OWASP_CASE = '19 MiB, t=2, p=1';
+export const DEFAULT_CASE = '64 MiB, t=3, p=4';
+export const OWASP_CASE = '19 MiB, t=2, p=1';
 const NATIVE = Object.keys(contenders).filter((name) => name.includes('native'));
 
 const namesFor = (peer) =>

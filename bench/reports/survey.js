@@ -26,11 +26,12 @@ export const surveyReports = {
       }
       return byName;
     });
-    if (!speeds) return [];
 
     // One for each kernel: the best known, where there is a choice.
     const isChosen = ({ name }) =>
-      /^(kt128|sha3_256|cshake128|parallelhash128)$|^(blake|groestl|arirang)(256|512)$/.test(name);
+      /^(kt128|sha3_256|cshake128|parallelhash128)$|^(blake|groestl|arirang|sha)(256|512)$/.test(
+        name,
+      );
     const byKernel = Object.values(SPECS).toSorted((a, b) => isChosen(a) - isChosen(b));
     const chosen = [...new Map(byKernel.map((spec) => [spec.kernel, spec.name])).values()].sort();
     function compactness(name) {
@@ -59,7 +60,7 @@ export const surveyReports = {
         order: 'descending',
         columns: 1,
       }),
-      'Node 24, in MB/s by the length of the message in bytes. All take turns in one process, so a short message costs more here than where a program uses one hash. The last two rows are not ours.',
+      'Node 24, in MB/s by the length of the message in bytes. All take turns in one process, so a short message costs more here than where a program uses one hash. MACs have a key of 32 bytes, and TupleHash one element. The last two rows are not ours.',
       table(
         ['hash', ...LENGTHS.map((length) => length.toLocaleString('en'))],
         names.map((name) => [SPECS[name] ? `\`${name}\`` : name, ...speeds[name].map(rounded)]),
@@ -74,17 +75,18 @@ export const surveyReports = {
 
   async bundles() {
     const rows = [];
-    for (const names of Object.keys(BUNDLES)) {
+    for (const [names, budget] of Object.entries(BUNDLES)) {
       rows.push([
         `\`${names}\``,
         rounded(await bundleSize(names, root, { splitting: true })),
         rounded(await bundleSize(names, root)),
+        rounded(budget),
       ]);
     }
     return [
       '## Bundles',
       'Bytes for a browser, minified by esbuild and gzipped, with the kernels and the worker. Code splitting keeps the 64-bit Argon2 kernel out until it is needed.',
-      table(['imported', 'with code splitting', 'in one file'], rows),
+      table(['imported', 'with code splitting', 'in one file', 'budget'], rows),
     ];
   },
 };

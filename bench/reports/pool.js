@@ -1,0 +1,73 @@
+import { cases } from '../contenders/argon2.js';
+import { DEFAULT_CASE, OWASP_CASE } from './argon2.js';
+import { SCRYPT } from './derivation.js';
+import { expectSameOutput, fewer, median, rounded, table, times } from './figures.js';
+
+const GUARDED = [
+  ...[OWASP_CASE, DEFAULT_CASE].map((name) => [`Argon2id, ${name}`, 'argon2', cases[name]]),
+  ['scrypt, N=2^15, r=8, p=1', 'scrypt', SCRYPT],
+  ['bcrypt, cost 10', 'bcrypt', { cost: 10 }],
+];
+
+async function besideStreams(run, rounds) {
+  const [threads, streams] = [2, 32];
+  const options = { caseName: OWASP_CASE, threads, streams, rounds };
+  const { alone, beside, addedMiB } = await run('besideStreams', options);
+  expectSameOutput([alone, beside], 'a login beside streams');
+  const row = (title, result) => [
+    title,
+    rounded(median(result.times)),
+    times(median(result.times) / median(alone.times)),
+    ...[median(result.waits), Math.max(...result.waits)].map(rounded),
+  ];
+  return [
+    `Argon2id at OWASP's costs, with \`threads: ${threads}\`. The target is to wait for no more than the batch that is running. The streams added ${rounded(addedMiB)} MiB in all, where the target is under 150.`,
+    table(
+      ['a login', 'ms', 'of the time alone', 'wait for a worker, ms', 'longest wait, ms'],
+      [row('alone', alone), row(`beside ${streams} endless \`kt128\` streams`, beside)],
+    ),
+  ];
+}
+
+async function refusal(run, rounds) {
+  const repeats = 500;
+  const costs = [];
+  for (const queued of [1000, 65_536]) {
+    const result = await run('refusal', { queued, repeats, rounds });
+    costs.push([queued, (1000 * median(result.times)) / repeats]);
+  }
+  return [
+    "The calling thread's time from a call to its `QUEUE_FULL`. The target is the same cost at any length.",
+    table(
+      ['jobs queued', 'µs', 'of the first'],
+      costs.map(([queued, cost]) => [rounded(queued), rounded(cost), times(cost / costs[0][1])]),
+    ),
+  ];
+}
+
+export const poolReports = {
+  async busy({ inEach, rounds }) {
+    const sections = await inEach(['Node 24'], async (run) => [
+      ...(await besideStreams(run, 3 * rounds)),
+      ...(await refusal(run, 3 * rounds)),
+    ]);
+    return ['## A busy pool', ...sections.flat()];
+  },
+
+  async guard({ inEach, rounds }) {
+    const rows = [];
+    await inEach(['Node 24'], async (run) => {
+      for (const [title, scheme, costs] of GUARDED) {
+        const { job, check } = await run('guard', { scheme, costs, rounds: fewer(3 * rounds) });
+        const [jobMs, checkMs] = [job, check].map((result) => median(result.times));
+        const share = `${((100 * checkMs) / jobMs).toFixed(2)}%`;
+        rows.push([title, rounded(jobMs), rounded(checkMs), share, 'under 1%']);
+      }
+    });
+    return [
+      '## The known-answer guard',
+      'After each of these jobs, the kernel must still give a known answer. The job is timed on the pool, and the guard at the end of the same job run inline.',
+      table(['job', 'ms', 'guard, ms', 'share', 'target'], rows),
+    ];
+  },
+};
