@@ -99,6 +99,7 @@ export function checksOn(hashlanes, research, testing) {
       setUp(settings);
       const { blake3, kt128, md5, sha256, hashFile, hashParts, hashStream } = hashlanes;
       const [file] = document.querySelector('input').files;
+      await hashlanes.runtimeInfo(); // This starts a worker that can only derive keys.
       const fractions = [];
       const onProgress = (fraction) => fractions.push(fraction);
       const parts = [];

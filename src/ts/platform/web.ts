@@ -16,7 +16,8 @@ import type {
 export { toBytes, toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
 export { connectWebWorker as connect, listenToWebPort as listen } from './web-worker.js';
 
-let workerUrl: string | undefined;
+/** By the worker's source, of which there are two. */
+const workerUrls: Record<string, string> = {};
 
 /** No wait, since a background tab may get its next turn only in a second. */
 export async function beforeStartingWorker(): Promise<void> {}
@@ -24,8 +25,8 @@ export async function beforeStartingWorker(): Promise<void> {}
 export function startWorker(source: string): WorkerLike {
   if (typeof Worker === 'undefined') throw new Error('this context has no Worker');
   // Kept for later workers. Revoking it while one is still loading would fail that worker.
-  workerUrl ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-  return new Worker(workerUrl, { name: 'hashlanes' });
+  workerUrls[source] ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+  return new Worker(workerUrls[source], { name: 'hashlanes' });
 }
 
 export function newChannel(): Channel {

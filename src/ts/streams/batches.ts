@@ -19,6 +19,11 @@ export function borrowBatch(call: string): Bytes | undefined {
   return batch;
 }
 
+/** Wipes what an earlier batch left beyond this one, which a job that fails would not reach. */
+export function wipeAfter(batch: Bytes): void {
+  wipe(new Uint8Array(batch.buffer, batch.byteOffset + batch.length));
+}
+
 /** Without a batch, it was lost with a job that failed, which has wiped it. */
 export function returnBatch(batch?: Bytes): void {
   lent--;

@@ -1,9 +1,10 @@
 // Key derivation: the public Argon2 calls.
-import { checkKdfArguments } from '../kdf-arguments.js';
+
 import type { Bytes, Input } from '../../common/bytes.js';
 import { readCallback, readInteger } from '../../common/options.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
 import type { ProgressCallback } from '../../task/contract.js';
+import { checkKdfArguments } from '../kdf-arguments.js';
 import { type Argon2Request, requestArgon2, runArgon2, runArgon2Sync } from './job.js';
 import {
   type Argon2Costs,
