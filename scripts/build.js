@@ -41,7 +41,7 @@ const baseOptions = (name) => ({
   loader: { '.bin': 'base64' },
   plugins: [kernelModules, name === 'workerd' ? importWasm : embedWasm],
   // In place of tsconfig.json, whose paths would win over these aliases.
-  tsconfigRaw: { compilerOptions: { strict: true, useDefineForClassFields: false } },
+  tsconfigRaw: { compilerOptions: { strict: true } },
   alias: {
     '#platform': `./src/ts/platform/${name}.ts`,
     '#memory64-kernel': `./src/ts/algorithms/argon2/memory64-kernel${name === 'node' ? '' : '-on-demand'}.ts`,

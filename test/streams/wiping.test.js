@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import { configure, hashStream, kt128 } from 'hashlanes';
+import { configure, hashParts, hashStream, kt128, shutdown, whirlpool } from 'hashlanes';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { watchBuffers } from '../support/buffers.js';
 import { pattern } from '../support/bytes.js';
@@ -29,4 +29,19 @@ test('hashStream wipes the batches that came back from the workers', async () =>
   const kept = batches.filter(({ byteLength }) => byteLength > 0); // The others went out again.
   expect(kept.length).toBeGreaterThan(0);
   expect(kept.filter((buffer) => new Uint8Array(buffer).some(Boolean))).toHaveLength(0);
+});
+
+test.each([30, 41, 55])('an abort after %i MiB wipes the batches that were waiting', async (at) => {
+  configure({ threads: 2 });
+  const chunk = pattern(2 ** 20);
+  const dirtyBuffers = watchBuffers();
+  const controller = new AbortController();
+  function* source() {
+    for (let i = 0; i < at; i++) yield chunk;
+    controller.abort('enough');
+  }
+  const parts = hashParts(whirlpool, source(), { partSize: 2 ** 30, signal: controller.signal });
+  await expect(parts.next()).rejects.toBe('enough');
+  await shutdown();
+  expect(dirtyBuffers()).toBe(0);
 });

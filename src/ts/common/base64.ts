@@ -1,7 +1,7 @@
 import { refuseEncoding } from './arguments.js';
 import { type Bytes, type Input, withBytes } from './bytes.js';
 import { wrongType } from './errors.js';
-import { toLatin1 } from './latin1.js';
+import { fromLatin1, toLatin1 } from './latin1.js';
 
 export const BASE64_DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 
@@ -19,7 +19,7 @@ export function encodeBase64Url(bytes: Uint8Array): string {
 
 /**
  * Reads standard base64, with or without padding. `refuse` gets the rest of a sentence about the
- * text. Not with `atob`, which passes over damage, and in Node takes as long as all else in a login.
+ * text. `atob` alone would pass over damage.
  */
 export function decodeBase64(text: string, refuse: (why: string) => never): Bytes {
   if (!/^[A-Za-z\d+/]*={0,2}$/.test(text)) {
@@ -30,16 +30,9 @@ export function decodeBase64(text: string, refuse: (why: string) => never): Byte
   if (digits.length % 4 === 1 || (digits !== text && text.length % 4 !== 0))
     refuse('has an impossible length for base64; it may have been cut off');
 
-  const bytes = new Uint8Array(Math.floor((3 * digits.length) / 4));
-  let [bits, bitCount, written] = [0, 0, 0];
-  for (let i = 0; i < digits.length; i++) {
-    bits = (bits << 6) | BASE64_DIGITS.indexOf(digits.charAt(i));
-    bitCount += 6;
-    if (bitCount < 8) continue;
-    bitCount -= 8;
-    bytes[written++] = bits >> bitCount;
-  }
-  if (bits & ((1 << bitCount) - 1)) refuse('ends in stray base64 bits; it may have been cut off');
+  const bytes = fromLatin1(atob(digits));
+  if (encodeUnpaddedBase64(bytes) !== digits)
+    refuse('ends in stray base64 bits; it may have been cut off');
   return bytes;
 }
 

@@ -22,18 +22,12 @@ export type HashlanesErrorCode =
 
 /** Any failure other than a bad argument or an abort. Branch on `code`, not on the message. */
 export class HashlanesError extends Error {
-  declare readonly name = 'HashlanesError';
-  readonly code: HashlanesErrorCode;
+  // A field is defined, not assigned, so this works where `Error.prototype` is frozen.
+  override readonly name = 'HashlanesError';
+  declare readonly code: HashlanesErrorCode;
 
   constructor(code: HashlanesErrorCode, message: string) {
     super(message);
-    // An assignment would fail where `Error.prototype` is frozen.
-    Object.defineProperty(this, 'name', {
-      value: 'HashlanesError',
-      writable: true,
-      enumerable: true,
-      configurable: true,
-    });
     this.code = code;
   }
 }
