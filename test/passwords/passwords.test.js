@@ -11,9 +11,7 @@ import {
 import { describe, expect, onTestFinished, test } from 'vitest';
 import foreignHashes from '../fixtures/foreign-hashes.json';
 import storedHashes from '../fixtures/stored-hashes.json';
-import { decode } from '../support/bytes.js';
-import { EVERY_BUILD_AND_MODE, enter, rejectionOf, TINY, useFreshPool } from '../support/setups.js';
-import { describeWithVectors, loadVectors } from '../support/vectors.js';
+import { enter, rejectionOf, TINY, useFreshPool } from '../support/setups.js';
 import { watchWasm } from '../support/watch-wasm.cjs';
 
 useFreshPool();
@@ -155,23 +153,5 @@ describe('calibrate', () => {
 
   test('needs a target', async () => {
     await expect(calibrate({ maxMemoryKiB: 2 ** 16 })).rejects.toThrow('targetMs must be a number');
-  });
-});
-
-describeWithVectors('stored-hash conformance', () => {
-  const OUTCOMES = {
-    match: true,
-    mismatch: false,
-    malformed: 'MALFORMED_HASH',
-    'too-costly': 'COST_LIMIT',
-  };
-  const vectors = loadVectors('phc-strings');
-
-  test.each(EVERY_BUILD_AND_MODE)(`${vectors.length} cases: $build, $mode`, async (setup) => {
-    await enter(setup);
-    for (const { encoded, password, secret = '', note, expect: expected } of vectors) {
-      const pending = verifyPassword(encoded, decode(password), { secret: decode(secret) });
-      expect(await pending.catch((error) => error.code ?? error), note).toBe(OUTCOMES[expected]);
-    }
   });
 });

@@ -9,7 +9,7 @@ import { finished } from 'node:stream/promises';
 import { hashStream, sha256 } from 'hashlanes';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { hex, pattern } from '../support/bytes.js';
-import { scratchFolder } from '../support/files.js';
+import { scratchFile, scratchFolder } from '../support/files.js';
 import { rejectionOf } from '../support/setups.js';
 
 const nodeSha256 = (input) => createHash('sha256').update(input).digest('hex');
@@ -131,4 +131,13 @@ test('an object that is its own iterator, and starts again, can be hashed twice'
     },
   };
   expect([await digestOf(source), await digestOf(source)]).toEqual([WHOLE, WHOLE]);
+});
+
+test("a long file's stream gives its digest, wherever it ends around the change to longer reads", async () => {
+  for (let chunks = 61; chunks <= 69; chunks++) {
+    const bytes = pattern(chunks * 65_536 + 7);
+    const stream = createReadStream(scratchFile(bytes));
+    expect(await digestOf(stream)).toBe(createHash('sha256').update(bytes).digest('hex'));
+    if (chunks > 66) expect(stream.readableHighWaterMark).toBeGreaterThan(65_536);
+  }
 });

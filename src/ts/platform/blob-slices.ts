@@ -1,4 +1,5 @@
 import { fileChanged } from '../common/errors.js';
+import { isJavaScriptCore } from './engine.js';
 
 const SLICE_BYTES = 0x10_0000;
 
@@ -25,5 +26,43 @@ export async function* slicesOf(
     if (at + SLICE_BYTES < end) reading = readAt(at + SLICE_BYTES);
     yield new Uint8Array(slice);
     release(slice);
+  }
+}
+
+function byteReaderOf(blob: Blob): ReadableStreamBYOBReader | undefined {
+  try {
+    return blob.stream().getReader({ mode: 'byob' });
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The same from one stream, into one buffer. Chromium takes milliseconds to begin each read of a
+ * file, so this is several times as fast. WebKit's stream would load the whole range at once.
+ */
+export async function* streamedSlicesOf(
+  blob: Blob,
+  start: number,
+  end: number,
+): AsyncGenerator<Uint8Array> {
+  const reader = isJavaScriptCore() ? undefined : byteReaderOf(blob.slice(start, end));
+  if (!reader) return yield* slicesOf(blob, start, end);
+  let buffer = new ArrayBuffer(SLICE_BYTES);
+  try {
+    for (let at = start; at < end; at += SLICE_BYTES) {
+      const length = Math.min(SLICE_BYTES, end - at);
+      for (let filled = 0; filled < length; ) {
+        const { done, value } = await reader.read(new Uint8Array(buffer, filled, length - filled));
+        if (done) throw fileChanged();
+        buffer = value.buffer; // A read moves the memory to a new object.
+        filled += value.length;
+      }
+      // A browser may tell only at the stream's end that the file changed.
+      if (at + length === end && !(await reader.read(new Uint8Array(1))).done) throw fileChanged();
+      yield new Uint8Array(buffer, 0, length);
+    }
+  } finally {
+    reader.cancel().catch(() => {});
   }
 }

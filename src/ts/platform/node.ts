@@ -144,3 +144,5 @@ export function nativePbkdf2(
 }
 
 export const MISREPORTS_BLOB_SIZES: boolean = true;
+
+export { slicesOf as readBlob } from './blob-slices.js';

@@ -121,4 +121,6 @@ export interface Platform {
   canPostBlob(blob: Blob): boolean;
   /** Whether the `size` of a Blob may be less than what it holds. */
   readonly MISREPORTS_BLOB_SIZES: boolean;
+  /** The bytes of a Blob from `start` to `end`. Each piece is valid until the next is asked for. */
+  readBlob(blob: Blob, start: number, end: number): AsyncGenerator<Uint8Array>;
 }

@@ -1,5 +1,5 @@
 import type { Bytes } from '../common/bytes.js';
-import { slicesOf } from './blob-slices.js';
+import { streamedSlicesOf } from './blob-slices.js';
 import { subtlePbkdf2 } from './subtle-pbkdf2.js';
 import type {
   Channel,
@@ -124,7 +124,7 @@ export function openFile(_source: unknown): Promise<OpenFile> {
 }
 
 export function readRange({ file, start, end }: FileRange, _mayBlock: boolean): RangeReader {
-  const slices = slicesOf(file as Blob, start, end);
+  const slices = streamedSlicesOf(file as Blob, start, end);
   return async () => (await slices.next()).value;
 }
 
@@ -135,5 +135,7 @@ export function canPostBlob(blob: Blob): boolean {
     return false;
   }
 }
+
+export { streamedSlicesOf as readBlob };
 
 export const MISREPORTS_BLOB_SIZES: boolean = false;

@@ -1,5 +1,4 @@
-import { MISREPORTS_BLOB_SIZES } from '#platform';
-import { slicesOf } from '../platform/blob-slices.js';
+import { MISREPORTS_BLOB_SIZES, readBlob } from '#platform';
 import { ownIteratorSource } from './iterator-source.js';
 import type { Source } from './types.js';
 import { readerSource } from './web-stream-source.js';
@@ -13,12 +12,12 @@ async function isSizeRight(blob: Blob): Promise<boolean> {
 }
 
 /**
- * A large Blob is read in slices, one ahead of the hash. Its stream would take all of it into memory
- * at once: a file in WebKit, and each part that is in memory in Node.
+ * A large Blob is read in the platform's way. Its own stream may take all of it into memory at
+ * once: a file in WebKit, and each part that is in memory in Node.
  */
 async function* chunksOf(blob: Blob): AsyncGenerator<unknown> {
   const holdsMore = MISREPORTS_BLOB_SIZES && 'stream' in blob && !(await isSizeRight(blob));
-  yield* holdsMore ? blob.stream() : slicesOf(blob, 0, blob.size);
+  yield* holdsMore ? blob.stream() : readBlob(blob, 0, blob.size);
 }
 
 export function blobSource(call: string, blob: Blob): Source {

@@ -10,10 +10,11 @@ import type { Progress } from './progress.js';
 /** Less than this is hashed on the calling thread sooner than a worker has started. */
 export const MIN_WORKER_BYTES = 0x10_0000;
 
-/** A job's length adapts to take about this long, since a password job may have to wait for it. */
-const JOB_MS = 10;
-const FIRST_JOB_BYTES = 0x20_0000;
-const MAX_JOB_BYTES = 0x80_0000;
+/** A job's length adapts to take about `ms`, since a password job may have to wait for it. */
+const DESCRIPTOR_JOBS = { ms: 10, firstBytes: 0x20_0000, maxBytes: 0x80_0000 };
+
+/** A browser takes milliseconds to begin each read, so these must be longer. */
+const BLOB_JOBS = { ms: 60, firstBytes: 0x80_0000, maxBytes: 0x200_0000 };
 
 /** Has the pool's workers read a range of a file and hash it. The calling thread only joins their results. */
 export async function hashRange(
@@ -24,16 +25,17 @@ export async function hashRange(
 ): Promise<void> {
   const pipeline = new Pipeline(call, states);
   const isHandedOn = states.length > 1;
-  let jobBytes = FIRST_JOB_BYTES;
+  const jobs = 'fd' in file ? DESCRIPTOR_JOBS : BLOB_JOBS;
+  const maxBytes = isHandedOn ? BATCH_BYTES : jobs.maxBytes;
+  let jobBytes = Math.min(jobs.firstBytes, maxBytes);
   let counted = 0;
 
   async function waitForOne(): Promise<void> {
     const before = now();
     await progress.wait(() => pipeline.next());
     const ms = now() - before;
-    if (ms > 2 * JOB_MS) jobBytes = Math.max(jobBytes / 2, SPAN_BYTES);
-    else if (ms < JOB_MS / 2)
-      jobBytes = Math.min(2 * jobBytes, isHandedOn ? BATCH_BYTES : MAX_JOB_BYTES);
+    if (ms > 2 * jobs.ms) jobBytes = Math.max(jobBytes / 2, SPAN_BYTES);
+    else if (ms < jobs.ms / 2) jobBytes = Math.min(2 * jobBytes, maxBytes);
     progress.add(pipeline.bytesDone - counted);
     counted = pipeline.bytesDone;
   }

@@ -12,11 +12,18 @@ export interface NodeStream extends AsyncIterable<unknown> {
   removeListener(event: string, listener: (chunk: unknown) => void): unknown;
   listenerCount?(event: string): number;
   destroy?(): void;
+  read?(length: number): unknown;
 }
 
 const lengthOf = (chunk: unknown) => (chunk as { length?: number }).length ?? 1;
 
 const ignore = () => {};
+
+/** A file's stream spends most of its time between reads of 64 KiB. A long file gets longer ones. */
+const LONG_FILE_CHUNKS = 64;
+const LONG_READ_BYTES = 0x4_0000;
+
+const isFileStream = (stream: NodeStream) => 'fd' in stream && 'bytesRead' in stream;
 
 /**
  * Reads a stream through its iterator. A `pipe` or a 'data' listener may share it, since those see
@@ -39,9 +46,13 @@ export function nodeStreamSource(call: string, stream: NodeStream): Source {
   }
 
   const iterator = stream[Symbol.asyncIterator]();
+  let chunks = 0;
   return {
     async read() {
-      const next = await iterator.next();
+      // To ask for more than is buffered raises the stream's high-water mark. It gives null, unless the file has ended.
+      const isLong = ++chunks === LONG_FILE_CHUNKS && isFileStream(stream);
+      const rest = isLong && stream.read?.(LONG_READ_BYTES);
+      const next = rest ? { done: false as const, value: rest } : await iterator.next();
       if (!next.done) missed -= lengthOf(next.value);
       else if (missed > 0) throw alreadyInUse(call);
       return next;

@@ -1,5 +1,7 @@
 // What this engine can run, and what it runs well. Each is found out when it is first asked for.
+
 import { fromLatin1 } from '../common/latin1.js';
+import { isFirefox, isJavaScriptCore } from '../platform/engine.js';
 
 /** A module whose one function holds a v128 local. */
 const SIMD_PROBE =
@@ -18,12 +20,6 @@ function isX86(): boolean {
   const nan = Float32Array.of(Infinity).map((infinity) => infinity - infinity);
   return (new Int32Array(nan.buffer)[0] as number) < 0;
 }
-
-/** The engine of Safari and Bun. No other gives its errors a `line`. */
-const isJavaScriptCore = () => 'line' in new Error();
-
-/** No other browser has this global. */
-const isFirefox = () => 'InternalError' in globalThis;
 
 export const TRAITS = {
   simd: () => isValid(SIMD_PROBE),

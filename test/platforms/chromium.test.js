@@ -23,7 +23,7 @@ describeIf(findChromium(), 'Chromium is not on PATH or named by CHROMIUM', 'in C
   });
   afterAll(() => browser?.close());
 
-  /** Opens a page, whose `call` runs an export of page.js. */
+  /** Opens a page, whose `call` runs an export of chromium-page.js. */
   async function open(headers) {
     const server = await serve(root, headers);
     const page = await browser.newPage();
@@ -35,7 +35,7 @@ describeIf(findChromium(), 'Chromium is not on PATH or named by CHROMIUM', 'in C
     });
     await page.goto(server.url);
     // As text, because Vitest would rewrite an import() in a function.
-    const module = await page.evaluateHandle('import("/test/browser/page.js")');
+    const module = await page.evaluateHandle('import("/test/platforms/chromium-page.js")');
     const call = (name, argument) =>
       module.evaluate((exports, [name, argument]) => exports[name](argument), [name, argument]);
     await call('configure', { threads: 2 });
