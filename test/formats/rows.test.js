@@ -75,6 +75,12 @@ test('the password is changed first where the producer changes it, and nowhere e
   expect(await check(rowOf('django-scrypt'), { password })).toBe(false);
 });
 
+test('a row that lucia-auth 1.8.0 wrote keeps the capitals of its salt', async () => {
+  const stored =
+    's2:Jz6YgbMvP6UnckxK:c372ab5b12e02c28e51afd08f7c19834f6e7eac3affd7158699c3ad3702acdf4252e5f26e51d3068e3eee6276114692f8f38b0cf1b56b9d58f5bddf88ff963ed';
+  expect(await check(stored, { password: 'hunter2' })).toBe(true);
+});
+
 describe('what databases and exports add', () => {
   test.each(OLDER_ROWS)('around $format changes nothing', ({ stored, formats }) => {
     const clean = fieldsOf(stored, formats);

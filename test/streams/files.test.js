@@ -330,4 +330,26 @@ describeIf(existsSync('/proc/self/fd'), 'there is no /proc', 'on Linux', () => {
     ).toHaveLength(40);
     expect(timesOpen(path)).toBe(0);
   });
+
+  test('calls for small parts hold none while nobody takes their parts', async () => {
+    const path = scratchFile(Buffer.alloc(1000));
+    const calls = Array.from({ length: 100 }, () => h.hashParts(h.md5, path, { partSize: 10 }));
+    await Promise.all(calls.map((parts) => parts.next()));
+    expect(timesOpen(path)).toBe(0);
+    await Promise.all(calls.map((parts) => parts.return()));
+  });
+});
+
+test('no small part of a file that is rewritten has any of the new bytes', async () => {
+  const partSize = 700_000;
+  const path = scratchFile(Buffer.alloc(20 * partSize, 1));
+  const seen = new Set();
+  async function hashAll() {
+    for await (const { index, digests } of h.hashParts(h.md5, path, { partSize })) {
+      seen.add(hex(digests));
+      if (index === 0) writeFileSync(path, Buffer.alloc(19 * partSize, 2));
+    }
+  }
+  await expect(hashAll()).rejects.toMatchObject({ code: 'FILE_CHANGED' });
+  expect([...seen]).toEqual([node('md5', Buffer.alloc(partSize, 1))]);
 });

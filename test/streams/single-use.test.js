@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createReadStream, createWriteStream, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { PassThrough, Readable } from 'node:stream';
+import { PassThrough, Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { hashStream, sha256 } from 'hashlanes';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -140,4 +140,12 @@ test("a long file's stream gives its digest, wherever it ends around the change 
     expect(await digestOf(stream)).toBe(createHash('sha256').update(bytes).digest('hex'));
     if (chunks > 66) expect(stream.readableHighWaterMark).toBeGreaterThan(65_536);
   }
+});
+
+test('a Node stream is refused if a pipe has had its start, and waits for its destination', async () => {
+  const stream = Readable.from([pattern(10), pattern(20)]);
+  const stalled = new Writable({ highWaterMark: 1, write() {} });
+  stream.pipe(stalled);
+  await once(stream, 'pause');
+  await expectRefusal(digestOf(stream), SHARED);
 });

@@ -13,3 +13,5 @@ NOINLINE static void md5_compress(uint32_t h[4], const uint8_t *block) { md5_ste
 INLINE void md5_start(uint32_t h[4]) {
   UNROLL for (int i = 0; i < 4; i++) h[i] = COUNTING_WORDS[i];
 }
+
+INLINE void md5_write(uint8_t out[16], const uint32_t h[4]) { STORE(u32x4, out, LOAD(u32x4, h)); }

@@ -42,3 +42,7 @@ NOINLINE static void sha512_compress(uint64_t h[8], const uint8_t *block) {
 INLINE void sha512_start(uint64_t h[8]) {
   UNROLL for (int i = 0; i < 8; i++) h[i] = SQUARE_ROOTS[i];
 }
+
+INLINE void sha512_write(uint8_t out[64], const uint64_t h[8]) {
+  UNROLL for (int i = 0; i < 8; i += 2) STORE(u64x2, out + 8 * i, swap_bytes(LOAD(u64x2, h + i)));
+}

@@ -65,6 +65,9 @@ const parseLog2N = (text: Text, refuse: Refuse) =>
 
 const normalized = (password: Bytes) => decodeText(password).normalize('NFKC');
 
+/** The salt is hashed as text. One in hex was written in lower case. Lucia 1 wrote letters of both. */
+const saltAsWritten = (salt: string) => (/^[\dA-F]{32}$/.test(salt) ? salt.toLowerCase() : salt);
+
 /** `<salt>:<hex>` after a prefix, at the costs of Lucia, which better-auth took over. */
 function likeLucia(name: string, prefix: RegExp): PasswordFormat {
   return defineFormat({
@@ -73,9 +76,8 @@ function likeLucia(name: string, prefix: RegExp): PasswordFormat {
     fields: /^([^:]*):([^:]*)$/,
     shape: '<salt>:<hash>',
     encoding: HEX,
-    // Both write their salts in lower case, and hash them as text.
     read: ([salt]) => ({
-      ...scrypt({ N: 16_384, r: 16, p: 1 }, salt.toLowerCase(), 64, normalized),
+      ...scrypt({ N: 16_384, r: 16, p: 1 }, saltAsWritten(salt), 64, normalized),
       digestLength: 64,
     }),
   });

@@ -2,7 +2,7 @@ import { allocate, wipe } from '../common/bytes.js';
 import type { OpenFile } from '../platform/types.js';
 import type { Source } from './types.js';
 
-const PIECE_BYTES = 0x10_0000;
+export const PIECE_BYTES = 0x10_0000;
 /** For what has no size, or claims to be empty as the files of /proc do. */
 const UNSIZED_PIECE_BYTES = 0x1_0000;
 

@@ -1,13 +1,15 @@
 import { canPostBlob, isFile } from '#platform';
 import { refuseExtra } from '../common/arguments.js';
+import { allocate, wipe } from '../common/bytes.js';
 import { fileChanged } from '../common/errors.js';
 import { readInteger } from '../common/options.js';
 import type { Hash, PlainHash } from '../hashes/types.js';
-import type { FileRange } from '../platform/types.js';
+import type { FileRange, OpenFile } from '../platform/types.js';
 import { watchAbort } from '../pool/abort.js';
-import { endsAtSize, fileSource } from './file-source.js';
+import { endsAtSize, fileSource, PIECE_BYTES } from './file-source.js';
 import type { FileSource } from './hash-file.js';
 import { hashRange, MIN_WORKER_BYTES } from './hash-range.js';
+import { ownIteratorSource } from './iterator-source.js';
 import { withFile } from './open-files.js';
 import { type AnyPart, type HashedPart, PartQueue } from './part-queue.js';
 import { type PartsJob, PartsSink } from './parts-sink.js';
@@ -28,6 +30,9 @@ export interface PartsOptions extends StreamOptions {
 }
 
 /** Lends the file to `use`, and rejects if it is not the same file all the while. */
+type Reopen = <Result>(use: (file: OpenFile) => Promise<Result>) => Promise<Result>;
+
+/** Lends it in the form that a worker reads. */
 type WithRanges = (use: (file: FileRange['file']) => Promise<void>) => Promise<void>;
 
 /** Has workers read and hash several parts at a time. */
@@ -49,25 +54,43 @@ async function addRanges(job: PartsJob, size: number, withRanges: WithRanges): P
   }
 }
 
-/** A file is opened for each part, so that a slow consumer holds no descriptor that another call waits for. */
+/** For parts that are too small for a worker: the calling thread reads the file. */
+async function* piecesOf(call: string, size: number, reopen: Reopen): AsyncGenerator<Uint8Array> {
+  const room = allocate(call, Math.min(size, PIECE_BYTES));
+  try {
+    for (let at = 0; at < size; ) {
+      const length = await reopen((file) => file.read(room, at));
+      if (length === 0) throw fileChanged();
+      at += length;
+      yield room.subarray(0, length);
+    }
+  } finally {
+    wipe(room);
+  }
+}
+
+/** A file is opened for each part or piece, so that a slow consumer holds no descriptor that another call waits for. */
 async function addFile(job: PartsJob, source: unknown): Promise<void> {
   const { call, partSize, progress } = job;
   const first = await withFile(source, progress, async (file, leaveTurn) => {
-    const { size = 0, descriptor } = file;
-    if (Math.min(size, partSize) >= MIN_WORKER_BYTES && (await endsAtSize(file)))
-      return { size, descriptor };
-    leaveTurn();
+    if (await endsAtSize(file)) return { size: file.size as number, stamp: file.descriptor.stamp };
+    if (file.size === undefined) leaveTurn(); // A pipe may take for ever.
     await pump(call, fileSource(call, file), new PartsSink(job), progress);
     return undefined;
   });
   if (!first) return;
-  await addRanges(job, first.size, (use) =>
+  const { size, stamp } = first;
+  const reopen: Reopen = (use) =>
     withFile(source, progress, async (file) => {
-      if (file.descriptor.stamp !== first.descriptor.stamp) throw fileChanged();
-      await use(file.descriptor);
+      if (file.descriptor.stamp !== stamp) throw fileChanged();
+      const result = await use(file);
       file.checkUnchanged();
-    }),
-  );
+      return result;
+    });
+  if (Math.min(size, partSize) >= MIN_WORKER_BYTES)
+    return addRanges(job, size, (use) => reopen(({ descriptor }) => use(descriptor)));
+  const pieces = { ...ownIteratorSource(piecesOf(call, size, reopen)), size };
+  return pump(call, pieces, new PartsSink(job), progress);
 }
 
 async function addAll(job: PartsJob, source: unknown): Promise<void> {

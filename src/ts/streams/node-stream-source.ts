@@ -32,7 +32,9 @@ const isFileStream = (stream: NodeStream) => 'fd' in stream && 'bytesRead' in st
 export function nodeStreamSource(call: string, stream: NodeStream): Source {
   // One that failed is left to its iterator, which gives the error.
   if (stream.readableEnded || (stream.destroyed && !stream.errored)) throw alreadySpent(call);
-  const isFlowingAway = stream.readableFlowing && stream.readableDidRead;
+  // A pipe that waits for its destination is not flowing just now, but has its listener.
+  const isFlowingAway =
+    stream.readableDidRead && (stream.readableFlowing || stream.listenerCount?.('data'));
   if (isFlowingAway || stream.listenerCount?.('readable')) throw alreadyInUse(call);
 
   let missed = 0;
