@@ -65,19 +65,45 @@ function start(parameters: Pbkdf2Parameters, inputs: readonly Bytes[], context: 
     return { position, chain: secret(copyOf(chain, call)), pending: secret(copyOf(pending, call)) };
   }
 
-  /** Gives a function that hashes `message` after a state, into `digest`. It allocates nothing. */
-  function finisher(digest: Bytes): (from: Progress, message: Uint8Array) => void {
+  /**
+   * The state after a key block, for a message of `hashLength`. A hash such as BLAKE2 holds a block
+   * back until it knows that more follows. Bytes that are then taken away again tell it so, once.
+   */
+  function* stateAfterKey(keyBlock: Bytes): Steps<Progress> {
+    const spare = facts.holdBack <= hashLength ? facts.holdBack : 0;
+    const after = yield* stateAfter(keyBlock, new Uint8Array(spare));
+    return { ...after, pending: after.pending.subarray(0, after.pending.length - spare) };
+  }
+
+  /** Hashes that each begin from a state, and leave their `digest` in the kernel's memory. */
+  function finisher() {
     session.close(); // It drops any input that waits in the window.
     session.open(facts, config, false);
-    const loan = session.lend<{ hash_squeeze: Transfer }>(hashLength);
-    const output = loan.bytes.subarray(loan.window, loan.window + hashLength);
-    return (from, message) => {
+    const loan = session.lend<{ hash_finish: Transfer; hash_squeeze: Transfer }>(hashLength);
+    const { kernel, bytes, state, window } = loan;
+    const digest = bytes.subarray(window, window + hashLength);
+    const copy = secret(allocate(call, hashLength));
+    const squeeze = () => kernel.hash_squeeze(state, loan.config, 0, window, hashLength);
+
+    function hash(from: Progress, message: Uint8Array): void {
       session.load(from);
       session.feed(message);
       session.finish();
-      loan.kernel.hash_squeeze(loan.state, loan.config, 0, loan.window, hashLength);
-      digest.set(output);
-    };
+      squeeze();
+    }
+
+    /** Hashes the last digest. Most hashes can take it as their last input, where it lies. */
+    function hashDigest(from: Progress): void {
+      if (from.pending.length > 0 || hashLength >= facts.stride + facts.holdBack) {
+        copy.set(digest);
+        hash(from, copy);
+        return;
+      }
+      bytes.set(from.chain, state);
+      kernel.hash_finish(state, loan.config, from.position, window, hashLength);
+      squeeze();
+    }
+    return { digest, hash, hashDigest };
   }
 
   function padded(block: Bytes, pad: number): Bytes {
@@ -87,30 +113,31 @@ function start(parameters: Pbkdf2Parameters, inputs: readonly Bytes[], context: 
   }
 
   function* deriveInKernel(): Steps<void> {
-    const [u, t, block, counter] = [hashLength, hashLength, blockLength, 4].map((length) =>
+    const [t, block, counter] = [hashLength, blockLength, 4].map((length) =>
       secret(allocate(call, length)),
-    ) as [Bytes, Bytes, Bytes, Bytes];
+    ) as [Bytes, Bytes, Bytes];
     // HMAC's key blocks are absorbed once, and so is the salt.
     if (password.length > blockLength) {
       const whole = yield* stateAfter(password);
-      finisher(u)(whole, new Uint8Array());
-    }
-    block.set(password.length > blockLength ? u : password);
+      const { digest, hash } = finisher();
+      hash(whole, new Uint8Array());
+      block.set(digest);
+    } else block.set(password);
     const [innerBlock, outerBlock] = [padded(block, INNER_PAD), padded(block, OUTER_PAD)];
-    const inner = yield* stateAfter(innerBlock);
-    const outer = yield* stateAfter(outerBlock);
+    const inner = yield* stateAfterKey(innerBlock);
+    const outer = yield* stateAfterKey(outerBlock);
     const salted = yield* stateAfter(innerBlock, salt);
 
-    const finish = finisher(u);
+    const { digest: u, hash, hashDigest } = finisher();
     const blocks = Math.ceil(outputLength / hashLength);
     const counterView = new DataView(counter.buffer, counter.byteOffset);
     for (let index = 0, done = 0; index < blocks; index++) {
       counterView.setUint32(0, index + 1);
       t.fill(0);
       for (let iteration = 0; iteration < iterations; iteration++) {
-        if (iteration === 0) finish(salted, counter);
-        else finish(inner, u);
-        finish(outer, u);
+        if (iteration === 0) hash(salted, counter);
+        else hashDigest(inner);
+        hashDigest(outer);
         for (let i = 0; i < hashLength; i++) t[i] = (t[i] as number) ^ (u[i] as number);
         if (++done % ITERATIONS_PER_STEP === 0) yield done / (blocks * iterations);
       }
