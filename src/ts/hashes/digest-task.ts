@@ -1,6 +1,6 @@
 // Hashing a batch of input as a task, on the ordinary hash driver.
 import { readRange } from '#platform';
-import { allocate, type Bytes } from '../common/bytes.js';
+import { allocate, type Bytes, wipe } from '../common/bytes.js';
 import type { FileRange, RangeReader } from '../platform/types.js';
 import {
   REDO_ON_CALLER,
@@ -86,22 +86,36 @@ function start(parameters: DigestParameters, inputs: readonly Bytes[], context: 
   const [chain, pending, batch] = inputs as [Bytes, Bytes, Bytes];
   const length = range ? range.end - range.start : batch.length;
   const longestState = config.stateLength + parameters.facts.stride + parameters.facts.holdBack;
-  const output = allocate(context.call, isLeaves ? length / INPUT_PER_CHAINING_BYTE : longestState);
-  const { session, facts, close } = borrowSession(parameters.facts, context.module);
+  let output = allocate(
+    context.call,
+    isLeaves ? SPAN_BYTES / INPUT_PER_CHAINING_BYTE : longestState,
+  );
   let isFinished = false;
+  const { session, facts, close } = borrowSession(parameters.facts, context.module);
+
+  let written = 0;
+
+  /** The first span shows how much room all need. Any more would wait long for the caller's collector. */
+  function addLeaves(at: number, span: Uint8Array): void {
+    const isFirst = written === 0;
+    written += hashLeaves(session, at, span, output.subarray(written));
+    if (!isFirst) return;
+    const first = output;
+    output = allocate(context.call, (written * length) / SPAN_BYTES);
+    output.set(first.subarray(0, written));
+    wipe(first);
+  }
 
   function* work(): Steps<Bytes[]> {
     session.open(facts, config, false);
     session.load({ position, chain, pending });
     const readPiece = range && pieceReader(range, session, context);
-    let written = 0;
     for (let at = 0; at < length; ) {
       const piece = readPiece ? yield* readPiece() : batch;
       if (readPiece && batch.length > 0) batch.set(piece, at);
       for (let offset = 0; offset < piece.length; offset += SPAN_BYTES) {
         const span = piece.subarray(offset, offset + SPAN_BYTES);
-        if (isLeaves)
-          written += hashLeaves(session, position + at + offset, span, output.subarray(written));
+        if (isLeaves) addLeaves(position + at + offset, span);
         else session.feed(span);
         yield;
       }
@@ -120,7 +134,7 @@ function start(parameters: DigestParameters, inputs: readonly Bytes[], context: 
   // biome-ignore lint/correctness/useYield: it is short enough to be one step.
   function* cleanUp(): Generator<undefined> {
     close();
-    if (!isFinished) output.fill(0);
+    if (!isFinished) wipe(output);
   }
 
   return { work: work(), cleanUp: cleanUp() };

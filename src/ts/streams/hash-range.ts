@@ -48,7 +48,7 @@ export async function hashRange(
       // The last, short span goes by itself, so that those before it can be leaves.
       const whole = pipeline.hasTree && rest > SPAN_BYTES ? rest - (rest % SPAN_BYTES) : rest;
       const length = Math.min(pipeline.bytesToLeaves || jobBytes, whole);
-      const batch = isHandedOn ? borrowBatch(call)?.subarray(0, length) : undefined;
+      const batch = isHandedOn ? borrowBatch(call, length) : undefined;
       pipeline.add(batch, { file, start: at, end: at + length });
       at += length;
     }

@@ -1,7 +1,7 @@
 import { type Bytes, EMPTY, wipe } from '../common/bytes.js';
 import type { HashState } from '../hashes/state.js';
 import type { FileRange } from '../platform/types.js';
-import { returnBatch, wipeAfter, wipeSpareBatches } from './batches.js';
+import { returnBatch, wipeSpareBatches } from './batches.js';
 import { Stage } from './stage.js';
 
 /**
@@ -46,7 +46,6 @@ export class Pipeline {
   add(batch: Bytes | undefined, range?: FileRange): void {
     const length = range ? range.end - range.start : (batch as Bytes).length;
     let passed = Promise.resolve(batch ?? EMPTY);
-    if (batch) wipeAfter(batch);
     for (const [i, stage] of this.stages.entries()) {
       const arriving = passed;
       passed = stage.add(length, arriving, i === 0 || !batch ? range : undefined);

@@ -1,5 +1,5 @@
 import { nextTurn } from '#platform';
-import type { Bytes } from '../common/bytes.js';
+import { type Bytes, wipe } from '../common/bytes.js';
 import { SPAN_BYTES } from '../hashes/digest-task.js';
 import type { HashState } from '../hashes/state.js';
 import { spareThreads } from '../pool/api.js';
@@ -87,8 +87,10 @@ export class PoolSink implements Sink {
   }
 
   async end(): Promise<void> {
-    if (this.batch && this.filled >= MIN_SENT_BYTES && spareThreads() > 0)
+    if (this.batch && this.filled >= MIN_SENT_BYTES && spareThreads() > 0) {
+      wipe(this.batch.subarray(this.filled));
       this.send(this.batch.subarray(0, this.filled));
+    }
     await this.catchUp();
   }
 
