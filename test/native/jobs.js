@@ -14,8 +14,8 @@ export const hashesOf = (kernel) =>
 
 /** A case for `hash_many`, with lengths around the ends of blocks and strides, if it is exported. */
 export function manyCases({ kernel, build }, { hash, spec, plain }) {
-  const module = new WebAssembly.Module(readFileSync(join(root, `wasm/${kernel}.${build}.wasm`)));
-  if (!WebAssembly.Module.exports(module).some(({ name }) => name === 'hash_many')) return [];
+  // By its bytes, since Node 20 cannot compile a relaxed build.
+  if (!readFileSync(join(root, `wasm/${kernel}.${build}.wasm`)).includes('hash_many')) return [];
   const { blockLength: block, stride } = spec;
   // A sixteenth of BLAKE3's stride is a chunk.
   const edges = [block - 8, 2 * block, stride >> 4, stride, block];
