@@ -5,14 +5,15 @@ import { BUILDS, KERNELS } from './kernels.js';
 import { layoutOf } from './layouts.js';
 import { root } from './run.js';
 
-function sourceOf(name) {
+function sourceOf(name, isForNode) {
   const kernel = KERNELS[name];
   if (!kernel) throw new Error(`The manifest has no kernel named ${name}.`);
+  const shipped = kernel.builds.filter((build) => isForNode || !BUILDS[build].isForNodeOnly);
   // The scalar twin comes first: in this order, builds that are alike lie near enough for gzip.
-  const imports = [kernel.builds.at(-1), ...kernel.builds.slice(0, -1)].map(
-    (build) => `import code${kernel.builds.indexOf(build)} from './${name}.${build}.wasm';`,
+  const imports = [shipped.at(-1), ...shipped.slice(0, -1)].map(
+    (build) => `import code${shipped.indexOf(build)} from './${name}.${build}.wasm';`,
   );
-  const builds = kernel.builds.map((build, i) => {
+  const builds = shipped.map((build, i) => {
     const needs = JSON.stringify([...BUILDS[build].needs, ...(kernel.needs[build] ?? [])]);
     return `{ name: '${name}.${build}', needs: ${needs}, code: code${i} }`;
   });
@@ -23,13 +24,13 @@ function sourceOf(name) {
 /** A plugin for esbuild. */
 export const kernelModules = {
   name: 'kernel modules',
-  setup({ onResolve, onLoad }) {
+  setup({ onResolve, onLoad, initialOptions }) {
     onResolve({ filter: /^#(hash|kdf)-kernel\// }, ({ path }) => ({
       path: path.split('/')[1],
       namespace: 'kernel',
     }));
     onLoad({ filter: /./, namespace: 'kernel' }, ({ path }) => ({
-      contents: sourceOf(path),
+      contents: sourceOf(path, initialOptions.platform === 'node'),
       resolveDir: join(root, 'wasm'),
     }));
   },

@@ -12,6 +12,9 @@ import { readdirSync } from 'node:fs';
 export const BUILDS = {
   relaxed: { flags: ['-msimd128', '-mrelaxed-simd'], needs: ['simd', 'relaxedSimd'] },
   simd: { flags: ['-msimd128'], needs: ['simd'] },
+  // For V8's revectorizer, which only a flag turns on. No page can pass that, so none carries this.
+  wide: { flags: ['-msimd128', '-DWIDE'], needs: ['simd'], isForNodeOnly: true },
+  arm64: { flags: ['-msimd128', '-DMANY_REGISTERS'], needs: ['simd', 'manyRegisters'] },
   'few-shuffles': { flags: ['-msimd128', '-DFEW_SHUFFLES'], needs: ['simd'] },
   scalar: { flags: [], needs: [] },
 };

@@ -30,6 +30,8 @@ export const TRAITS = {
    * miscompile some shuffles of two vectors (WebKit bug 314024).
    */
   fastShuffles: () => !(isJavaScriptCore() && isX86()),
+  /** ARM has 32 vector registers, and engines on x86 use 16. */
+  manyRegisters: () => !isX86(),
   /** Firefox takes three instructions for a shuffle of two vectors. */
   fastPairShuffles: () => !isFirefox(),
 };
