@@ -16,6 +16,7 @@ import {
   launchFirefox,
   serve,
 } from '../test/support/browsers.js';
+import { findWebKit, launchWebKit } from '../test/support/webkit.js';
 import { OUR_CALLS, wasmFiles } from './contenders/argon2.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -32,9 +33,8 @@ async function startRuntime(name) {
   };
 }
 
-async function startBrowser(name, find, launch) {
-  if (!find())
-    throw new Error(`${name} is not on PATH. Install it, or leave it out with --engine.`);
+/** Serves the measurements, bundled for a page. */
+async function serveSite() {
   const site = mkdtempSync(join(tmpdir(), 'hashlanes-bench-'));
   const bundling = { outdir: site, bundle: true, splitting: true, minify: true, format: 'esm' };
   const external = [
@@ -51,37 +51,77 @@ async function startBrowser(name, find, launch) {
   await build({ ...bundling, stdin, entryNames: 'ours' });
   for (const file of wasmFiles) cpSync(here(`node_modules/${file}`), join(site, file));
   const server = await serve(site, ISOLATION_HEADERS);
-  const browser = await launch();
-
   return {
-    version: /[\d.]+/.exec(await browser.version())[0],
-    async run(measurement, options = {}) {
-      // A context, and so a process, of its own.
-      const context = await (browser.newContext?.() ?? browser.createBrowserContext());
-      const page = await context.newPage();
-      await page.goto(server.url);
-      if (options.path) {
-        await page.setContent('<input type="file">');
-        await page.setInputFiles('input', options.path);
-      }
-      await setTimeout(500); // The browser is still busy with the new context.
-      const result = await page.evaluate(
-        `import('/index.js').then((all) => all.${measurement}(${JSON.stringify(options)})).then(JSON.stringify)`,
-      );
-      await context.close();
-      return JSON.parse(result);
-    },
+    url: server.url,
     async close() {
-      await Promise.all([browser.close(), server.close()]);
+      await server.close();
       rmSync(site, { recursive: true });
     },
   };
 }
 
+/** Gives each page a context, and so a process, of its own. */
+const withContexts = (launch) => async () => {
+  const browser = await launch();
+  return {
+    version: /[\d.]+/.exec(await browser.version())[0],
+    async inNewPage(use) {
+      const context = await (browser.newContext?.() ?? browser.createBrowserContext());
+      return use(await context.newPage()).finally(() => context.close());
+    },
+    close: () => browser.close(),
+  };
+};
+
+/** WebKit's driver has no contexts, so each page gets a browser of its own. */
+function withWebKit() {
+  return {
+    async inNewPage(use) {
+      const browser = await launchWebKit();
+      this.version = browser.version;
+      return use(browser).finally(browser.close);
+    },
+    close() {},
+  };
+}
+
+async function startBrowser(name, find, launch) {
+  if (!find())
+    throw new Error(`${name} is not on PATH. Install it, or leave it out with --engine.`);
+  const browser = await launch();
+  const site = await serveSite();
+  const close = () => Promise.all([browser.close(), site.close()]);
+
+  const run = (measurement, options = {}) =>
+    browser.inNewPage(async (page) => {
+      await page.goto(site.url);
+      if (options.path) {
+        await page.setContent('<input type="file">');
+        await page.setInputFiles('input', options.path);
+      }
+      await setTimeout(500); // The browser is still busy with the new page.
+      const call = `all.${measurement}(${JSON.stringify(options)})`;
+      return JSON.parse(
+        await page.evaluate(`import('/index.js').then((all) => ${call}).then(JSON.stringify)`),
+      );
+    });
+
+  try {
+    // Without shared memory the library falls back to one worker a job, and says nothing.
+    const { mode } = await run('runtimeInfo');
+    if (mode !== 'threads') throw new Error(`${name} runs in the mode '${mode}', not 'threads'.`);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { version: browser.version, run, close };
+}
+
 export const ENGINES = {
   'Node 24': startRuntime,
-  Chromium: (name) => startBrowser(name, findChromium, launchChromium),
-  Firefox: (name) => startBrowser(name, findFirefox, launchFirefox),
+  Chromium: (name) => startBrowser(name, findChromium, withContexts(launchChromium)),
+  Firefox: (name) => startBrowser(name, findFirefox, withContexts(launchFirefox)),
+  WebKit: (name) => startBrowser(name, findWebKit, withWebKit),
   Bun: startRuntime,
   'Node 20': startRuntime,
 };

@@ -1,5 +1,6 @@
-// What the report says about the machine and the code.
-import { spawnSync } from 'node:child_process';
+// What the report says about the machine and the code, and a way to keep the machine busy.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { root } from '../scripts/run.js';
@@ -33,4 +34,19 @@ export function watchStolenTime() {
     const after = readTicks();
     return (after.stolen - before.stolen) / (after.wanted - before.wanted);
   };
+}
+
+/** Keeps every core busy. It ends by itself if the benchmark is killed. */
+const SPIN = `
+  for (let i = 1; i < ${availableParallelism()}; i++) new worker_threads.Worker('for (;;);', { eval: true });
+  while (process.ppid === ${process.pid}) for (let i = 0; i < 1e8; i++);
+  process.exit();`;
+
+/** Gives what `use` gives while another program keeps every core busy. */
+export async function withBusyCores(use) {
+  // Linux may share the cores out by session, and browsers start their own. With this program
+  // detached too, Node and the browsers meet the same competition.
+  const spinner = spawn(process.execPath, ['--eval', SPIN], { stdio: 'ignore', detached: true });
+  await once(spinner, 'spawn');
+  return use().finally(() => spinner.kill());
 }

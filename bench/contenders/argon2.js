@@ -84,6 +84,14 @@ export const contenders = {
     return () => hash(password, { ...referenceNames(costs), salt: Buffer.from(salt), raw: true });
   },
 
+  async 'node:crypto (native)'({ memoryKiB: memory, passes, parallelism }) {
+    if (!inNode) return undefined;
+    const [{ argon2 }, { promisify }] = [await import('node:crypto'), await import('node:util')];
+    if (!argon2) return undefined;
+    const options = { message: password, nonce: salt, memory, passes, parallelism, tagLength: 32 };
+    return () => promisify(argon2)('argon2id', options);
+  },
+
   async '@node-rs/argon2 (native)'(costs) {
     if (!inNode) return undefined;
     const { hashRaw } = await import('@node-rs/argon2');

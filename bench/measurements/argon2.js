@@ -1,6 +1,8 @@
 import * as argon2 from '../contenders/argon2.js';
 import { addedMiB, loadAll, repeated, takeTurns, toHex, watchStalls } from './support.js';
 
+export const runtimeInfo = async () => (await import('hashlanes')).runtimeInfo();
+
 export async function warm({ caseName, names, rounds }) {
   return takeTurns(await loadAll(argon2.contenders, names, argon2.cases[caseName]), rounds, 0);
 }

@@ -1,10 +1,21 @@
 // Each report measures, and gives its section of docs/performance.md as paragraphs.
 import { startLoginServer } from '../../test/support/examples.js';
 import { cases, contenders } from '../contenders/argon2.js';
-import { expectSameOutput, median, ratioOf, rounded, table, times } from './figures.js';
+import { withBusyCores } from '../machine.js';
+import {
+  againstTarget,
+  expectSameOutput,
+  median,
+  ratioOf,
+  rounded,
+  table,
+  target,
+  times,
+} from './figures.js';
 
 export const DEFAULT_CASE = '64 MiB, t=3, p=4';
 export const OWASP_CASE = '19 MiB, t=2, p=1';
+const PHI = '@phi-ag/argon2';
 const NATIVE = Object.keys(contenders).filter((name) => name.includes('native'));
 
 const namesFor = (peer) =>
@@ -96,6 +107,30 @@ export const argon2Reports = {
         ],
         warmed,
       ),
+    ];
+  },
+
+  async contended({ inEach, rounds }) {
+    const names = ['hashlanes', PHI];
+    const rows = await inEach(['WebKit', 'Node 24', 'Chromium'], async (run, engine) => {
+      const { threads } = await run('runtimeInfo');
+      const both = Object.values(
+        await withBusyCores(() => run('warm', { caseName: DEFAULT_CASE, names, rounds })),
+      );
+      expectSameOutput(both, engine);
+      const least = engine === 'WebKit' ? 1 : undefined;
+      return [
+        engine,
+        threads,
+        ...both.map((result) => rounded(median(result.times))),
+        againstTarget(ratioOf(...both), least),
+        target(least),
+      ];
+    });
+    return [
+      '## Argon2id on busy cores',
+      `These are warm calls at ${DEFAULT_CASE}, while another program keeps every core busy.`,
+      table(['engine', 'our threads', 'hashlanes, ms', `${PHI}, ms`, 'ratio', 'target'], rows),
     ];
   },
 
