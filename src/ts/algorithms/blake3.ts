@@ -47,7 +47,7 @@ function defineBlake3(): Xof<Blake3Options> {
 
 /**
  * BLAKE3, as `b3sum` prints it, with output of any length; 32 bytes by default. It is also a MAC
- * and a key derivation function. `hashStream` spreads large input over threads.
+ * and a key derivation function. `hashFile` and `hashStream` spread large input over threads.
  *
  * @example
  * blake3(message);

@@ -28,7 +28,7 @@ function kangaroo<Options = CustomizationOptions>(
 
 /**
  * KT128, the original KangarooTwelve (RFC 9861), with output of any length; 32 bytes by default.
- * The one to choose for large input: `hashStream` spreads it over threads.
+ * `hashFile` and `hashStream` spread large input over threads.
  */
 export const kt128 = /* @__PURE__ */ kangaroo('kt128', 168, 12);
 /** KT256 (RFC 9861): KangarooTwelve at the 256-bit security level. 64 bytes by default. */

@@ -15,9 +15,15 @@ import { runSync } from '../task/local.js';
 
 /** Options of `pbkdf2Sync`. */
 export interface Pbkdf2SyncOptions extends Pick<JobOptions, 'onProgress'> {
-  /** Required, because a changed default would change your keys. OWASP asks for 600,000 with SHA-256. */
+  /**
+   * How often the HMAC is repeated. OWASP asks for 600,000 with SHA-256. It is required, because a
+   * changed default would change your keys.
+   */
   iterations: number;
-  /** In bytes. Default: that of the hash. Each further hash's length costs you, and not an attacker, as much again. */
+  /**
+   * The length of the key in bytes. Default: that of the hash's digest. A longer key repeats all
+   * the work for each further digest, but an attacker needs only the first.
+   */
   outputLength?: number | undefined;
 }
 

@@ -17,7 +17,9 @@ export interface RfsbOptions {
 
 /** The claim that `rfsb509Compress(block)` is `output`. */
 export interface RfsbClaim {
+  /** The input: exactly 112 bytes. */
   block: Input;
+  /** The output that is claimed for it: exactly 64 bytes. */
   output: Input;
 }
 

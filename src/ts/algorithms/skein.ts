@@ -17,12 +17,15 @@ export interface SkeinTree {
   maxHeight: number;
 }
 
-/** An empty value is the same as none. */
+/** Options of Skein. An empty `key`, `personalization` or `nonce` is the same as none. */
 export interface SkeinOptions extends LengthOptions {
   /** Makes the hash Skein-MAC. Any length. */
   key?: Input | undefined;
+  /** Makes this use of the hash unrelated to every use with another value. */
   personalization?: Input | undefined;
+  /** A value that differs from message to message, for randomised hashing. */
   nonce?: Input | undefined;
+  /** Hashes the input as a tree of this shape. Default: Skein's sequential mode. */
   tree?: SkeinTree | undefined;
 }
 

@@ -32,10 +32,13 @@ export interface ParallelHashOptions extends CustomizationOptions {
 
 /** A hash of a list of inputs. It cannot be used with `hashStream` or `hmac`. */
 export interface TupleHash {
+  /** Hashes a list of inputs, and returns its digest. */
   (tuple: readonly Input[], options?: CustomizationOptions): Bytes;
+  /** The name of its export, such as `tuplehash128`. */
   readonly name: string;
   /** The default length of a digest, in bytes. */
   readonly outputLength: number;
+  /** The length of a block in bytes. */
   readonly blockLength: number;
   /** A hasher to which each `update` adds one whole element. */
   create(options?: CustomizationOptions): Hasher;

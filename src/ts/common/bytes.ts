@@ -5,7 +5,7 @@ import { encodeText } from './text.js';
 /** Text, taken as UTF-8 and never trimmed or normalised; or a buffer or any view of one. */
 export type Input = string | ArrayBufferLike | ArrayBufferView;
 
-/** Bytes in an unshared buffer of their own. */
+/** A `Uint8Array` in an unshared buffer of its own. */
 export type Bytes = ReturnType<typeof Uint8Array.of>;
 
 /** The least and the greatest allowed value. */

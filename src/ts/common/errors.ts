@@ -1,11 +1,13 @@
 /**
+ * The `code` of a {@link HashlanesError}.
+ *
  * - `MALFORMED_HASH`: a stored password hash cannot be read.
  * - `COST_LIMIT`: a hash asks for more than `limits` allow.
  * - `OUT_OF_MEMORY`: the engine refused the memory, or cannot address that much.
  * - `QUEUE_FULL`: more than `maxQueue` jobs would be waiting.
  * - `WORKER_FAILED`: a worker died during the job. The pool recovers by itself.
- * - `WASM_UNAVAILABLE`: there is no WebAssembly, or a policy forbids it.
- * - `INVALID_STATE`: a finished hasher was used, or saved state is damaged.
+ * - `WASM_UNAVAILABLE`: WebAssembly is missing or forbidden, or the engine miscompiles it.
+ * - `INVALID_STATE`: a finished or busy hasher was used, or saved state is damaged.
  * - `UNKNOWN_PEPPER`: a stored hash names a pepper that the policy does not have.
  * - `FILE_CHANGED`: a file changed while it was being hashed.
  */
@@ -23,7 +25,9 @@ export type HashlanesErrorCode =
 /** Any failure other than a bad argument or an abort. Branch on `code`, not on the message. */
 export class HashlanesError extends Error {
   // A field is defined, not assigned, so this works where `Error.prototype` is frozen.
+  /** The same for every code. */
   override readonly name = 'HashlanesError';
+  /** What went wrong. Codes stay the same in later releases. */
   declare readonly code: HashlanesErrorCode;
 
   constructor(code: HashlanesErrorCode, message: string) {

@@ -31,20 +31,23 @@ export const argon2id = 2;
 
 /** Options of `hash`. */
 export interface Options {
-  /** Default: 32. */
+  /** The length of the hash in bytes. Default: 32. */
   hashLength?: number | undefined;
-  /** Default: 3. */
+  /** Passes over the memory. Default: 3. */
   timeCost?: number | undefined;
-  /** In KiB. Default: 65,536. */
+  /** Memory in KiB. Default: 65,536. */
   memoryCost?: number | undefined;
-  /** Default: 4. */
+  /** The number of lanes. Default: 4. */
   parallelism?: number | undefined;
+  /** The variant: `argon2d`, `argon2i` or `argon2id`, which is the default. */
   type?: 0 | 1 | 2 | undefined;
-  /** Default: 0x13. */
+  /** The version of Argon2: 0x10, or 0x13, which is the default. */
   version?: number | undefined;
   /** Default: 16 random bytes. */
   salt?: Input | undefined;
+  /** Further data that is hashed in, and stored in the string. */
   associatedData?: Input | undefined;
+  /** A pepper: a key that is hashed in but not stored. */
   secret?: Input | undefined;
 }
 
@@ -83,8 +86,9 @@ function checkCosts(call: string, { memoryKiB, passes, parallelism }: Argon2Cost
 const isOtherScheme = (digest: unknown) =>
   typeof digest === 'string' && /^\$(?!argon2(id|i|d)\$)[a-z\d-]{1,32}\$/.test(digest);
 
-/** Hashes a password, to a PHC string or with `raw` to bytes. */
+/** Hashes a password, and gives the bare hash as bytes. */
 export function hash(password: Input, options: Options & { raw: true }): Promise<RawHash>;
+/** Hashes a password, and gives a PHC string to store. */
 export function hash(
   password: Input,
   options?: Options & { raw?: boolean | undefined },
@@ -143,6 +147,6 @@ export function needsRehash(digest: string, options?: Options): boolean {
   return found.version !== +version || COST_NAMES.some((name) => found[name] !== +costs[name]);
 }
 
-/** All of the above, for `import argon2 from`. */
+/** The other exports in one object, for `import argon2 from`. */
 const argon2 = { argon2d, argon2i, argon2id, hash, verify, needsRehash } as const;
 export default argon2;

@@ -11,23 +11,37 @@ export type { DigestEncoding, Hash, Hasher, NoOptions, OptionsArgument } from '.
 
 /** A hash in progress, as noble's `Hash`. */
 export interface NobleHasher {
+  /** The length of a block in bytes. */
   blockLen: number;
+  /** The length of the digest in bytes. */
   outputLen: number;
+  /** Always `false`: the adapter has no extendable output. */
   canXOF: boolean;
+  /** Hashes more input. */
   update(input: Uint8Array): this;
+  /** Finishes the hasher, and writes the digest to the start of `output`. */
   digestInto(output: Uint8Array): void;
+  /** Finishes the hasher, and returns the digest. */
   digest(): Bytes;
+  /** Wipes the state. The hasher cannot be used afterwards. */
   destroy(): void;
+  /** Copies the state into `to`, or into a new hasher. noble's HMAC calls this. */
   _cloneInto(to?: NobleHasher): NobleHasher;
+  /** Returns an independent hasher in the same state. */
   clone(): NobleHasher;
 }
 
 /** A hash function, as noble's `CHash`. */
 export interface NobleHash {
+  /** Hashes one message. */
   (input: Uint8Array): Bytes;
+  /** The length of the digest in bytes. */
   outputLen: number;
+  /** The length of a block in bytes. */
   blockLen: number;
+  /** Always `false`: the adapter has no extendable output. */
   canXOF: boolean;
+  /** Starts a hasher. */
   create(): NobleHasher;
 }
 

@@ -63,12 +63,13 @@ function digestFrom(bytes: Bytes, start: number, encode: (bytes: Bytes) => strin
 export interface SpringPbkdf2Options {
   /** One of the hashes, such as `sha512`. */
   hash: PlainHash;
+  /** The encoder's number of iterations. */
   iterations: number;
-  /** In bytes. */
+  /** The length of the salt in bytes. */
   saltLength: number;
   /** The encoder's own secret. Default: empty. */
   secret?: Input | undefined;
-  /** Default: `'hex'`. */
+  /** How the row is written. Default: `'hex'`. */
   encoding?: 'hex' | 'base64' | undefined;
 }
 

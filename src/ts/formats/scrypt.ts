@@ -188,11 +188,13 @@ export function scryptHexFormat(costs: ScryptCosts): PasswordFormat {
 
 /** A Firebase project's "password hash parameters", as its console shows them. */
 export interface FirebaseOptions {
-  /** In base64. */
+  /** The parameter `base64_signer_key`. */
   signerKey: string;
-  /** In base64. */
+  /** The parameter `base64_salt_separator`. */
   saltSeparator: string;
+  /** The parameter `rounds`, which is scrypt's `r`. */
   rounds: number;
+  /** The parameter `mem_cost`, which is the logarithm of scrypt's `N`. */
   memCost: number;
 }
 

@@ -75,7 +75,7 @@ function readHkdfOptions(
 }
 
 /**
- * Derives keys from a key, with HKDF (RFC 5869). It costs nothing, so it is never for a password.
+ * Derives keys from a key, with HKDF (RFC 5869). It is fast, so never use it on a password.
  *
  * @example
  * const encryptionKey = hkdf(sha256, masterKey, { salt, info: 'encryption' });
@@ -92,7 +92,7 @@ export function hkdf(hash: PlainHash, key: Input, options?: unknown, extra?: unk
   }
 }
 
-/** The first half of {@link hkdf}: makes a uniform key of any secret that is hard to guess. */
+/** The first half of {@link hkdf}: turns any secret that is hard to guess into a uniform key. */
 export function hkdfExtract(hash: PlainHash, key: Input, options?: HkdfExtractOptions): Bytes;
 export function hkdfExtract(
   hash: PlainHash,

@@ -101,6 +101,7 @@ export interface Hmac {
     message: Input,
     ...options: OptionsArgument<NoInfer<Options>>
   ): Bytes;
+  /** Starts a hasher whose digest is the HMAC of its input. */
   create<Options>(
     hash: Hash<Options>,
     key: Input,

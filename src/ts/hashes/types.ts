@@ -5,12 +5,13 @@ export type DigestEncoding = 'hex' | 'base64' | 'base64url';
 
 /** A hash in progress. It needs no freeing, and any number may be open at once. */
 export interface Hasher {
-  /** The bytes of input so far, those before `save` included: where to resume a file. */
+  /** How many bytes of input it has taken, including those before `save`. Resume a file here. */
   readonly bytesHashed: number;
   /** Hashes more input. Text is taken as UTF-8, and in no other encoding. */
   update(input: Input): this;
   /** Finishes the hasher and wipes its state. Any later use is `INVALID_STATE`. */
   digest(): Bytes;
+  /** Finishes the hasher in the same way, and returns the digest as text. */
   digest(encoding: DigestEncoding): string;
   /** An independent hasher in the same state. */
   clone(): this;
@@ -36,17 +37,21 @@ export type OptionsArgument<Options> =
 
 /** The options of a hash that has none. */
 export interface NoOptions {
+  /** This hash has one fixed length, so it takes no `outputLength`. */
   outputLength?: undefined;
 }
 
 /** A hash function. Calls are synchronous and need no initialisation. */
 export interface Hash<Options = NoOptions, Instance extends Hasher = Hasher> {
+  /** Hashes one message, and returns its digest. */
   (input: Input, ...options: OptionsArgument<Options>): Bytes;
+  /** The name of its export, such as `sha256`. */
   readonly name: string;
   /** The default length of a digest, in bytes. */
   readonly outputLength: number;
-  /** In bytes, as HMAC uses it. */
+  /** The length of a block in bytes, as HMAC uses it. */
   readonly blockLength: number;
+  /** Starts a hasher, for input that arrives in pieces. */
   create(...options: OptionsArgument<Options>): Instance;
   /** Resumes from the bytes of `save()`. Damaged or foreign state is `INVALID_STATE`. */
   restore(state: ArrayBufferLike | ArrayBufferView): Instance;
@@ -54,8 +59,11 @@ export interface Hash<Options = NoOptions, Instance extends Hasher = Hasher> {
 
 /** Any hash that needs no options. */
 export interface PlainHash {
+  /** Hashes one message, and returns its digest. */
   (input: Input): Bytes;
+  /** The length of a digest in bytes. */
   readonly outputLength: number;
+  /** Starts a hasher, for input that arrives in pieces. */
   create(): Hasher;
 }
 
@@ -64,6 +72,6 @@ export type Xof<Options = LengthOptions> = Hash<Options, XofHasher>;
 
 /** Options of a hash whose output can have several lengths. */
 export interface LengthOptions {
-  /** In bytes. Default: the hash's own `outputLength`. */
+  /** The length of the digest in bytes. Default: the hash's own `outputLength`. */
   outputLength?: number | undefined;
 }

@@ -31,9 +31,13 @@ import {
 
 /** The fields of a stored Argon2 hash. */
 export interface PasswordHash<Field = Bytes> extends Argon2Costs {
+  /** Which Argon2 made the hash. */
   variant: Argon2Variant;
+  /** The `v` parameter. A string without one has version 16. */
   version: Argon2Version;
+  /** The salt, of at least 8 bytes. */
   salt: Field;
+  /** The output of Argon2, of at least 4 bytes. */
   hash: Field;
   /** The `data` parameter, which is hashed in. */
   associatedData?: Field | undefined;

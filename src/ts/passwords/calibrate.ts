@@ -9,10 +9,11 @@ import { DEFAULT_LIMITS } from './limits.js';
 export interface CalibrateOptions {
   /** How long one hash should take, in milliseconds. */
   targetMs: number;
-  /** The most memory that one hash may take: at least 19,456, which is OWASP's minimum. */
+  /** The most memory that one hash may take, in KiB: at least OWASP's minimum of 19,456. */
   maxMemoryKiB: number;
-  /** Default: 4. */
+  /** The number of lanes, which the result keeps. Default: 4. */
   parallelism?: number | undefined;
+  /** Aborting it stops the measuring, and the call rejects with `signal.reason`. */
   signal?: AbortSignal | undefined;
 }
 

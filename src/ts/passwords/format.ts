@@ -12,11 +12,15 @@ export interface PasswordRecord {
   readonly scheme: string;
   /** What `compute` gives for the right password: at least 16 bytes. */
   readonly digest: Uint8Array;
-  /** What it asks of each of the `limits`, which are checked before `compute` is called. */
+  /** The row's costs, each under the name of its limit. They are checked before `compute` runs. */
   readonly costs?: { readonly [Name in keyof PasswordLimits]?: number } | undefined;
   /** The row with zeros for its digest, which the format must read too. `wrap` needs it. */
   readonly blank?: string | undefined;
-  /** Pass `options` on to the library's own calls. Leave `password` as it is. The result is wiped afterwards. */
+  /**
+   * Computes the digest of a password with the row's salt and costs. Pass `options` on to the
+   * library's own calls, and leave `password` unchanged. `call` names the public call, for error
+   * messages. The result is wiped afterwards.
+   */
   compute(password: Bytes, options: JobOptions, call: string): Uint8Array | Promise<Uint8Array>;
 }
 

@@ -4,30 +4,30 @@ import { readInteger, readOptions } from '../common/options.js';
 
 /**
  * The most that a password hash may cost, so that a damaged or planted one cannot exhaust a server.
- * `Infinity` lifts a limit. The first four are Argon2's.
+ * `Infinity` lifts a limit.
  */
 export interface PasswordLimits {
-  /** Default: 2 ** 21, which is 2 GiB. */
+  /** The limit on Argon2's `memoryKiB`. Default: 2 ** 21, which is 2 GiB. */
   maxMemoryKiB?: number | undefined;
-  /** The limit on `memoryKiB * passes`. Default: 2 ** 23. */
+  /** The limit on Argon2's `memoryKiB * passes`. Default: 2 ** 23. */
   maxWork?: number | undefined;
-  /** Default: 1,024. */
+  /** The limit on Argon2's `passes`. Default: 1,024. */
   maxPasses?: number | undefined;
-  /** Default: 256. */
+  /** The limit on Argon2's `parallelism`. Default: 256. */
   maxParallelism?: number | undefined;
-  /** Default: 16. */
+  /** The limit on bcrypt's cost. Default: 16. */
   maxBcryptCost?: number | undefined;
-  /** The limit on the iterations of all blocks together. Default: 10,000,000. */
+  /** The limit on PBKDF2's iterations, summed over its blocks of output. Default: 10,000,000. */
   maxPbkdf2Work?: number | undefined;
-  /** The limit on `128 * N * r` bytes. Default: 2 ** 20, which is 1 GiB. */
+  /** The limit on scrypt's `128 * N * r` bytes, in KiB. Default: 2 ** 20, which is 1 GiB. */
   maxScryptMemoryKiB?: number | undefined;
-  /** The limit on `128 * r * p` bytes. Default: 2 ** 14, which is 16 MiB. */
+  /** The limit on scrypt's `128 * r * p` bytes, in KiB. Default: 2 ** 14, which is 16 MiB. */
   maxScryptBlocksKiB?: number | undefined;
-  /** The limit on `N * r * p`. Default: 2 ** 24. */
+  /** The limit on scrypt's `N * r * p`. Default: 2 ** 24. */
   maxScryptWork?: number | undefined;
-  /** Default: 5,000,000. */
+  /** The limit on sha-crypt's rounds. Default: 5,000,000. */
   maxShaCryptRounds?: number | undefined;
-  /** The limit on the logarithm of its rounds. Default: 22. */
+  /** The limit on the logarithm of phpass's rounds. Default: 22. */
   maxPhpassCost?: number | undefined;
 }
 

@@ -8,7 +8,10 @@ import type { PasswordHash } from './argon2-string.js';
 export interface Pepper {
   /** 1 to 8 bytes that each row stores, to say which pepper it has. Leave it out for rows that name none. */
   id?: Input | undefined;
-  /** Use 32 random bytes. It may be `undefined` only in the types, as `process.env` is: that is a `TypeError`. */
+  /**
+   * The key: use 32 random bytes. The type allows `undefined` so that you can pass a value of
+   * `process.env`, but `createPasswords` then throws a `TypeError`.
+   */
   secret: Input | undefined;
 }
 

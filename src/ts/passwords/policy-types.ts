@@ -9,7 +9,7 @@ import type { Pepper } from './peppers.js';
 export interface PasswordPolicy {
   /** The costs of new hashes. Default: `presets.rfc9106LowMemory`. */
   costs?: OptionalCosts | undefined;
-  /** The newest first. New hashes get that one, and the others verify older rows. */
+  /** The peppers, newest first. New hashes get the first, and the others verify older rows. */
   peppers?: readonly Pepper[] | undefined;
   /** Other systems' rows to read besides Argon2, from `hashlanes/formats`. */
   formats?: PasswordFormats | undefined;
@@ -17,7 +17,7 @@ export interface PasswordPolicy {
   limits?: PasswordLimits | undefined;
   /** Holds back every `false` until this long after the call, so that time does not show who has an account. */
   minimumFailureMs?: number | undefined;
-  /** Hears of an upgrade that failed, which never fails the login. Default: `console.warn`. */
+  /** Receives the error of a failed upgrade. The login still succeeds. Default: `console.warn`. */
   onUpgradeError?: ((error: unknown) => unknown) | undefined;
 }
 

@@ -13,7 +13,9 @@ export type Channel = Readonly<Record<'port1' | 'port2', MessagePort>>;
 
 /** A Web Worker, or a `Worker` of `node:worker_threads`. */
 export interface WorkerLike {
+  /** Sends the worker a message. */
   postMessage(message: unknown): void;
+  /** Ends the worker. Leave that to the pool. */
   terminate(): unknown;
 }
 

@@ -4,6 +4,8 @@ import { workersStarted } from './manage.js';
 import { type Pool, pool } from './pool.js';
 
 /**
+ * How the pool runs its jobs. Every mode gives the same results.
+ *
  * - `'threads'`: a job's lanes run in parallel, on workers that share its memory.
  * - `'worker'`: each job runs on one worker.
  * - `'inline'`: jobs run on the calling thread, in time slices.
@@ -12,22 +14,30 @@ export type Mode = 'threads' | 'worker' | 'inline';
 
 /** How jobs run here, and how many there are. */
 export interface RuntimeInfo {
+  /** The best mode that works here. */
   mode: Mode;
   /** The most workers that may run; 0 in inline mode. */
   threads: number;
   /** Whether the SIMD128 builds are in use. */
   simd: boolean;
+  /** How many jobs are running, batches of files and streams included. */
   running: number;
+  /** How many jobs are waiting, batches of files and streams included. */
   queued: number;
   /** How long the first job in the queue has been waiting; 0 if there is none. */
   oldestWaitMs: number;
   /** The memory of the running jobs, and what workers keep from earlier ones. */
   memoryKiB: number;
-  /** Totals of the jobs that derive a key or check a password, since the program began. */
+  /**
+   * How many jobs have given a result since the program began. Like the other totals, it counts
+   * only jobs that derive a key or check a password.
+   */
   completed: number;
+  /** How many jobs have ended with an error. */
   failed: number;
+  /** How many jobs were aborted by their `signal`. */
   aborted: number;
-  /** With `QUEUE_FULL`. */
+  /** How many jobs were refused with `QUEUE_FULL`. */
   refused: number;
   /** What prevents a better mode, or a faster build. For people: its wording may change. */
   reason?: string;

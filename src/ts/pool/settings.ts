@@ -19,7 +19,10 @@ export interface PoolOptions {
   idleTimeoutMs?: number | undefined;
   /** Starts a worker that runs `hashlanes/worker`. `null` goes back to the built-in worker. */
   createWorker?: (() => WorkerLike) | null | undefined;
-  /** Hears of each job that derives a key or checks a password, as it ends. What it throws is dropped. */
+  /**
+   * Is called as each job ends that derives a key or checks a password. Errors that it throws are
+   * ignored.
+   */
   onJob?: ((report: JobReport) => void) | null | undefined;
   /** `false` forces the scalar builds. Default: `true`, which uses SIMD128 where the engine has it. */
   simd?: boolean | undefined;

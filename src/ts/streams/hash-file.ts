@@ -23,8 +23,11 @@ import type { Source } from './types.js';
 
 /** A `FileHandle` of `node:fs/promises`. */
 export interface FileHandleLike {
+  /** The file's descriptor. */
   readonly fd: number;
+  /** Node's `filehandle.stat`. */
   stat(): Promise<unknown>;
+  /** Node's `filehandle.readFile`. */
   readFile(): Promise<unknown>;
 }
 
@@ -72,6 +75,10 @@ export function hashFile<const Hashes extends HashTargets>(
   file: FileSource,
   options?: StreamOptions,
 ): Promise<Digests<Hashes>>;
+/**
+ * Hashes a whole file with one hash, on the pool's workers. A string is a path. The hash's own
+ * options, such as `key`, go in `options`.
+ */
 export function hashFile<Options>(
   hash: Hash<Options>,
   file: FileSource,

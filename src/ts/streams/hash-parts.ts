@@ -119,6 +119,10 @@ export function hashParts<const Hashes extends readonly PlainHash[]>(
   source: FileSource | StreamSource,
   options: PartsOptions,
 ): AsyncGenerator<HashedPart<Digests<Hashes>>, void>;
+/**
+ * Hashes a file or a stream in parts of one size, with one hash. A string is a path. The hash's own
+ * options, such as `key`, go in `options`.
+ */
 export function hashParts<Options>(
   hash: Hash<Options>,
   source: FileSource | StreamSource,

@@ -61,6 +61,10 @@ export function hashStream<const Hashes extends HashTargets>(
   source: StreamSource,
   options?: StreamOptions,
 ): Promise<Digests<Hashes>>;
+/**
+ * Hashes a stream, a `Response`, a `Blob` or a large buffer with one hash. A string is text to
+ * hash. The hash's own options, such as `key`, go in `options`.
+ */
 export function hashStream<Options>(
   hash: Hash<Options>,
   source: StreamSource,

@@ -31,6 +31,10 @@ export function hashTransform<const Hashes extends HashTargets>(
   hashes: Hashes,
   options?: StreamOptions,
 ): HashTransform<Digests<Hashes>>;
+/**
+ * Hashes what flows through a pipe, with one hash. The hash's own options, such as `key`, go in
+ * `options`.
+ */
 export function hashTransform<Options>(
   hash: Hash<Options>,
   ...options: OptionsArgument<NoInfer<Options> & StreamOptions>

@@ -3,10 +3,13 @@ import { spareThreads } from '../pool/api.js';
 
 /** One part of a file or stream, and its digests in the shape in which the hashes were given. */
 export interface HashedPart<Result = Bytes> {
-  /** From 0. */
+  /** The number of the part, counted from 0. */
   readonly index: number;
+  /** Where the part starts in the source, in bytes. */
   readonly offset: number;
+  /** Its length in bytes. Only the last part can be shorter than `partSize`. */
   readonly length: number;
+  /** One digest, or an array of them if an array of hashes was given. */
   readonly digests: Result;
 }
 

@@ -25,7 +25,7 @@ export interface Argon2SyncOptions extends Argon2Costs, Pick<JobOptions, 'onProg
   secret?: Input | undefined;
   /** Further data that is hashed in. */
   associatedData?: Input | undefined;
-  /** Default: 19. */
+  /** 19, the version of RFC 9106 and the default, or 16 for older data. */
   version?: Argon2Version | undefined;
 }
 
