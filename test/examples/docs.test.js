@@ -1,4 +1,5 @@
-// The code blocks of the README and the manual type-check and run, and their links lead somewhere.
+// The code blocks of the README and the manual type-check and run, their links lead somewhere, and
+// they leave out no export or error code.
 import {
   cpSync,
   existsSync,
@@ -104,4 +105,19 @@ test.each(PAGES)('the links of %s lead somewhere', (page) => {
     return !existsSync(join(root, file)) || (anchor && !anchorsOf(file).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test('the manual names every export', async () => {
+  const manual = PAGES.map(read).join('\n');
+  const names = Object.keys({
+    ...(await import('hashlanes')),
+    ...(await import('hashlanes/formats')),
+  });
+  expect(names.filter((name) => !new RegExp(`\`${name}\\b`).test(manual))).toEqual([]);
+});
+
+test('the table of errors has exactly the codes that the types declare', () => {
+  const [, union] = /type HashlanesErrorCode = (.*);/.exec(read('dist/types/esm/index.d.ts'));
+  const listed = read('docs/api.md').match(/(?<=^\| `)[A-Z_]+(?=` \|)/gm);
+  expect(listed.sort()).toEqual(union.match(/[A-Z_]+/g).sort());
 });
