@@ -27,8 +27,10 @@ async function startRuntime(name) {
   const program = runtime(name);
   return {
     version: (await capture(program, ['--version'])).trim().replace('v', ''),
-    run: async (measurement, options = {}) =>
-      JSON.parse(await capture(program, [here('child.js'), measurement, JSON.stringify(options)])),
+    async run(measurement, options = {}, flags = []) {
+      const args = [...flags, here('child.js'), measurement, JSON.stringify(options)];
+      return JSON.parse(await capture(program, args));
+    },
     close() {},
   };
 }
@@ -40,10 +42,10 @@ async function serveSite() {
   const external = [
     'node:*',
     'argon2',
-    'argon2-for-node-20',
     'bcrypt',
     '@node-rs/argon2',
     '@phi-ag/argon2/node',
+    '*/dist/node/testing.js',
     '/ours.js',
   ];
   await build({ ...bundling, entryPoints: [here('measurements/index.js')], external });

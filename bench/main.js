@@ -1,13 +1,14 @@
 // npm run bench -- [reports] [--engine <engines>] [--peer <part of a name>] [--rounds 11] [--tries 1]
-// prints the chosen reports, or all. With --write, each also replaces its section of docs/performance.md.
+// prints the chosen reports, or all. With --write, each also replaces its section of the docs.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { root } from '../scripts/run.js';
 import { ENGINES } from './engines.js';
 import { describeCommit, describeMachine, watchStolenTime } from './machine.js';
-import { writePage } from './page.js';
+import { describePeers, expectFullRun, writeSection } from './page.js';
 import { argon2Reports } from './reports/argon2.js';
+import { buildReports } from './reports/builds.js';
 import { barChart } from './reports/charts.js';
 import { derivationReports } from './reports/derivation.js';
 import { fileReports } from './reports/files.js';
@@ -22,6 +23,7 @@ const REPORTS = {
   ...derivationReports,
   ...poolReports,
   ...hashReports,
+  ...buildReports,
   ...fileReports,
   ...researchReports,
   ...surveyReports,
@@ -31,8 +33,8 @@ const REPORTS = {
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    engine: { type: 'string', default: Object.keys(ENGINES).join() },
-    peer: { type: 'string', default: '' },
+    engine: { type: 'string' },
+    peer: { type: 'string' },
     rounds: { type: 'string', default: '11' },
     tries: { type: 'string', default: '1' },
     write: { type: 'boolean' },
@@ -48,16 +50,21 @@ function choose(what, names, choices) {
   if (unknown === undefined) return names.length > 0 ? names : all;
   throw new Error(`There is no ${what} '${unknown}'. Choose from ${all.join(', ')}.`);
 }
-const engines = choose('engine', flags.engine.split(','), ENGINES);
+const engines = choose('engine', flags.engine?.split(',') ?? [], ENGINES);
 const reports = choose('report', positionals, REPORTS);
+for (const name of ['rounds', 'tries']) {
+  if (!/^[1-9]\d*$/.test(flags[name]))
+    throw new Error(`--${name} must be a whole number from 1 on, got '${flags[name]}'.`);
+}
+if (flags.write) expectFullRun(flags);
 
 /** Of the engines that the present report has used. */
 const versions = new Set();
 
 const NO_ENGINE = Symbol('--engine leaves a report none of its engines');
 
-/** Gives what `use` gives in each of these engines, or of all. Only one runs at a time. */
-async function inEach(names = engines, use) {
+/** Gives what `use` gives in each of these engines. Only one runs at a time. */
+async function inEach(names, use) {
   const results = [];
   const chosen = names.filter((name) => engines.includes(name));
   if (chosen.length === 0) throw NO_ENGINE;
@@ -79,23 +86,25 @@ async function chart(name, bars, options) {
 /** A host that takes more of the cores' time than this distorts the figures, those of threads most. */
 const MAX_STOLEN = 0.05;
 
-/** A report's text. It is measured again while the host is busy, and says so if it stays busy. */
+/** A report's text. It is measured again while the host is busy, with a warning if it stays busy. */
 async function measure(name) {
   versions.clear();
   for (let triesLeft = Number(flags.tries); ; ) {
     const stolenShare = watchStolenTime();
-    const context = { inEach, chart, peer: flags.peer, rounds: Number(flags.rounds) };
+    const context = { inEach, chart, peer: flags.peer ?? '', rounds: Number(flags.rounds) };
     const paragraphs = (await REPORTS[name](context)).filter(Boolean);
     const stolen = stolenShare();
     if (stolen > MAX_STOLEN && --triesLeft > 0) continue;
+    if (stolen > MAX_STOLEN)
+      console.error(
+        `Measure ${name} again: the host took ${Math.round(100 * stolen)}% of the cores' time.`,
+      );
     const where = [describeMachine(), ...versions].join('; ');
-    const warning =
-      stolen > MAX_STOLEN
-        ? ` The host took ${Math.round(100 * stolen)}% of the cores' time meanwhile.`
-        : '';
-    return [...paragraphs, `*Measured at ${describeCommit()} on ${where}.${warning}*`].join('\n\n');
+    return [...paragraphs, `*Measured at ${describeCommit()} on ${where}.*`].join('\n\n');
   }
 }
+
+if (flags.write) writeSection('peers', describePeers());
 
 // A report that fails keeps its old section, and does not stop the others.
 for (const name of reports) {
@@ -103,7 +112,8 @@ for (const name of reports) {
   try {
     const text = await measure(name);
     console.log(`${text}\n`);
-    if (flags.write) writePage(Object.keys(REPORTS), { [name]: text });
+    // `limits` is a check, which throws if it fails. The docs have no section for it.
+    if (flags.write && !(name in limitReports)) writeSection(name, text);
     console.error(`${name} took ${Math.round((performance.now() - start) / 1000)} s.\n`);
   } catch (error) {
     if (error === NO_ENGINE) console.error(`${name} runs in none of these engines.\n`);

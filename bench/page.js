@@ -1,35 +1,47 @@
-// docs/performance.md: the template, around a section for each report. A comment names each section,
-// so that one can be replaced while the others keep their figures.
+// Writes a report into the docs. Its section lies between two comments that have its name, and the
+// prose around the sections is edited in place.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../scripts/run.js';
 
-const PAGE = 'docs/performance.md';
-const SECTION = /<!-- (\w+) -->\n\n(.*?)\n\n<!-- \/\1 -->/gs;
+const PAGES = ['docs/performance.md', 'docs/benchmarks.md'];
+
+/** With fewer, a median is too unsteady to publish. */
+const MIN_ROUNDS = 9;
 
 const read = (file) => readFileSync(join(root, file), 'utf8');
+const sectionPattern = (name) => new RegExp(`<!-- ${name} -->\n.*?<!-- /${name} -->`, 'gs');
 
-function listPeers() {
-  return Object.entries(JSON.parse(read('bench/package.json')).devDependencies)
-    .filter(([name]) => /argon2|bcrypt|hash-wasm|noble|sodium/.test(name))
-    .map(([name, version]) => `${name} ${version.replace(/.*@/, '')}`)
-    .join(', ');
+/** Throws if these flags would measure less than the docs say. */
+export function expectFullRun({ engine, peer, rounds }) {
+  const narrowing = [
+    engine !== undefined && '--engine',
+    peer !== undefined && '--peer',
+    Number(rounds) < MIN_ROUNDS && `fewer than ${MIN_ROUNDS} rounds`,
+  ].filter(Boolean);
+  if (narrowing.length > 0)
+    throw new Error(
+      `--write replaces whole sections, so it cannot go with ${narrowing.join(' or ')}.`,
+    );
 }
 
-/** Writes the page with these sections' texts replaced. `order` has the names of all reports. */
-export function writePage(order, changed) {
-  const kept = [...read(PAGE).matchAll(SECTION)].map(([, name, text]) => [name, text]);
-  const texts = { ...Object.fromEntries(kept), ...changed };
-  const fields = {
-    reports: order.map((name) => `\`${name}\``).join(', '),
-    peers: listPeers(),
-    sections: order
-      .filter((name) => texts[name])
-      .map((name) => `<!-- ${name} -->\n\n${texts[name]}\n\n<!-- /${name} -->`)
-      .join('\n\n'),
-  };
-  writeFileSync(
-    join(root, PAGE),
-    read('bench/performance.template.md').replace(/\{(\w+)\}/g, (_, field) => fields[field]),
+export function replaceSection(page, name, text) {
+  const count = page.match(sectionPattern(name))?.length ?? 0;
+  if (count !== 1) throw new Error(`The docs must have one section '${name}', and have ${count}.`);
+  return page.replace(
+    sectionPattern(name),
+    () => `<!-- ${name} -->\n\n${text}\n\n<!-- /${name} -->`,
   );
+}
+
+export function writeSection(name, text) {
+  const file = PAGES.find((page) => sectionPattern(name).test(read(page))) ?? PAGES[0];
+  writeFileSync(join(root, file), replaceSection(read(file), name, text));
+}
+
+export function describePeers() {
+  const peers = Object.entries(JSON.parse(read('bench/package.json')).devDependencies)
+    .filter(([name]) => /argon2|bcrypt|hash-wasm|noble|sodium/.test(name))
+    .map(([name, version]) => `${name} ${version}`);
+  return `The peers are ${peers.join(', ')}, and Node's own \`node:crypto\`.`;
 }

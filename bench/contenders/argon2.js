@@ -29,25 +29,16 @@ const referenceNames = ({ memoryKiB, passes, parallelism }) => ({
   parallelism,
 });
 
-/** A page gets what a bundler leaves of the library when only these calls are used. */
-export const OUR_CALLS = 'argon2id, configure, warmUp';
-export const importOurs = () => (inNode ? import('hashlanes') : import('/ours.js'));
-
-let usesSimd = true;
-
-async function ours(costs, simd) {
-  const { argon2id, configure } = await importOurs();
-  return () => {
-    if (simd !== usesSimd) configure({ simd });
-    usesSimd = simd;
-    return argon2id(password, salt, costs);
-  };
-}
+/** For a first call, a page gets what a bundler leaves of the library when only these calls are used. */
+export const OUR_CALLS = 'argon2id, warmUp';
+export const importAsShipped = () => (inNode ? import('hashlanes') : import('/ours.js'));
 
 /** Each takes a case and resolves to the call to time, or to nothing if it cannot run the case. */
 export const contenders = {
-  hashlanes: (costs) => ours(costs, true),
-  'hashlanes, scalar': (costs) => ours(costs, false),
+  async hashlanes(costs, importOurs = () => import('hashlanes')) {
+    const { argon2id } = await importOurs();
+    return () => argon2id(password, salt, costs);
+  },
 
   async '@phi-ag/argon2'(costs) {
     const argon2 = inNode
@@ -78,22 +69,17 @@ export const contenders = {
   },
 
   async 'argon2 (native)'(costs) {
-    if (!inNode) return undefined;
-    // Release 0.45 crashes Node 20.
-    const { hash } = await import(process.versions.napi < 10 ? 'argon2-for-node-20' : 'argon2');
+    const { hash } = await import('argon2');
     return () => hash(password, { ...referenceNames(costs), salt: Buffer.from(salt), raw: true });
   },
 
   async 'node:crypto (native)'({ memoryKiB: memory, passes, parallelism }) {
-    if (!inNode) return undefined;
-    const [{ argon2 }, { promisify }] = [await import('node:crypto'), await import('node:util')];
-    if (!argon2) return undefined;
+    const argon2 = (await import('node:util')).promisify((await import('node:crypto')).argon2);
     const options = { message: password, nonce: salt, memory, passes, parallelism, tagLength: 32 };
-    return () => promisify(argon2)('argon2id', options);
+    return () => argon2('argon2id', options);
   },
 
   async '@node-rs/argon2 (native)'(costs) {
-    if (!inNode) return undefined;
     const { hashRaw } = await import('@node-rs/argon2');
     return () => hashRaw(password, { ...referenceNames(costs), salt, outputLen: 32 });
   },

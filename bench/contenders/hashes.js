@@ -1,12 +1,16 @@
 // Each hash through each library's public call. hash-wasm gets its best case: a hasher kept open.
+import { settle } from './testing.js';
 
 /** By the name of its export. The MACs get a key, and TupleHash a tuple of one. */
-export const ours = (name) => async () => {
-  const hash = (await import('hashlanes'))[name] ?? (await import('hashlanes/research'))[name];
-  const key = new Uint8Array(32);
-  if (name.startsWith('tuple')) return (message) => hash([message]);
-  return name.includes('mac') ? (message) => hash(message, { key }) : hash;
-};
+export const ours =
+  (name) =>
+  async ({ isLong } = {}) => {
+    const hash = (await import('hashlanes'))[name] ?? (await import('hashlanes/research'))[name];
+    if (isLong) await settle(hash);
+    const key = new Uint8Array(32);
+    if (name.startsWith('tuple')) return (message) => hash([message]);
+    return name.includes('mac') ? (message) => hash(message, { key }) : hash;
+  };
 
 const hashWasm =
   (create, ...args) =>
@@ -80,10 +84,10 @@ export const contenders = {
   'BLAKE-512: @noble/hashes': async () => (await import('@noble/hashes/blake1.js')).blake512,
 };
 
-const besideHashWasm = (name) => [name, `${name}: hash-wasm`];
-const withTarget = ([name, , least]) => [...besideHashWasm(name), least];
+const besideHashWasm = (name, least) => [name, `${name}: hash-wasm`, least];
+const withTarget = ([name, , least]) => besideHashWasm(name, least);
 
-/** Pairs of one of our functions and the contender to compare it with. */
+/** Each row has one of our functions, the contender to compare it with, and perhaps a target. */
 export const LONG_MESSAGES = [
   ['KT128', 'KT128: @noble/hashes'],
   ['KT128', 'SHAKE128: node:crypto'],
@@ -92,12 +96,12 @@ export const LONG_MESSAGES = [
   ['BLAKE-256', 'BLAKE-256: @noble/hashes'],
   ['BLAKE-512', 'BLAKE-512: @noble/hashes'],
   // These have no serious peer in JavaScript, so hash-wasm's BLAKE2b is the yardstick.
+  ['Skein-512', 'BLAKE2b: hash-wasm', 0.9],
   ...[
+    'Skein-256',
+    'Skein-1024',
     'LSH-256',
     'LSH-512',
-    'Skein-256',
-    'Skein-512',
-    'Skein-1024',
     'Grøstl-256',
     'Grøstl-512',
     'RFSB-509',
@@ -106,10 +110,14 @@ export const LONG_MESSAGES = [
   ].map((name) => [name, 'BLAKE2b: hash-wasm']),
 ];
 
-export const SHORT_MESSAGES = ['SHA3-256', 'Keccak-256', 'BLAKE2b', 'BLAKE2s', 'SHA-256'].map(
-  besideHashWasm,
-);
+export const SHORT_MESSAGES = [
+  besideHashWasm('BLAKE2b', 1.6),
+  besideHashWasm('SHA3-256', 1.4),
+  ...['Keccak-256', 'BLAKE2s', 'SHA-256'].map((name) => besideHashWasm(name)),
+];
 
-/** These pairs also have a target. */
-export const EVERYDAY_HASHES = HASHES.map(withTarget);
+const isCommon = ([name]) => /^(BLAKE3|BLAKE2b|SHA-256|SHA-512|SHA-1|SHA3-256|MD5)$/.test(name);
+
+export const COMMON_HASHES = HASHES.filter(isCommon).map(withTarget);
+export const EVERYDAY_HASHES = HASHES.filter((row) => !isCommon(row)).map(withTarget);
 export const EVERYDAY_CHECKSUMS = CHECKSUMS.map(withTarget);

@@ -1,21 +1,26 @@
 import * as argon2 from '../contenders/argon2.js';
+import { settle } from '../contenders/testing.js';
 import { addedMiB, loadAll, repeated, takeTurns, toHex, watchStalls } from './support.js';
 
 export const runtimeInfo = async () => (await import('hashlanes')).runtimeInfo();
 
 export async function warm({ caseName, names, rounds }) {
+  await settle('argon2');
   return takeTurns(await loadAll(argon2.contenders, names, argon2.cases[caseName]), rounds, 0);
 }
 
-/** The time from before the import to the first result, and in Node the memory that this added. */
+/** The time from before the import to the first result. */
 export async function first({ caseName, name }) {
-  const residentBefore = globalThis.process?.memoryUsage.rss();
   const start = performance.now();
-  const call = await argon2.contenders[name](argon2.cases[caseName]);
-  if (!call) return null;
+  const call = await argon2.contenders[name](argon2.cases[caseName], argon2.importAsShipped);
   const output = await call();
-  const ms = performance.now() - start;
-  return { output: toHex(output), ms, addedMiB: addedMiB(residentBefore) };
+  return { ms: performance.now() - start, output: toHex(output) };
+}
+
+/** The time of the call that follows `warmUp`. */
+export async function afterWarmUp({ caseName }) {
+  await (await argon2.importAsShipped()).warmUp(argon2.cases[caseName]);
+  return first({ caseName, name: 'hashlanes' });
 }
 
 /** Aborts jobs in mid-run: the longest wait for the rejection, and the longest stall of a timer. */
@@ -42,22 +47,9 @@ export async function responsiveness({ threads, rounds }) {
   return { ...worst, mode: (await runtimeInfo()).mode };
 }
 
-/** On a fresh page or process: the call that follows `warmUp`, and the median of those after it. */
-export async function afterWarmUp({ caseName }) {
-  const costs = argon2.cases[caseName];
-  await (await argon2.importOurs()).warmUp(costs);
-  const call = await argon2.contenders.hashlanes(costs);
-  const times = [];
-  for (let i = 0; i < 6; i++) {
-    const start = performance.now();
-    await call();
-    times.push(performance.now() - start);
-  }
-  return times;
-}
-
 /** Batches of hashes, all asked for at once. */
 export async function saturated({ caseName, names, count, rounds }) {
+  await settle('argon2');
   const calls = await loadAll(argon2.contenders, names, argon2.cases[caseName]);
   for (const [name, call] of Object.entries(calls)) {
     calls[name] = async () => (await Promise.all(Array.from({ length: count }, call)))[0];

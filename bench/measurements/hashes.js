@@ -1,12 +1,12 @@
 import * as hashes from '../contenders/hashes.js';
-import { addedMiB, loadAll, noise, repeated, takeTurns, watchStalls } from './support.js';
+import { loadAll, noise, repeated, takeTurns } from './support.js';
 
 export async function throughput({ names, length, repeats, rounds, turnMs = 10 }) {
   const message = noise(length);
   const loaders = Object.fromEntries(
     names.map((name) => [name, hashes.contenders[name] ?? hashes.ours(name)]),
   );
-  const calls = await loadAll(loaders, names);
+  const calls = await loadAll(loaders, names, { isLong: length >= 2 ** 20 });
   for (const [name, hash] of Object.entries(calls)) {
     calls[name] = repeated(repeats, () => hash(message));
   }
@@ -40,22 +40,6 @@ export async function streamInMemory({ length, rounds }) {
     rounds,
     0,
   );
-}
-
-/** Node only: the memory that hashing a file adds, and the longest that the event loop stood still. */
-export async function streamFile({ path, hashName }) {
-  const residentBefore = process.memoryUsage.rss();
-  const { createReadStream } = await import('node:fs');
-  const hashlanes = await import('hashlanes');
-  const [start, stopWatching] = [performance.now(), watchStalls()];
-  const file = createReadStream(path);
-  if (hashlanes[hashName]) await hashlanes.hashStream(hashlanes[hashName], file);
-  else await file.forEach(() => {});
-  return {
-    ms: performance.now() - start,
-    stallMs: stopWatching(),
-    addedMiB: addedMiB(residentBefore),
-  };
 }
 
 /** RFSB's operations, each beside what it stands in for. */

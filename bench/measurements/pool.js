@@ -3,8 +3,6 @@ import * as argon2 from '../contenders/argon2.js';
 import * as derivation from '../contenders/derivation.js';
 import { addedMiB, noise, takeTurns } from './support.js';
 
-const TINY = { memoryKiB: 8, passes: 1, parallelism: 1 };
-
 /** Resolves once the job has been aborted, and rejects if it fails in any other way. */
 const untilAborted = (job, signal) =>
   job.catch((error) => {
@@ -50,30 +48,6 @@ export async function besideStreams({ caseName, threads, streams, rounds }) {
   controller.abort();
   await Promise.all(running);
   return { alone, beside, addedMiB: addedMiB(residentBefore) };
-}
-
-/** Calls that are refused, one after the other, while `queued` jobs wait behind an endless one. */
-export async function refusal({ queued, repeats, rounds }) {
-  const { argon2id, configure, warmUp } = await import('hashlanes');
-  configure({ threads: 1, maxQueue: queued });
-  await warmUp(TINY);
-  const controller = new AbortController();
-  const { signal } = controller;
-  const submit = (options) => argon2id('password', 'saltsalt', { ...TINY, ...options });
-  const admitted = Array.from({ length: 1 + queued }, () =>
-    untilAborted(submit({ passes: 2 ** 24, signal }), signal),
-  );
-  async function refused() {
-    for (let i = 0; i < repeats; i++) {
-      const { code } = await submit().catch((error) => error);
-      if (code !== 'QUEUE_FULL') throw new Error('A job was not refused.');
-    }
-    return [];
-  }
-  const results = await takeTurns({ refused }, rounds, 0, 5);
-  controller.abort();
-  await Promise.all(admitted);
-  return results.refused;
 }
 
 /** From now on, notes when each derivation on this thread starts, and when it gives its key. */

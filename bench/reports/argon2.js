@@ -1,10 +1,11 @@
-// Each report measures, and gives its section of docs/performance.md as paragraphs.
+// Each report measures, and gives its section of the docs as paragraphs.
 import { startLoginServer } from '../../test/support/examples.js';
 import { cases, contenders } from '../contenders/argon2.js';
 import { withBusyCores } from '../machine.js';
 import {
   againstTarget,
   expectSameOutput,
+  fewer,
   median,
   ratioOf,
   rounded,
@@ -13,112 +14,121 @@ import {
   times,
 } from './figures.js';
 
+export const ONE_LANE_CASE = '64 MiB, t=3, p=1';
 export const DEFAULT_CASE = '64 MiB, t=3, p=4';
 export const OWASP_CASE = '19 MiB, t=2, p=1';
+
+export const NODE_RS = '@node-rs/argon2 (native)';
 const PHI = '@phi-ag/argon2';
 const NATIVE = Object.keys(contenders).filter((name) => name.includes('native'));
+/** These take longer than both other WebAssembly peers, so only the chart's case times them. */
+const SLOW = ['argon2id', 'hash-wasm'];
 
-const namesFor = (peer) =>
-  Object.keys(contenders).filter((name) => name === 'hashlanes' || name.includes(peer));
+const WITH_TARGETS = ['Node 24', 'Chromium'];
+const MAIN_ENGINES = [...WITH_TARGETS, 'Firefox', 'WebKit', 'Bun'];
 
-/** A column for each measurement: the median in ms, and for a peer its ratio. */
-function timesTable(corner, columns) {
-  for (const [title, results] of Object.entries(columns))
-    expectSameOutput(Object.values(results), title);
-  function cell(results, name) {
-    if (!results[name]) return '';
-    const ms = rounded(median(results[name].times));
-    return name === 'hashlanes'
-      ? ms
-      : `${ms} (${times(ratioOf(results.hashlanes, results[name]))})`;
+/** The least ratios that we aim for: beside @phi-ag/argon2, and for logins beside the `argon2` addon. */
+const TARGETS = {
+  warm: { [ONE_LANE_CASE]: 1.5 },
+  first: { [ONE_LANE_CASE]: 1.3, [DEFAULT_CASE]: 1.7 },
+  contended: { WebKit: 1 },
+  logins: { 'argon2 (native)': 1.4 },
+};
+
+const msOf = (result) => `${rounded(median(result.times))} ms`;
+
+/** Our time, and our ratio to the fastest WebAssembly peer. That is named unless it is the usual one. */
+function besideFastest({ hashlanes, ...peers }, least) {
+  const [fastest] = Object.keys(peers)
+    .filter((name) => !NATIVE.includes(name))
+    .map((name) => ({ name, ratio: ratioOf(hashlanes, peers[name]) }))
+    .sort((a, b) => a.ratio - b.ratio);
+  if (!fastest) return msOf(hashlanes);
+  const named = fastest.name === PHI ? '' : ` (${fastest.name})`;
+  return `${msOf(hashlanes)}, ${againstTarget(fastest.ratio, least)}${named}`;
+}
+
+/** Ours and @phi-ag/argon2, each in a fresh process or page. They swap places in every round. */
+async function timeFirstCalls(run, caseName, rounds) {
+  const results = { hashlanes: { times: [] }, [PHI]: { times: [] } };
+  const [names, calls] = [Object.keys(results), []];
+  for (let round = 0; round < rounds; round++) {
+    for (const name of names.reverse()) {
+      calls.push(await run('first', { caseName, name }));
+      results[name].times.push(calls.at(-1).ms);
+    }
   }
-  const rows = Object.keys(contenders).map((name) => [
-    name,
-    ...Object.values(columns).map((results) => cell(results, name)),
-  ]);
-  return table(
-    [corner, ...Object.keys(columns)],
-    rows.filter(([, ...cells]) => cells.some(Boolean)),
-  );
+  expectSameOutput(calls, caseName);
+  return results;
 }
 
 export const argon2Reports = {
   async warm({ inEach, rounds, peer, chart }) {
-    const bars = [];
-    const tables = await inEach(undefined, async (run, engine) => {
-      const columns = {};
-      for (const caseName of Object.keys(cases))
-        columns[caseName] = await run('warm', { caseName, names: namesFor(peer), rounds });
-      for (const [name, result] of Object.entries(columns[DEFAULT_CASE])) {
-        if (engine !== 'Node 20') bars.push({ panel: engine, name, value: median(result.times) });
+    const [bars, nativeRows] = [[], []];
+    const rows = await inEach(MAIN_ENGINES, async (run, engine) => {
+      const byCase = {};
+      for (const caseName of Object.keys(cases)) {
+        const names = Object.keys(contenders)
+          .filter((name) => name === 'hashlanes' || name.includes(peer))
+          .filter((name) => engine === 'Node 24' || !NATIVE.includes(name))
+          .filter((name) => caseName === DEFAULT_CASE || !SLOW.includes(name));
+        byCase[caseName] = await run('warm', { caseName, names, rounds });
+        expectSameOutput(Object.values(byCase[caseName]), `${caseName} in ${engine}`);
       }
-      return timesTable(`${engine}, ms`, columns);
+      for (const [name, result] of Object.entries(byCase[DEFAULT_CASE])) {
+        if (engine !== 'Bun') bars.push({ panel: engine, name, value: median(result.times) });
+        if (!NATIVE.includes(name)) continue;
+        const ratios = Object.values(byCase).map((all) => times(ratioOf(all.hashlanes, all[name])));
+        nativeRows.push([`${engine}, beside ${name}`, ...ratios]);
+      }
+      const targets = WITH_TARGETS.includes(engine) ? TARGETS.warm : {};
+      return [
+        engine,
+        ...Object.keys(cases).map((name) => besideFastest(byCase[name], targets[name])),
+      ];
     });
     return [
-      '## Argon2id, warm',
+      '## Argon2id',
       await chart('argon2', bars, {
         title: `Argon2id, ${DEFAULT_CASE}, on two cores: shorter is faster`,
         unit: 'ms',
         order: 'ascending',
       }),
-      'The scalar row is our own build without SIMD. libsodium has no lanes, and the other WebAssembly peers compute them in turn.',
-      ...tables,
+      `These are warm calls, beside the fastest WebAssembly peer, which is ${PHI} unless another is named. Those peers compute the lanes (p) one after the other. In Node 24 and Chromium, the target for ${ONE_LANE_CASE} is ${target(TARGETS.warm[ONE_LANE_CASE])}.`,
+      table(['engine', ...Object.keys(cases)], [...rows, ...nativeRows]),
     ];
   },
 
-  async first({ inEach, rounds, peer }) {
-    const [columns, warmed] = [{}, []];
-    await inEach(['Node 24', 'Chromium', 'Firefox', 'Bun'], async (run, engine) => {
-      const results = {};
-      const pairs = [];
-      for (let round = 0; round < rounds; round++) {
-        for (const name of namesFor(peer).filter((name) => !/scalar|sodium/.test(name))) {
-          const result =
-            (round === 0 || results[name]) &&
-            (await run('first', { caseName: DEFAULT_CASE, name }));
-          if (!result) continue;
-          results[name] ??= { output: result.output, times: [], addedMiB: [] };
-          results[name].times.push(result.ms);
-          results[name].addedMiB.push(result.addedMiB);
-        }
-        const [next, ...later] = await run('afterWarmUp', { caseName: DEFAULT_CASE });
-        pairs.push([next, median(later)]);
+  async first({ inEach, rounds }) {
+    const caseNames = Object.keys(TARGETS.first);
+    const rows = await inEach(MAIN_ENGINES, async (run, engine) => {
+      const hasTargets = WITH_TARGETS.includes(engine);
+      const row = [engine];
+      for (const caseName of caseNames) {
+        const results = await timeFirstCalls(run, caseName, hasTargets ? rounds : fewer(rounds));
+        row.push(besideFastest(results, hasTargets ? TARGETS.first[caseName] : undefined));
       }
-      columns[engine] = results;
-      const addedMiB = Math.max(...results.hashlanes.addedMiB);
-      warmed.push([
-        engine,
-        ...[0, 1].map((i) => rounded(median(pairs.map((pair) => pair[i])))),
-        times(median(pairs.map(([next, later]) => next / later))),
-        addedMiB ? rounded(addedMiB) : '',
-      ]);
+      const warmed = { times: [] };
+      for (let round = 0; round < fewer(rounds); round++)
+        warmed.times.push((await run('afterWarmUp', { caseName: DEFAULT_CASE })).ms);
+      return [...row, msOf(warmed)];
     });
     return [
-      '## Argon2id, the first call',
-      `At ${DEFAULT_CASE}, in a fresh process or page, timed from before the import. Ours includes starting two workers.`,
-      timesTable('ms', columns),
-      table(
-        [
-          'hashlanes in',
-          'call after `warmUp()`, ms',
-          'later calls, ms',
-          'ratio',
-          'most MiB that a first call adds',
-        ],
-        warmed,
-      ),
+      '## The first call',
+      `A login page makes one call, which also loads the library and starts its workers. This is that call, timed from before the import, beside ${PHI}. In Node 24 and Chromium, the targets are ${Object.values(TARGETS.first).map(target).join(' and ')}. [\`warmUp()\`](pool.md#starting-and-stopping) does the preparation ahead of time.`,
+      table(['engine', ...caseNames, 'p=4, after `warmUp()`'], rows),
     ];
   },
 
   async contended({ inEach, rounds }) {
     const names = ['hashlanes', PHI];
-    const rows = await inEach(['WebKit', 'Node 24', 'Chromium'], async (run, engine) => {
+    const rows = await inEach(['WebKit', ...WITH_TARGETS], async (run, engine) => {
       const { threads } = await run('runtimeInfo');
       const both = Object.values(
         await withBusyCores(() => run('warm', { caseName: DEFAULT_CASE, names, rounds })),
       );
       expectSameOutput(both, engine);
-      const least = engine === 'WebKit' ? 1 : undefined;
+      const least = TARGETS.contended[engine];
       return [
         engine,
         threads,
@@ -135,45 +145,45 @@ export const argon2Reports = {
   },
 
   async logins({ inEach, rounds }) {
-    const [names, count] = [['hashlanes', ...NATIVE], 40];
-    const sections = await inEach(['Node 24'], async (run) => {
+    const [names, count, burst] = [['hashlanes', ...NATIVE], 24, 200];
+    const [rows] = await inEach(['Node 24'], async (run) => {
       const results = await run('saturated', { caseName: OWASP_CASE, names, count, rounds });
       expectSameOutput(Object.values(results), 'logins');
       const rows = [];
       for (const name of names) {
-        const rate = rounded((1000 * count) / median(results[name].times));
-        const ratio =
-          name === 'hashlanes' ? '' : ` (${times(ratioOf(results.hashlanes, results[name]))})`;
-        for (const size of name === 'hashlanes' ? [200, 2000] : [200]) {
-          const { stallMs, readMs, peakMiB } = await run('burst', {
-            name,
-            caseName: OWASP_CASE,
-            count: size,
-          });
-          rows.push([
-            name,
-            size === 200 ? rate + ratio : '',
-            size,
-            ...[stallMs, readMs, peakMiB].map(rounded),
-          ]);
-        }
+        const least = TARGETS.logins[name];
+        const { stallMs, readMs, peakMiB } = await run('burst', {
+          name,
+          caseName: OWASP_CASE,
+          count: burst,
+        });
+        rows.push([
+          name,
+          rounded((1000 * count) / median(results[name].times)),
+          name === 'hashlanes'
+            ? ''
+            : againstTarget(ratioOf(results.hashlanes, results[name]), least),
+          target(least),
+          ...[stallMs, readMs, peakMiB].map(rounded),
+        ]);
       }
-      return table(
+      return rows;
+    });
+    return [
+      '## Logins',
+      `The rate is of ${count} calls at once in Node 24, at OWASP's costs (${OWASP_CASE}). The last three columns show what one burst of ${burst} calls does to the rest of a fresh process. The appendix has [a whole server](benchmarks.md#the-login-server).`,
+      table(
         [
           'library',
           'logins a second',
-          'burst',
+          'ratio',
+          'target',
           'longest stall, ms',
           'slowest file read, ms',
           'peak RSS, MiB',
         ],
         rows,
-      );
-    });
-    return [
-      '## Logins',
-      `Node 24, at OWASP's costs (${OWASP_CASE}). The rate is of ${count} calls at once. A burst is that many calls at once in a fresh process, which meanwhile runs a timer and reads a small file. Ours are calls of \`verifyPassword\`.`,
-      ...sections,
+      ),
     ];
   },
 
@@ -195,7 +205,8 @@ export const argon2Reports = {
       const rate = (1000 * count) / (performance.now() - start);
       const slow = latencies.toSorted((a, b) => a - b)[0.99 * count - 1];
       return [
-        `examples/login-server in two processes, with ${count} logins from ${clients} clients on loopback, which share its cores: ${rounded(rate)} logins a second. The median took ${rounded(median(latencies))} ms, and the 99th percentile ${rounded(slow)} ms.`,
+        '## The login server',
+        `examples/login-server ran in two processes, and took ${count} logins from ${clients} clients on loopback, which shared its cores. It answered ${rounded(rate)} logins a second. The median took ${rounded(median(latencies))} ms, and the 99th percentile ${rounded(slow)} ms.`,
       ];
     } finally {
       await close();
@@ -204,7 +215,7 @@ export const argon2Reports = {
 
   async overhead({ inEach, rounds }) {
     const repeats = 200;
-    const rows = await inEach(undefined, async (run, engine) => {
+    const rows = await inEach([...MAIN_ENGINES, 'Node 20'], async (run, engine) => {
       const { pool, sync } = await run('overhead', { repeats, rounds: 3 * rounds });
       expectSameOutput([pool, sync], 'the least job');
       const added = median(pool.times.map((ms, round) => ms - sync.times[round]));
@@ -215,7 +226,7 @@ export const argon2Reports = {
     });
     return [
       '## What the pool adds',
-      'Argon2id with 8 KiB and one pass, one call after the other.',
+      'Argon2id runs with 8 KiB and one pass, one call after the other.',
       table(['ms a call', '`argon2id`', '`argon2idSync`', 'added'], rows),
     ];
   },
@@ -230,7 +241,7 @@ export const argon2Reports = {
     });
     return [
       '## Responsiveness',
-      'The worst of all rounds, during jobs of 64 MiB with 4 lanes.',
+      'Each figure is the worst of all rounds, during jobs of 64 MiB with 4 lanes.',
       table(['engine', 'mode', 'abort to rejection, ms', 'wait for a zero timer, ms'], rows),
     ];
   },
@@ -261,7 +272,7 @@ export const argon2Reports = {
     });
     return [
       '## Argon2 at 1 GiB',
-      'Node 24, medians of 3 rounds. The rate is memory times passes; each block that is written also reads one or two others.',
+      'The rate is memory times passes, and each block that is written also reads one or two others.',
       ...sections.flat(),
     ];
   },

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { blake3 } from 'hash-wasm';
@@ -43,28 +43,6 @@ async function inNewFolder(use) {
 }
 
 export const fileReports = {
-  async sparse({ inEach }) {
-    const rows = [];
-    await inNewFolder((folder) => {
-      const path = join(folder, 'sparse');
-      writeFileSync(path, '');
-      return inEach(['Node 24'], async (run) => {
-        for (const mebibytes of [500, 5120]) {
-          truncateSync(path, mebibytes * MIB);
-          for (const hashName of ['kt128', 'blake2b', 'none: reading alone']) {
-            const { ms, stallMs, addedMiB } = await run('streamFile', { path, hashName });
-            const speed = megabytesPerSecond(mebibytes * MIB, ms);
-            rows.push([hashName, ...[mebibytes, speed, addedMiB, stallMs].map(rounded)]);
-          }
-        }
-      });
-    });
-    return [
-      'A sparse file through `createReadStream` in Node 24, once each. Reading alone shows the stalls that the machine causes by itself.',
-      table(['hash', 'file, MiB', 'MB/s', 'memory added, MiB', 'longest stall, ms'], rows),
-    ];
-  },
-
   async files({ inEach, rounds }) {
     const length = 256 * MIB;
     const rows = await inNewFolder(async (folder) => {
@@ -93,7 +71,7 @@ export const fileReports = {
     });
     return [
       '## Files',
-      `A cached file of ${length / MIB} MiB of random bytes. Peers read it with \`for await\`, from \`createReadStream\` or from the \`File\`'s \`stream()\`. Parts have ${PART_SIZE / MIB} MiB.`,
+      `The file has ${length / MIB} MiB of random bytes, and is in the system's cache. Peers read it with \`for await\`, from \`createReadStream\` or from the \`File\`'s \`stream()\`. Parts have ${PART_SIZE / MIB} MiB.`,
       table(['engine', 'ours', 'peer', 'ours, MB/s', 'peer, MB/s', 'ratio', 'target'], rows.flat()),
     ];
   },
@@ -120,7 +98,7 @@ export const fileReports = {
     });
     return [
       '## Small files',
-      `SHA-256 of ${rounded(count)} cached files of ${rounded(length)} bytes in Node 24, beside \`node:crypto\` from \`createReadStream\`.`,
+      `This is SHA-256 of ${rounded(count)} cached files of ${rounded(length)} bytes in Node 24, beside \`node:crypto\` from \`createReadStream\`.`,
       table(['files at a time', '`hashFile`, ms', '`node:crypto`, ms', 'ratio', 'target'], rows),
     ];
   },

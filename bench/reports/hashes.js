@@ -1,4 +1,5 @@
 import {
+  COMMON_HASHES,
   EVERYDAY_CHECKSUMS,
   EVERYDAY_HASHES,
   LONG_MESSAGES,
@@ -21,8 +22,8 @@ const BOTH = ['Node 24', 'Chromium'];
 /** A row for each pair, and for each engine our figure and the ratio. */
 async function compare(inEach, pairs, { unit, show, ...measurement }) {
   const names = [...new Set(pairs.flatMap(([name, peer]) => [`${name}: hashlanes`, peer]))];
-  const hasTargets = pairs.some(([, , least]) => least);
-  const header = ['ours', hasTargets ? 'target' : 'peer'];
+  const namesPeer = pairs.some(([name, peer]) => peer !== `${name}: hash-wasm`);
+  const header = ['ours', ...(namesPeer ? ['peer'] : []), 'target'];
   const columns = await inEach(BOTH, async (run, engine) => {
     const results = await run('throughput', { names, ...measurement });
     header.push(`${engine}, ${unit}`, 'ratio');
@@ -37,7 +38,8 @@ async function compare(inEach, pairs, { unit, show, ...measurement }) {
     header,
     pairs.map(([name, peer, least], i) => [
       name,
-      hasTargets ? target(least) : peer,
+      ...(namesPeer ? [peer] : []),
+      target(least),
       ...columns.flatMap((column) => column[i]),
     ]),
   );
@@ -53,9 +55,15 @@ const ofOneMebibyte = (repeats, rounds) => ({
 
 // A turn is short here, so there is time for several times the rounds.
 export const hashReports = {
+  common: async ({ inEach, rounds }) => [
+    '## The main hashes',
+    'Each hashes 1 MiB on one thread, beside the same function in hash-wasm.',
+    await compare(inEach, COMMON_HASHES, ofOneMebibyte(1, 2 * rounds + 1)),
+  ],
+
   everyday: async ({ inEach, rounds }) => [
-    '## Hashes and checksums beside hash-wasm',
-    "One thread, 1 MiB, with hash-wasm's hasher kept open.",
+    '## More hashes, and checksums',
+    'As with [the main hashes](performance.md#the-main-hashes), each takes 1 MiB on one thread, beside hash-wasm.',
     await compare(inEach, EVERYDAY_HASHES, ofOneMebibyte(1, 2 * rounds + 1)),
     // One call of a checksum is too short for a page's clock.
     await compare(inEach, EVERYDAY_CHECKSUMS, ofOneMebibyte(8, 2 * rounds + 1)),
@@ -67,7 +75,7 @@ export const hashReports = {
       [input, 'hash-wasm', 3.5],
       [input, 'our own `sha256`'],
     ]);
-    const header = ['input', 'a call for each of', 'target'];
+    const header = ['input', 'a loop that calls', 'target'];
     const columns = await inEach(BOTH, async (run, engine) => {
       const results = await run('many', { count, length, rounds: 3 * rounds });
       expectSameOutput(Object.values(results), 'many messages');
@@ -79,7 +87,7 @@ export const hashReports = {
     });
     return [
       '## Many messages',
-      `\`hashMany(sha256)\` on ${rounded(count)} messages of ${length} bytes. The calls for each also put their digests back to back.`,
+      `\`hashMany(sha256)\` takes ${rounded(count)} messages of ${length} bytes. It is compared with a loop that makes a call for each, and also puts the digests back to back.`,
       table(
         header,
         pairs.map(([input, peer, least], i) => [
@@ -93,13 +101,14 @@ export const hashReports = {
   },
 
   long: async ({ inEach, rounds }) => [
-    '## Hashes beside their peers',
-    "One thread, 1 MiB. Where a function has no serious peer, hash-wasm's BLAKE2b is the yardstick. Grøstl's figures are those of its relaxed-SIMD build; Node 20 runs the slower strict one.",
-    await compare(inEach, LONG_MESSAGES, ofOneMebibyte(1, 5 * rounds)),
+    '## Hashes that hash-wasm lacks',
+    "Each hashes 1 MiB on one thread. Where a function has no serious peer, hash-wasm's BLAKE2b is the yardstick.",
+    await compare(inEach, LONG_MESSAGES, ofOneMebibyte(1, 2 * rounds + 1)),
   ],
 
   short: async ({ inEach, rounds }) => [
-    "Messages of 64 bytes, with hash-wasm's hasher kept open:",
+    '## Short messages',
+    'Each call hashes 64 bytes, beside the same function in hash-wasm. All take turns in one process.',
     await compare(inEach, SHORT_MESSAGES, {
       length: 64,
       repeats: 1000,
@@ -121,7 +130,7 @@ export const hashReports = {
     });
     return [
       '## Streams',
-      'KT128 of 1 GiB that is already in memory.',
+      'KT128 hashes 1 GiB that is already in memory.',
       table(['engine', 'one call, MB/s', '`hashStream`, MB/s', 'ratio'], rows),
     ];
   },

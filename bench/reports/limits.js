@@ -66,6 +66,6 @@ export const limitReports = {
         ),
       ];
     });
-    return ['## Large arguments', 'Node 24, once each, in a fresh process.', ...tables.flat()];
+    return ['## Large arguments', 'Each runs once, in a fresh process.', ...tables.flat()];
   },
 };

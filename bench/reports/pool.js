@@ -21,7 +21,7 @@ async function besideStreams(run, rounds) {
     ...[median(result.waits), Math.max(...result.waits)].map(rounded),
   ];
   return [
-    `Argon2id at OWASP's costs, with \`threads: ${threads}\`. The target is to wait for no more than the batch that is running. The streams added ${rounded(addedMiB)} MiB in all, where the target is under 150.`,
+    `A login is Argon2id at OWASP's costs, with \`threads: ${threads}\`. The target is to wait for no more than the batch that is running. The streams added ${rounded(addedMiB)} MiB in all, where the target is under 150.`,
     table(
       ['a login', 'ms', 'of the time alone', 'wait for a worker, ms', 'longest wait, ms'],
       [row('alone', alone), row(`beside ${streams} endless \`kt128\` streams`, beside)],
@@ -29,28 +29,9 @@ async function besideStreams(run, rounds) {
   ];
 }
 
-async function refusal(run, rounds) {
-  const repeats = 500;
-  const costs = [];
-  for (const queued of [1000, 65_536]) {
-    const result = await run('refusal', { queued, repeats, rounds });
-    costs.push([queued, (1000 * median(result.times)) / repeats]);
-  }
-  return [
-    "The calling thread's time from a call to its `QUEUE_FULL`. The target is the same cost at any length.",
-    table(
-      ['jobs queued', 'µs', 'of the first'],
-      costs.map(([queued, cost]) => [rounded(queued), rounded(cost), times(cost / costs[0][1])]),
-    ),
-  ];
-}
-
 export const poolReports = {
   async busy({ inEach, rounds }) {
-    const sections = await inEach(['Node 24'], async (run) => [
-      ...(await besideStreams(run, 3 * rounds)),
-      ...(await refusal(run, 3 * rounds)),
-    ]);
+    const sections = await inEach(['Node 24'], (run) => besideStreams(run, 3 * rounds));
     return ['## A busy pool', ...sections.flat()];
   },
 

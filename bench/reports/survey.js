@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { root } from '../../scripts/run.js';
 import { BUNDLES, bundleSize } from '../../scripts/sizes.js';
 import { SPECS } from '../../scripts/specs.js';
+import { oneHashPerKernel } from './builds.js';
 import { median, megabytesPerSecond, rounded, table } from './figures.js';
 
 const LENGTHS = [8, 64, 576, 1536, 4096, 2 ** 20];
@@ -27,13 +28,7 @@ export const surveyReports = {
       return byName;
     });
 
-    // One for each kernel: the best known, where there is a choice.
-    const isChosen = ({ name }) =>
-      /^(kt128|sha3_256|cshake128|parallelhash128)$|^(blake|groestl|arirang|sha)(256|512)$/.test(
-        name,
-      );
-    const byKernel = Object.values(SPECS).toSorted((a, b) => isChosen(a) - isChosen(b));
-    const chosen = [...new Map(byKernel.map((spec) => [spec.kernel, spec.name])).values()].sort();
+    const chosen = oneHashPerKernel();
     function compactness(name) {
       const { kernel, stateLength, stride, holdBack } = SPECS[name];
       const state = typeof stateLength === 'number' ? stateLength : stateLength([]);
@@ -60,15 +55,15 @@ export const surveyReports = {
         order: 'descending',
         columns: 1,
       }),
-      'Node 24, in MB/s by the length of the message in bytes. All take turns in one process, so a short message costs more here than where a program uses one hash. MACs have a key of 32 bytes, and TupleHash one element. The last two rows are not ours.',
+      'The figures are MB/s, by the length of the message in bytes. All take turns in one process, so a short message costs more here than where a program uses one hash. MACs have a key of 32 bytes, and TupleHash one element. The last two rows are not ours.',
       table(
         ['hash', ...LENGTHS.map((length) => length.toLocaleString('en'))],
         names.map((name) => [SPECS[name] ? `\`${name}\`` : name, ...speeds[name].map(rounded)]),
       ),
       '## Compactness',
-      `In bytes, uncompressed, with a row for each kernel. Where there is no SIMD module, it would be no faster. FSB also has a table of ${bytesOf('fsb-pi.bin')} bytes.`,
+      `Sizes are in bytes, uncompressed, and each kernel has a row. Where there is no SIMD module, it would be no faster. FSB also has a table of ${bytesOf('fsb-pi.bin')} bytes.`,
       table(header, chosen.filter((name) => !OF_2008.includes(name)).map(compactness)),
-      'Four candidates for SHA-3, as submitted in 2008:',
+      'These four are candidates for SHA-3, as they were submitted in 2008:',
       table(header, OF_2008.map(compactness)),
     ];
   },
@@ -85,7 +80,7 @@ export const surveyReports = {
     }
     return [
       '## Bundles',
-      'Bytes for a browser, minified by esbuild and gzipped, with the kernels and the worker. Code splitting keeps the 64-bit Argon2 kernel out until it is needed.',
+      'These are the bytes that a browser loads, minified by esbuild and gzipped, with the kernels and the worker. Code splitting keeps the 64-bit Argon2 kernel out until it is needed.',
       table(['imported', 'with code splitting', 'in one file', 'budget'], rows),
     ];
   },

@@ -1,0 +1,45 @@
+// The builds of one kernel beside each other.
+import * as argon2 from '../contenders/argon2.js';
+import * as hashes from '../contenders/hashes.js';
+import { importTesting, settle } from '../contenders/testing.js';
+import { noise, takeTurns } from './support.js';
+
+/** A hash's call on 1 MiB, or Argon2id's for a case. Either has chosen its build. */
+async function settledCall({ name, caseName }) {
+  if (caseName) {
+    await settle('argon2');
+    return argon2.contenders.hashlanes(argon2.cases[caseName]);
+  }
+  const [hash, message] = [await hashes.ours(name)({ isLong: true }), noise(2 ** 20)];
+  return () => hash(message);
+}
+
+/** For each subject: the build that the library chose, and the results of all its builds, forced. */
+export async function builds({ subjects, rounds }) {
+  const { buildsInUse, forceBuild } = await importTesting();
+  const all = [];
+  for (const { kernel, builds, ...subject } of subjects) {
+    const inUse = () =>
+      buildsInUse()
+        .find((name) => name.startsWith(`${kernel}.`))
+        ?.slice(kernel.length + 1);
+
+    forceBuild();
+    const call = await settledCall(subject);
+    await call();
+    const chosen = inUse();
+
+    let forced;
+    const callIn = (build) => async () => {
+      if (forced === build) return call();
+      forced = build;
+      forceBuild(`${kernel}.${build}`);
+      const output = await call();
+      if (inUse() !== build) throw new Error(`${kernel}.${build} was forced, and did not run.`);
+      return output;
+    };
+    const calls = Object.fromEntries(builds.map((build) => [build, callIn(build)]));
+    all.push({ chosen, results: await takeTurns(calls, rounds, 10) });
+  }
+  return all;
+}

@@ -1,0 +1,107 @@
+import { BUILDS, KERNELS } from '../../scripts/kernels.js';
+import { SPECS } from '../../scripts/specs.js';
+import { NODE_RS, ONE_LANE_CASE, OWASP_CASE } from './argon2.js';
+import { againstTarget, expectSameOutput, ratioOf, table, target, times } from './figures.js';
+
+const REVECTORIZE = '--experimental-wasm-revectorize';
+
+/** A build that takes less of the chosen one's time than this should have been chosen. */
+const CLEARLY_FASTER = 0.95;
+
+/** The name of one hash for each kernel: the best known, where there is a choice. */
+export function oneHashPerKernel() {
+  const isBestKnown = ({ name }) =>
+    /^(kt128|sha3_256|cshake128|parallelhash128)$|^(blake|groestl|arirang|sha)(256|512)$/.test(
+      name,
+    );
+  const specs = Object.values(SPECS).toSorted((a, b) => isBestKnown(a) - isBestKnown(b));
+  return [...new Map(specs.map((spec) => [spec.kernel, spec.name])).values()].sort();
+}
+
+const hashSubject = (name) => ({ name, kernel: SPECS[name].kernel.builds[0].name.split('.')[0] });
+const argon2Subject = (caseName) => ({ name: 'argon2id', kernel: 'argon2', caseName });
+
+/** Times each subject's builds, as far as `isWanted` accepts their names. */
+async function timeBuilds(run, { subjects, isWanted, rounds, flags }) {
+  const withBuilds = subjects.map((subject) => ({
+    ...subject,
+    builds: KERNELS[subject.kernel].builds.filter(isWanted),
+  }));
+  const all = await run('builds', { subjects: withBuilds, rounds }, flags);
+  for (const [i, { results }] of all.entries())
+    expectSameOutput(Object.values(results), subjects[i].name);
+  return all;
+}
+
+function besideChosen({ chosen, results }) {
+  const others = Object.keys(results)
+    .filter((build) => build !== chosen)
+    .map((build) => {
+      const ratio = ratioOf(results[chosen], results[build]);
+      const text = `${build} ${times(ratio)}`;
+      return ratio < CLEARLY_FASTER ? `**${text}**` : text;
+    });
+  return [chosen, others.join(', ')];
+}
+
+export const buildReports = {
+  async builds({ inEach, rounds }) {
+    const subjects = [argon2Subject(OWASP_CASE), ...oneHashPerKernel().map(hashSubject)].filter(
+      ({ kernel }) => KERNELS[kernel].builds.length > 1,
+    );
+    const header = ['kernel of'];
+    const columns = await inEach(['Node 24', 'Chromium'], async (run, engine) => {
+      const isWanted = (build) => engine === 'Node 24' || !BUILDS[build].isForNodeOnly;
+      header.push(`${engine} chose`, 'the others');
+      return (await timeBuilds(run, { subjects, isWanted, rounds })).map(besideChosen);
+    });
+    return [
+      '## Every build beside the chosen one',
+      `Hashes take 1 MiB, and Argon2id runs at ${OWASP_CASE}. A ratio is the time of another build divided by that of the chosen one. It is bold if it is below ${CLEARLY_FASTER}, where the other build would have been the better choice.`,
+      table(
+        header,
+        subjects.map(({ name }, i) => [`\`${name}\``, ...columns.flatMap((column) => column[i])]),
+      ),
+    ];
+  },
+
+  async revectorized({ inEach, rounds }) {
+    const rows = [
+      ['BLAKE3, 1 MiB', hashSubject('blake3'), 1.5],
+      ['KT128, 1 MiB', hashSubject('kt128'), 1.5],
+      [`Argon2id, ${ONE_LANE_CASE}`, argon2Subject(ONE_LANE_CASE), 1.15],
+    ].filter(([, { kernel }]) => KERNELS[kernel].builds.includes('wide'));
+    const subjects = rows.map(([, subject]) => subject);
+    const isWanted = (build) => build === 'wide' || build === 'simd';
+
+    async function measure(run, flags) {
+      const all = await timeBuilds(run, { subjects, isWanted, rounds, flags });
+      const options = { caseName: ONE_LANE_CASE, names: ['hashlanes', NODE_RS], rounds };
+      const both = Object.values(await run('warm', options, flags));
+      expectSameOutput(both, 'Argon2id');
+      return {
+        chosen: all.map(({ chosen }) => chosen),
+        gains: all.map(({ results }) => ratioOf(results.wide, results.simd)),
+        native: times(ratioOf(...both)),
+      };
+    }
+    const [[on, off]] = await inEach(['Node 24'], async (run) => [
+      await measure(run, [REVECTORIZE]),
+      await measure(run, []),
+    ]);
+    return [
+      table(
+        ['`wide` beside our `simd`', 'with the flag', 'target', 'chosen', 'without it', 'chosen'],
+        rows.map(([title, , least], i) => [
+          title,
+          againstTarget(on.gains[i], least),
+          target(least),
+          on.chosen[i],
+          times(off.gains[i]),
+          off.chosen[i],
+        ]),
+      ),
+      `Beside @node-rs/argon2, Argon2id at ${ONE_LANE_CASE} is at ${on.native} with the flag, and at ${off.native} without it.`,
+    ];
+  },
+};
