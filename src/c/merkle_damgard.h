@@ -75,18 +75,6 @@ INLINE uint32_t write_last_blocks(UNUSED const hash_config *config, uint8_t out[
   return padded_len;
 }
 
-// Word j of vector i changes places with word i of vector j.
-INLINE void transpose(u32x4 v[4]) {
-  u32x4 low01 = in_order(__builtin_shufflevector(v[0], v[1], 0, 4, 1, 5));
-  u32x4 low23 = in_order(__builtin_shufflevector(v[2], v[3], 0, 4, 1, 5));
-  u32x4 high01 = in_order(__builtin_shufflevector(v[0], v[1], 2, 6, 3, 7));
-  u32x4 high23 = in_order(__builtin_shufflevector(v[2], v[3], 2, 6, 3, 7));
-  v[0] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
-  v[1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
-  v[2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
-  v[3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
-}
-
 // Turns four blocks into sixteen vectors, each with the same word of every block, and compresses.
 NOINLINE static void absorb_lanes(u32x4 h[WORDS], UNUSED const hash_config *config,
                                   const uint8_t *const blocks[4]) {

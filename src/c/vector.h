@@ -33,6 +33,20 @@ OVERLOADED uint32_t rotate_right(uint32_t x, int bits) { return __builtin_rotate
 
 #define rotate_left(x, bits) rotate_right(x, -(bits) & (8 * sizeof(x) - 1))
 
+// KEEP_ORDER and OPAQUE, as expressions.
+#define AS_EXPRESSIONS(type)                                                                       \
+  OVERLOADED type in_order(type x) {                                                               \
+    KEEP_ORDER(x);                                                                                 \
+    return x;                                                                                      \
+  }                                                                                                \
+  OVERLOADED type opaque(type x) {                                                                 \
+    OPAQUE(x);                                                                                     \
+    return x;                                                                                      \
+  }
+
+AS_EXPRESSIONS(uint64_t)
+AS_EXPRESSIONS(uint32_t)
+
 #ifdef __wasm_simd128__
 
 // Clang would turn x + x into a shift, which competes with the shuffles for their ports.
@@ -72,13 +86,9 @@ OVERLOADED u32x4 rotate_right(u32x4 x, int bits) {
   return (u32x4)reorder_bytes((u64x2)x, order | (order + 0x04040404) << 32);
 }
 
-// KEEP_ORDER, as an expression.
-OVERLOADED u64x2 in_order(u64x2 x) {
-  KEEP_ORDER(x);
-  return x;
-}
-
+AS_EXPRESSIONS(u64x2)
 OVERLOADED u32x4 in_order(u32x4 x) { return (u32x4)in_order((u64x2)x); }
+OVERLOADED u32x4 opaque(u32x4 x) { return (u32x4)opaque((u64x2)x); }
 
 #else
 
@@ -107,10 +117,70 @@ OVERLOADED u32x4 rotate_right(u32x4 x, int bits) { return x >> bits | x << (-bit
 
 OVERLOADED u64x4 in_order(u64x4 x) { return JOIN(in_order(LOW_HALF(x)), in_order(HIGH_HALF(x))); }
 
+#ifndef WIDE
 OVERLOADED u64x4 rotate_right(u64x4 x, int bits) {
   return JOIN(rotate_right(LOW_HALF(x), bits), rotate_right(HIGH_HALF(x), bits));
 }
+#endif
 
 OVERLOADED u64x4 swap_bytes(u64x4 x) {
   return JOIN(swap_bytes(LOW_HALF(x)), swap_bytes(HIGH_HALF(x)));
 }
+
+// Word j of vector i changes places with word i of vector j.
+OVERLOADED void transpose(u32x4 v[4]) {
+  u32x4 low01 = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5);
+  u32x4 low23 = __builtin_shufflevector(v[2], v[3], 0, 4, 1, 5);
+  u32x4 high01 = __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7);
+  u32x4 high23 = __builtin_shufflevector(v[2], v[3], 2, 6, 3, 7);
+  v[0] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
+  v[1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
+  v[2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
+  v[3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
+}
+
+#ifdef WIDE
+
+// With a flag, V8 fuses the two halves of a 32-byte vector into one AVX2 register. It starts from
+// two stores side by side, and follows their inputs for as long as both halves take the same steps.
+// No store may come between a pair's loads, and no load or store between its stores. It fuses no
+// swizzle, and only shuffles of 32-bit words, so most rotations are shifts here.
+typedef uint32_t u32x8 __attribute__((vector_size(32)));
+
+OVERLOADED u32x8 rotate_right(u32x8 x, int bits) { return x >> bits | x << (32 - bits); }
+
+OVERLOADED u64x4 rotate_right(u64x4 x, int bits) {
+  if (bits == 16 || bits == 24) return x << (64 - bits) | x >> bits;
+  return JOIN(rotate_right(LOW_HALF(x), bits), rotate_right(HIGH_HALF(x), bits));
+}
+
+OVERLOADED u64x4 opaque(u64x4 x) { return JOIN(opaque(LOW_HALF(x)), opaque(HIGH_HALF(x))); }
+OVERLOADED u32x8 opaque(u32x8 x) { return (u32x8)opaque((u64x4)x); }
+OVERLOADED u32x8 in_order(u32x8 x) { return (u32x8)in_order((u64x4)x); }
+
+// Both halves are computed at this point, so that nothing comes between their loads or stores.
+INLINE u32x8 pair_of(u32x4 low, u32x4 high) {
+  return (u32x8)in_order(JOIN((u64x2)low, (u64x2)high));
+}
+
+// Each half by itself.
+OVERLOADED void transpose(u32x8 v[4]) {
+  u32x4 low[4], high[4];
+  UNROLL for (int i = 0; i < 4; i++) {
+    low[i] = (u32x4)LOW_HALF((u64x4)v[i]), high[i] = (u32x4)HIGH_HALF((u64x4)v[i]);
+  }
+  transpose(low), transpose(high);
+  UNROLL for (int i = 0; i < 4; i++) v[i] = pair_of(low[i], high[i]);
+}
+
+// Every call pays to wipe a kernel's whole stack, whose size is the same in all its builds. So a
+// wide build keeps its largest variables elsewhere, and wipes them when it has used them.
+#define LARGE static
+#define WIPE_LARGE(x) wipe(&(x), sizeof(x))
+
+#else
+
+#define LARGE
+#define WIPE_LARGE(x)
+
+#endif

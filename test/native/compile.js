@@ -11,6 +11,8 @@ const SIMD = ['-D__wasm_simd128__', '-mssse3'];
 const BUILD_FLAGS = {
   scalar: [],
   simd: SIMD,
+  wide: [...SIMD, '-DWIDE'],
+  arm64: [...SIMD, '-DMANY_REGISTERS'],
   'few-shuffles': [...SIMD, '-DFEW_SHUFFLES'],
   relaxed: [...SIMD, '-D__wasm_relaxed_simd__'],
 };

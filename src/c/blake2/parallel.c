@@ -21,7 +21,7 @@ struct hash_state {
 };
 
 // Lane j of `out[i]` becomes word i of the row at `in + j * gap`.
-INLINE void transpose(lanes *out, int words, const void *in, uint32_t gap) {
+INLINE void load_lanes(lanes *out, int words, const void *in, uint32_t gap) {
   UNROLL for (int i = 0; i < words; i += LANES) {
     lanes r[LANES];
     UNROLL for (int j = 0; j < LANES; j++) {
@@ -33,14 +33,8 @@ INLINE void transpose(lanes *out, int words, const void *in, uint32_t gap) {
     out[i] = __builtin_shufflevector(r[0], r[1], 0, 2);
     out[i + 1] = __builtin_shufflevector(r[0], r[1], 1, 3);
 #else
-    lanes low01 = __builtin_shufflevector(r[0], r[1], 0, 4, 1, 5),
-          high01 = __builtin_shufflevector(r[0], r[1], 2, 6, 3, 7);
-    lanes low23 = __builtin_shufflevector(r[2], r[3], 0, 4, 1, 5),
-          high23 = __builtin_shufflevector(r[2], r[3], 2, 6, 3, 7);
-    out[i] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
-    out[i + 1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
-    out[i + 2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
-    out[i + 3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
+    transpose(r);
+    UNROLL for (int j = 0; j < LANES; j++) out[i + j] = r[j];
 #endif
   }
 }
@@ -50,9 +44,9 @@ INLINE void transpose(lanes *out, int words, const void *in, uint32_t gap) {
 static void compress_nodes(word (*chains)[8], int nodes, const uint8_t *in, uint32_t turns,
                            uint64_t count, block_kind kind) {
   lanes h[8], m[16];
-  transpose(h, 8, chains, nodes > 1 ? CHAIN_LEN : 0);
+  load_lanes(h, 8, chains, nodes > 1 ? CHAIN_LEN : 0);
   for (uint32_t turn = 0; turn < turns; turn++) {
-    transpose(m, 16, in + turn * TURN_LEN, nodes > 1 ? BLOCK_LEN : 0);
+    load_lanes(m, 16, in + turn * TURN_LEN, nodes > 1 ? BLOCK_LEN : 0);
     compress(h, m, count + turn * BLOCK_LEN, kind);
   }
   ROLLED for (int node = 0; node < nodes; node++) {

@@ -30,6 +30,14 @@ typedef struct {
   uint8_t *out;
 } node;
 
+#if defined(WIDE)
+enum { LANES = 8 };
+#elif defined(__wasm_simd128__)
+enum { LANES = 4 };
+#else
+enum { LANES = 1 };
+#endif
+
 typedef struct {
   node nodes[LANES];
   uint32_t count;
@@ -67,54 +75,27 @@ static void compress_alone(node *n, uint32_t len, uint32_t end_flags) {
 
 #ifdef __wasm_simd128__
 
-// `out[i]` becomes word i of w, x, y and z.
-INLINE void transpose(u32x4 out[4], u32x4 w, u32x4 x, u32x4 y, u32x4 z) {
-  u32x4 pairs[4] = {
-      __builtin_shufflevector(w, x, 0, 4, 1, 5), __builtin_shufflevector(y, z, 0, 4, 1, 5),
-      __builtin_shufflevector(w, x, 2, 6, 3, 7), __builtin_shufflevector(y, z, 2, 6, 3, 7)};
-  UNROLL for (int i = 0; i < 4; i += 2) {
-    out[i] = __builtin_shufflevector(pairs[i], pairs[i + 1], 0, 1, 4, 5);
-    out[i + 1] = __builtin_shufflevector(pairs[i], pairs[i + 1], 2, 3, 6, 7);
-  }
+// Loads a row for `transpose`: four words from the first address.
+OVERLOADED void load_row(u32x4 *row, const uint8_t *const from[], uint32_t at) {
+  *row = LOAD(u32x4, from[0] + at);
 }
 
-// Loads `words` words from each of four addresses into the lanes of `out`.
-INLINE void load_lanes(lanes *out, int words, const void *w, const void *x, const void *y,
-                       const void *z) {
-#define ROW(start) LOAD(u32x4, (const uint8_t *)start + 4 * i)
-  UNROLL for (int i = 0; i < words; i += 4) transpose(out + i, ROW(w), ROW(x), ROW(y), ROW(z));
+#define BLAKE3_LANES u32x4
+#define COMPRESS_TOGETHER compress_up_to_four
+#include "together.h"
+
+#endif
+
+#ifdef WIDE
+
+// The high half is for the lane that is four further on.
+OVERLOADED void load_row(u32x8 *row, const uint8_t *const from[], uint32_t at) {
+  *row = pair_of(LOAD(u32x4, from[0] + at), LOAD(u32x4, from[4] + at));
 }
 
-// Stores each lane's eight words, `gap` bytes after those of the lane before.
-INLINE void store_lanes(void *out, uint32_t gap, const lanes in[8]) {
-  UNROLL for (int i = 0; i < 8; i += 4) {
-    u32x4 rows[4];
-    transpose(rows, in[i], in[i + 1], in[i + 2], in[i + 3]);
-    UNROLL for (int j = 0; j < 4; j++) STORE(u32x4, (uint8_t *)out + j * gap + 4 * i, rows[j]);
-  }
-}
-
-// Compresses the next `len` bytes of every node. A lane without one repeats the first.
-NOINLINE static void compress_together(batch *b, uint32_t len) {
-  const node *w = b->nodes, *x = w + 1, *y = b->count > 2 ? w + 2 : w,
-             *z = b->count > 3 ? w + 3 : w;
-  lanes h[8], m[16], parameters[4], lower[8];
-  load_lanes(h, 8, &w->h, &x->h, &y->h, &z->h);
-  load_lanes(parameters, 4, &w->parameters, &x->parameters, &y->parameters, &z->parameters);
-  lanes left = parameters[LEN];
-  parameters[LEN] = (lanes){0} + BLOCK_LEN;
-  for (uint32_t at = 0; at < len; at += BLOCK_LEN) {
-    if (at + BLOCK_LEN == len) {
-      lanes is_last = (lanes)(left <= len);
-      parameters[LEN] -= is_last & (len - left);
-      parameters[FLAGS] |= is_last & b->end_flags;
-    }
-    load_lanes(m, 16, w->in + at, x->in + at, y->in + at, z->in + at);
-    compress_lanes(h, m, parameters, lower);
-    parameters[FLAGS] &= ~(uint32_t)CHUNK_START;
-  }
-  store_lanes(&b->nodes->h, sizeof(node), h);
-}
+#define BLAKE3_LANES u32x8
+#define COMPRESS_TOGETHER compress_up_to_eight
+#include "together.h"
 
 #endif
 
@@ -130,8 +111,11 @@ static void advance(batch *b) {
   }
 
   if (b->count == 1) compress_alone(b->nodes, len, b->end_flags);
+#ifdef WIDE
+  else if (b->count > 4) compress_up_to_eight(b, len);
+#endif
 #ifdef __wasm_simd128__
-  else compress_together(b, len);
+  else compress_up_to_four(b, len);
 #endif
 
   ROLLED for (node *n = b->nodes; n < b->nodes + b->count; n++) {

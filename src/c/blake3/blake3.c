@@ -132,10 +132,10 @@ static void write_block(const hash_state *s, uint64_t counter, uint8_t *out) {
 
 // The same for four blocks in a row.
 static void write_four_blocks(const hash_state *s, uint64_t counter, uint8_t *out) {
-  lanes h[8], m[16], lower[8], zero = {0};
-  lanes low = (uint32_t)counter + (lanes){0, 1, 2, 3},
-        carries = (lanes)(low < (uint32_t)counter) & 1;
-  lanes parameters[4] = {low, carries + (uint32_t)(counter >> 32), zero + s->block_len,
+  u32x4 h[8], m[16], lower[8], zero = {0};
+  u32x4 low = (uint32_t)counter + (u32x4){0, 1, 2, 3},
+        carries = (u32x4)(low < (uint32_t)counter) & 1;
+  u32x4 parameters[4] = {low, carries + (uint32_t)(counter >> 32), zero + s->block_len,
                          zero + s->flags};
   UNROLL for (int i = 0; i < 8; i++) h[i] = zero + s->key.words[i];
   UNROLL for (int i = 0; i < 16; i++) m[i] = zero + s->block[i / 8].words[i % 8];
@@ -194,7 +194,7 @@ void hash_squeeze(hash_state *s, UNUSED const hash_config *config, hash_position
   uint64_t first = (uint64_t)position / BLOCK_LEN;
   uint32_t skipped = (uint64_t)position % BLOCK_LEN, end = skipped + len, at = 0;
 #ifdef __wasm_simd128__
-  for (; at + BLOCK_LEN < end; at += LANES * BLOCK_LEN)
+  for (; at + BLOCK_LEN < end; at += 4 * BLOCK_LEN)
     write_four_blocks(s, first + at / BLOCK_LEN, out + at);
 #endif
   for (; at < end; at += BLOCK_LEN) write_block(s, first + at / BLOCK_LEN, out + at);
@@ -225,17 +225,19 @@ uint32_t hash_many(const hash_state *s, const hash_config *config, const uint8_t
                    const uint32_t *lens, uint32_t count, uint8_t *out) {
   uint32_t out_len = config->out_len;
   if (out_len > VALUE_LEN) return 0;
-  batch b;
+  LARGE batch b;
   batch_start(&b, &s->key, mode_of(s) | CHUNK_START, CHUNK_END | ROOT, out_len);
   for (uint32_t i = 0; i < count; in += lens[i++], out += out_len) {
     if (lens[i] <= CHUNK_LEN) {
       batch_add(&b, in, lens[i], 0, out);
     } else {
-      short_state own;
+      LARGE short_state own;
       own.state = *s;
       hash_whole(&own.state, in, lens[i], out, out_len);
+      WIPE_LARGE(own);
     }
   }
   batch_finish(&b);
+  WIPE_LARGE(b);
   return 1;
 }

@@ -89,8 +89,8 @@ uint32_t hash_leaves(UNUSED const hash_state *s, const hash_config *config,
   resume(&k, &(hash_state){0}, config, 0);
   uint32_t written = 0;
   for (uint32_t at = 0; at < HASH_SPAN;
-       at += 2 * CHUNK_LEN, written += 2 * chaining_len(&k.tree.root)) {
-    hash_two_leaves(&k.tree, span + at, span + written);
+       at += LEAVES * CHUNK_LEN, written += LEAVES * chaining_len(&k.tree.root)) {
+    hash_whole_leaves(&k.tree, span + at, LEAVES, span + written);
   }
   return written;
 }

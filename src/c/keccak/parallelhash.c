@@ -53,7 +53,7 @@ uint32_t hash_leaves(UNUSED const hash_state *s, const hash_config *config,
     end_leaf(&t, span);
   }
   for (uint32_t i = 0; i + 1 < leaves; i += 2)
-    hash_two_leaves(&t, span + i * t.leaf_len, span + i * value_len);
+    hash_whole_leaves(&t, span + i * t.leaf_len, 2, span + i * value_len);
   return leaves * value_len;
 }
 

@@ -21,8 +21,7 @@ OVERLOADED void keccak_round(volatile KECCAK_LANE *to, volatile KECCAK_LANE *fro
                              uint64_t constant) {
   KECCAK_LANE d[5];
   UNROLL for (int x = 0; x < 5; x++) {
-    d[x] = c[(x + 4) % 5] ^ rotate_right(c[(x + 1) % 5], 63);
-    KEEP_ORDER(d[x]);
+    d[x] = in_order(c[(x + 4) % 5] ^ rotate_right(c[(x + 1) % 5], 63));
   }
 
   UNROLL for (int y = 0; y < 5; y++) {
@@ -30,10 +29,9 @@ OVERLOADED void keccak_round(volatile KECCAK_LANE *to, volatile KECCAK_LANE *fro
     int flipped[5];
     UNROLL for (int x = 0; x < 5; x++) {
       int column = (x + 3 * y) % 5, source = column + 5 * x;
-      b[x] = rotate_right(from[source] ^ d[column], -ROTATIONS[source] & 63);
+      b[x] = in_order(rotate_right(from[source] ^ d[column], -ROTATIONS[source] & 63));
       flipped[x] = IS_FLIPPED(source) ^ IS_COLUMN_FLIPPED((column + 4) % 5) ^
                    IS_COLUMN_FLIPPED((column + 1) % 5);
-      KEEP_ORDER(b[x]);
     }
     UNROLL for (int x = 0; x < 5; x++) { // Chi and iota.
       int x1 = (x + 1) % 5, x2 = (x + 2) % 5;
@@ -41,8 +39,7 @@ OVERLOADED void keccak_round(volatile KECCAK_LANE *to, volatile KECCAK_LANE *fro
       KECCAK_LANE result = b[x] ^ (flipped[x] != IS_FLIPPED(x + 5 * y) ? ~product : product);
       if (x == 0 && y == 0) result ^= constant;
       (to + 5 * y)[x] = result; // With one index, Clang would not fold the offset into the store.
-      c[x] = y == 0 ? result : c[x] ^ result;
-      KEEP_ORDER(c[x]);
+      c[x] = in_order(y == 0 ? result : c[x] ^ result);
     }
   }
 }
