@@ -1,36 +1,69 @@
 // Every build that the package ships gives its vectors, in Node 24, which can run them all.
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { KERNELS } from '../../scripts/kernels.js';
 import { runtime } from '../../scripts/programs.js';
-import { argon2Vectors, hashVectors, here, keyVectors, runCheck, SHIPPED } from './support.js';
+import { SPECS } from '../../scripts/specs.js';
+import {
+  argon2Vectors,
+  FUSING,
+  hashVectors,
+  here,
+  keyVectors,
+  runCheck,
+  SHIPPED,
+} from './support.js';
 
-const node = [runtime('Node 24')];
-const groestlVectors = () => hashVectors().filter(({ name }) => name.startsWith('groestl'));
-const allVectors = () => [...hashVectors(), ...argon2Vectors(), ...keyVectors()];
+const node = runtime('Node 24');
+
+/** The vectors that reach any of these kernels. */
+function vectorsFor(kernels) {
+  const kernelOf = ({ name }) => SPECS[name].kernel.builds[0].name.split('.')[0];
+  const isArgon2 = (kernel) => kernel.startsWith('argon2');
+  return [
+    ...hashVectors().filter((vector) => kernels.includes(kernelOf(vector))),
+    ...(kernels.some(isArgon2) ? argon2Vectors() : []),
+    ...(kernels.some((kernel) => KERNELS[kernel].kdf && !isArgon2(kernel)) ? keyVectors() : []),
+  ];
+}
+
+const { 'argon2-memory64': memory64, ...others } = KERNELS;
+const kernelsWith = (build) =>
+  Object.keys(others).filter((name) => others[name].builds.includes(build));
 
 const ROWS = [
-  { force: 'simd', vectorsOf: allVectors },
-  { force: 'scalar', vectorsOf: allVectors },
-  { force: 'relaxed', vectorsOf: groestlVectors },
-  { force: 'few-shuffles', vectorsOf: argon2Vectors },
+  ...[...new Set(Object.values(others).flatMap(({ builds }) => builds))].map((build) => ({
+    force: build,
+    build,
+    kernels: kernelsWith(build),
+  })),
   // A worker ends after each such job, so most run on the calling thread.
-  { force: 'argon2-memory64.simd', vectorsOf: argon2Vectors, suffix: 'Sync' },
-  { force: 'argon2-memory64.scalar', vectorsOf: argon2Vectors, suffix: 'Sync' },
+  ...memory64.builds.map((build) => ({
+    force: `argon2-memory64.${build}`,
+    build,
+    kernels: ['argon2-memory64'],
+    suffix: 'Sync',
+  })),
 ];
 
-const ran = [];
-
-test.concurrent.each(ROWS)('$force', async ({ force, vectorsOf, suffix }) => {
-  const settings = { force, suffix, vectors: vectorsOf() };
+async function expectVectors({ force, build, kernels, suffix }, flags) {
   const { wrong, builds, mode, reason } = await runCheck(
-    node,
+    [node, ...flags],
     here('node-entry.js'),
     'vectors',
-    settings,
+    { force, suffix, vectors: vectorsFor(kernels) },
   );
   expect({ wrong, mode, reason }).toEqual({ wrong: [], mode: 'threads' });
-  ran.push(builds.filter((name) => name.endsWith(force)));
-});
+  // A build that fails its own check is replaced, and the answers are then another's.
+  expect(builds).toEqual(expect.arrayContaining(kernels.map((kernel) => `${kernel}.${build}`)));
+}
 
-afterAll(() => {
-  if (ran.length === ROWS.length) expect(ran.flat().toSorted()).toEqual(SHIPPED.toSorted());
+test.concurrent.each(ROWS)('$force', (row) => expectVectors(row, []));
+
+test.concurrent.each(ROWS.filter(({ build }) => build === 'wide'))('$force, fused', (row) =>
+  expectVectors(row, FUSING),
+);
+
+test('the rows are of every shipped build', () => {
+  const names = ROWS.flatMap(({ build, kernels }) => kernels.map((kernel) => `${kernel}.${build}`));
+  expect(names.toSorted()).toEqual(SHIPPED.toSorted());
 });

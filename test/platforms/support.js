@@ -18,6 +18,9 @@ export const SHIPPED = readdirSync(join(root, 'wasm'))
   .filter((file) => file.endsWith('.wasm'))
   .map((file) => file.slice(0, -'.wasm'.length));
 
+/** V8's flags for fusing pairs of vectors. Only optimised code is fused, so no other may run. */
+export const FUSING = ['--experimental-wasm-revectorize', '--no-liftoff'];
+
 if (!process.env.HASHLANES_VECTORS)
   process.stderr.write(
     'SKIPPED: the vector files, because HASHLANES_VECTORS does not name them.\n',
