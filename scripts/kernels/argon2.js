@@ -10,7 +10,7 @@ export default {
     sources,
     kdf,
     flags: SMALL,
-    builds: ['simd', 'few-shuffles', 'scalar'],
+    builds: ['arm64', 'simd', 'few-shuffles', 'scalar'],
     needs: { simd: ['fastShuffles', 'fastPairShuffles'] },
   },
   'argon2-memory64': {

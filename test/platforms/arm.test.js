@@ -10,5 +10,5 @@ test('arm64 gives the vectors, and shares a job among threads', async () => {
   });
   expect(result).toMatchObject({ wrong: [], mode: 'threads', simd: true });
   expect(result.reason).toBeUndefined();
-  expectBuilds(builds, ['relaxed', 'simd', 'scalar']);
+  expectBuilds(builds, ['arm64', 'relaxed', 'simd', 'scalar']);
 });

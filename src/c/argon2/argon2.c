@@ -92,7 +92,7 @@ static void compute_addresses(block *addresses, const kdf_state *s, segment at, 
   uint32_t input[] = {at.pass, at.lane, at.slice, blocks, s->p.passes, s->p.type, counter};
   *addresses = (block){0};
   ROLLED for (int i = 0; i < 7; i++) addresses->words[place_of(i)] = input[i];
-  ROLLED for (int i = 0; i < 2; i++) compress(addresses, &ZERO, addresses, 0);
+  ROLLED for (int i = 0; i < 2; i++) compress(addresses, &ZERO, addresses, &ZERO);
 }
 
 // Section 3.4.2. `j` is J1 in its low half and J2 in its high half.
@@ -176,7 +176,7 @@ double kdf_work(kdf_state *s, kdf_count round, uint32_t lane, uint32_t piece, kd
     }
     if (is_seed) continue;
     ROLLED for (c = cursors; c < cursors + lane_count; c++) {
-      compress(c->out, c->previous, c->reference, keep_old);
+      compress(c->out, c->previous, c->reference, keep_old ? c->out : &ZERO);
     }
   }
   return part.fraction_done;

@@ -25,8 +25,12 @@
 
 #include "block.h"
 
-// GB of section 3.6 rotates by these, in its four steps.
-static const int ROTATIONS[4] = {32, 24, 16, 63};
+// ARM has 32 vector registers. But V8 takes six instructions there for a store to a shared memory.
+#ifdef MANY_REGISTERS
+enum { IS_FOR_ARM = 1 };
+#else
+enum { IS_FOR_ARM = 0 };
+#endif
 
 // Where a word of the RFC's order lies in a block.
 NOINLINE static uint32_t place_of(uint32_t word) {
@@ -67,84 +71,125 @@ INLINE vectors vectors_from(const void *start, int first) {
   return base;
 }
 
-// P's 4x4 matrix. Rows 1 and 3 stay in registers, and rows 0 and 2 in memory. With all four in
-// registers V8 spills to its own stack, which is not 16-byte aligned: where a slot straddles a
-// page, the hash takes up to 1.8 times as long.
+// One turn of P, on two rows of the block or on two columns.
 typedef struct {
-  vectors memory;
-  int stride; // From row to row.
+  int on_columns;
+  vectors out, x, y, old, q; // The turn's first vector in each block. Q is what the rows give.
+  const v128_t *byte_orders; // For the rotations by 24 and by 16.
   u64x2 registers[4][4];
-} matrix;
+} turn;
 
-enum { ON_ROWS = 4, ON_COLUMNS = 16 }; // The strides for P on the block's rows, and on its columns.
+// On x86, rows 0 and 2 of P's 4x4 matrix stay in `q`. With all four in registers V8 spills to its
+// own stack, which is not 16-byte aligned: where a slot straddles a page, the hash takes up to 1.8
+// times as long.
+#define IS_IN_REGISTERS(row) (IS_FOR_ARM || (row) % 2)
+#define EACH_PLACE(row, i)                                                                         \
+  EACH(row, 4)                                                                                     \
+    EACH(i, 4)
+#define EACH_REGISTER(row, i) EACH_PLACE(row, i) if (IS_IN_REGISTERS(row))
 
-#define EACH_REGISTER(row, i) UNROLL for (int row = 1; row < 4; row += 2) EACH(i, 4)
+// In two steps: with one index, Clang would not fold the offset into the load or store.
+#define IN(block, row, i) (t->block + (row) * (t->on_columns ? 16 : 4))[i]
 
-// Where GB number `g` meets a row: straight down, or with `slant` along a diagonal.
-INLINE int column_of(int slant, int row, int g) { return (g + slant * row) % 4; }
-
-// On the block's columns, a diagonal crosses to the other lane after every second place.
-INLINE u64x2 align(const matrix *m, int slant, int row, int g, u64x2 x) {
-  int has_crossed = m->stride == ON_COLUMNS && slant && (g % 2 + row) / 2 % 2;
-  return has_crossed ? __builtin_shufflevector(x, x, 1, 0) : x;
+// GB of section 3.6 rotates by 32, 24, 16 and 63 bits, in its four steps.
+INLINE u64x2 rotate(const turn *t, u64x2 x, int step) {
+  if (step == 0) return rotate_right(x, 32);
+  if (step < 3) return (u64x2)wasm_i8x16_swizzle((v128_t)x, t->byte_orders[step - 1]);
+  // ARM shifts and adds in one instruction.
+  return IS_FOR_ARM ? in_order(twice(x)) + (x >> 63) : rotate_right(x, 63);
 }
 
-// Half of P in section 3.6. Its four GB go step by step, so that each runs in the others' gaps.
-// The last half on the columns XORs its results into `out`.
-INLINE void mix(matrix *m, int slant, vectors out) {
-#define IN_REGISTER(row, g) m->registers[row][column_of(slant, row, g)]
-// In two steps: with one index, Clang would not fold the offset into the load or store.
-#define IN(memory, row, g) ((memory) + (row) * m->stride)[column_of(slant, row, g)]
-  int is_last = m->stride == ON_COLUMNS && slant;
+// On the block's columns, a diagonal crosses to the other lane after every second place.
+INLINE u64x2 cross(int row, int i, u64x2 x) {
+  return ((i + row) % 2 + row) / 2 % 2 ? __builtin_shufflevector(x, x, 1, 0) : x;
+}
 
-  EACH_REGISTER(row, g) IN_REGISTER(row, g) = align(m, slant, row, g, IN_REGISTER(row, g));
+// R = X ^ Y goes into P. On x86, R ^ old waits in `out`. ARM saves that store, and reads them
+// again.
+INLINE void begin(turn *t, int row, int i) {
+  u64x2 r = IN(x, row, i) ^ IN(y, row, i);
+  if (!IS_FOR_ARM) IN(out, row, i) = IN(old, row, i) ^ r;
+  if (IS_IN_REGISTERS(row)) t->registers[row][i] = IS_FOR_ARM ? in_order(r) : r;
+  else IN(q, row, i) = r;
+}
+
+// G = Z ^ R.
+INLINE void finish(const turn *t, int row, int i, u64x2 crossed_z) {
+  u64x2 z = cross(row, i, crossed_z);
+  if (IS_FOR_ARM) IN(out, row, i) = z ^ IN(x, row, i) ^ IN(y, row, i) ^ IN(old, row, i);
+  else IN(out, row, i) ^= z;
+}
+
+// Half of P in section 3.6: four GB straight down the matrix, or with `slant` along its diagonals.
+// They go step by step, so that each runs in the others' gaps. Rows in memory cross and finish
+// here.
+INLINE void mix(turn *t, int slant) {
+#define EACH_IN_GROUP(i, g) UNROLL for (int i = 0, g = group; i < GROUP; i++, g += 2)
+#define COLUMN(row) (g + slant * (row)) % 4 // Where GB number `g` meets a row.
+  int is_last = t->on_columns && slant;
   EACH(step, 4)
     EACH(group, 4 / GROUP) {
-#define EACH_IN_GROUP(i, g) UNROLL for (int i = 0, g = group; i < GROUP; i++, g += 2)
       int row = step % 2 * 2;
       u64x2 sum[GROUP], addend[GROUP];
       EACH_IN_GROUP(i, g) {
-        sum[i] = align(m, slant && step < 2, row, g, IN(m->memory, row, g));
-        addend[i] = IN_REGISTER(row + 1, g);
+        if (IS_IN_REGISTERS(row)) sum[i] = t->registers[row][COLUMN(row)];
+        else if (is_last && step < 2) sum[i] = cross(row, COLUMN(row), IN(q, row, COLUMN(row)));
+        else sum[i] = IN(q, row, COLUMN(row));
+        addend[i] = t->registers[row + 1][COLUMN(row + 1)];
       }
       multiply_add(sum, addend);
       EACH_IN_GROUP(i, g) {
-        if (is_last && step >= 2) IN(out, row, g) ^= align(m, slant, row, g, sum[i]);
-        else IN(m->memory, row, g) = sum[i];
+        if (IS_IN_REGISTERS(row)) t->registers[row][COLUMN(row)] = sum[i];
+        else if (is_last && step >= 2) finish(t, row, COLUMN(row), sum[i]);
+        else IN(q, row, COLUMN(row)) = sum[i];
       }
       EACH_IN_GROUP(i, g) {
-        IN_REGISTER(3 - row, g) =
-            in_order(rotate_right(IN_REGISTER(3 - row, g) ^ sum[i], ROTATIONS[step]));
+        u64x2 *mixed = &t->registers[3 - row][COLUMN(3 - row)];
+        *mixed = in_order(rotate(t, *mixed ^ sum[i], step));
       }
     }
-  if (is_last)
-    EACH_REGISTER(row, g) IN(out, row, g) ^= align(m, slant, row, g, IN_REGISTER(row, g));
 }
 
-// R = X ^ Y for two rows of the block: one copy goes to the matrix, and another to `out`.
-INLINE void load_rows(matrix *m, vectors out, vectors x, vectors y, int keep_old) {
-  EACH(i, 16) {
-    u64x2 r = x[i] ^ y[i];
-    out[i] = keep_old ? out[i] ^ r : r;
-    if (i / 4 % 2) m->registers[i / 4][i % 4] = r;
-    else m->memory[i] = r;
+// ARM's rows and columns share their code, which Clang would otherwise copy for each answer.
+INLINE int is_on_columns(turn *t) {
+  if (IS_FOR_ARM) OPAQUE(t->on_columns);
+  return t->on_columns;
+}
+
+INLINE void permute(turn *t) {
+  if (is_on_columns(t)) {
+    EACH_REGISTER(row, i) t->registers[row][i] = IN(q, row, i);
+  } else {
+    EACH_PLACE(row, i) begin(t, row, i);
+  }
+  mix(t, 0);
+  if (is_on_columns(t)) {
+    EACH_REGISTER(row, i) t->registers[row][i] = cross(row, i, t->registers[row][i]);
+  }
+  mix(t, 1);
+  if (is_on_columns(t)) {
+    EACH_REGISTER(row, i) finish(t, row, i, t->registers[row][i]);
+  } else {
+    EACH_REGISTER(row, i) IN(q, row, i) = t->registers[row][i];
   }
 }
 
-// Sets `out` to G(x, y), or with `keep_old` XORs that into it. `out` may be `x` or `y`.
-NOINLINE static void compress(block *out, const block *x, const block *y, int keep_old) {
+// Sets `out` to G(x, y) ^ old. `out` may be any of the three.
+NOINLINE static void compress(block *out, const block *x, const block *y, const block *old) {
   block scratch, *q = &scratch;
-  ROLLED for (int at = 0; at < 64; at += 16) {
-    matrix m = {.memory = vectors_from(q, at), .stride = ON_ROWS};
-    vectors to = vectors_from(out, at), from_x = vectors_from(x, at), from_y = vectors_from(y, at);
-    if (keep_old) load_rows(&m, to, from_x, from_y, 1);
-    else load_rows(&m, to, from_x, from_y, 0);
-    EACH(slant, 2) mix(&m, slant, NULL);
-    EACH_REGISTER(row, i) (m.memory + row * ON_ROWS)[i] = m.registers[row][i];
-  }
-  ROLLED for (int at = 0; at < 16; at += 4) {
-    matrix m = {.memory = vectors_from(q, at), .stride = ON_COLUMNS};
-    EACH_REGISTER(row, i) m.registers[row][i] = (m.memory + row * ON_COLUMNS)[i];
-    EACH(slant, 2) mix(&m, slant, vectors_from(out, at));
+  // Made here, so that V8 builds them once and not in every turn.
+  v128_t byte_orders[] = {(v128_t)(u64x2){0x0201000706050403, 0x0a09080f0e0d0c0b},
+                          (v128_t)(u64x2){0x0100070605040302, 0x09080f0e0d0c0b0a}};
+  EACH(i, 2) KEEP_ORDER(byte_orders[i]);
+
+#define TAKE_TURN(on_columns, at)                                                                  \
+  permute(&(turn){on_columns, vectors_from(out, at), vectors_from(x, at), vectors_from(y, at),     \
+                  vectors_from(old, at), vectors_from(q, at), .byte_orders = byte_orders})
+  if (IS_FOR_ARM) {
+    // The turns of the two loops below. One loop is smaller, but on x86 it takes a tenth longer.
+    ROLLED for (uint32_t at = 0; at < 64 + 16; at += at < 64 ? 16 : 4) TAKE_TURN(at & 64, at % 64);
+  } else {
+    ROLLED for (int at = 0; at < 64; at += 16) TAKE_TURN(0, at);
+    ROLLED for (int at = 0; at < 16; at += 4) TAKE_TURN(1, at);
   }
 }

@@ -53,18 +53,19 @@ INLINE void permute(words v, words column) {
   }
 }
 
-// Sets `out` to G(x, y), or with `keep_old` XORs that into it. `out` may be `x` or `y`.
-NOINLINE static void compress(block *out, const block *x, const block *y, int keep_old) {
+// Sets `out` to G(x, y) ^ old. `out` may be any of the three.
+NOINLINE static void compress(block *out, const block *x, const block *y, const block *old) {
   uint64_t both[2 * BLOCK_WORDS], *z = both;
   // R = X ^ Y. One copy becomes Z, and the other waits in `out`.
   ROLLED for (uint32_t at = 0; at < BLOCK_WORDS; at += 4) {
     words to_z = words_from(z, at), to_out = words_from(out, at);
     words from_x = words_from(x, at), from_y = words_from(y, at);
-    uint64_t r[4];
-    EACH(i, 4) to_z[i] = r[i] = from_x[i] ^ from_y[i];
-    if (keep_old)
-      EACH(i, 4) r[i] ^= to_out[i];
-    EACH(i, 4) to_out[i] = r[i];
+    words from_old = words_from(old, at);
+    EACH(i, 4) {
+      uint64_t r = from_x[i] ^ from_y[i];
+      to_z[i] = r;
+      to_out[i] = from_old[i] ^ r;
+    }
   }
   // P on the rows gives Q, and P on the columns of Q gives Z. Each pass writes its rows as the
   // columns of the other half of `both`, so the second finds Q's columns as rows, and turns them
