@@ -27,7 +27,7 @@ struct hash_state {
 };
 
 INLINE uint64_t tweak_flags(block_type type, uint64_t level, uint64_t is_first, uint64_t is_last) {
-  return level << 48 | (uint64_t)type << 56 | is_first << 62 | is_last << 63;
+  return level << 48 | (uint64_t)type << 56 | is_first * FIRST_BLOCK | is_last << 63;
 }
 
 // UBI of a whole string. An empty option is left out.
@@ -36,7 +36,7 @@ static void ubi(uint64_t chain[WORDS], block_type type, hash_option data) {
     uint8_t block[BLOCK_LEN];
     end = min_u32(at + BLOCK_LEN, data.value);
     copy_padded(block, BLOCK_LEN, data.bytes + at, end - at);
-    ubi_block(chain, block, end, tweak_flags(type, 0, at == 0, end == data.value));
+    ubi_blocks(chain, block, 1, end, tweak_flags(type, 0, at == 0, end == data.value));
   }
 }
 
@@ -52,17 +52,14 @@ uint32_t hash_init(hash_state *s, const hash_config *config, UNUSED uint8_t *pre
   return 0;
 }
 
-// Takes block number `index` of the message, which has `len` bytes. In a tree, a node that it
-// completes is the next block of the level above.
-static void absorb_block(hash_state *s, const hash_config *config, uint64_t index,
-                         const uint8_t *block, uint32_t len, int is_final) {
-  tree_shape tree = LOAD(tree_shape, &config->options[TREE].value);
-  if (tree.max_height == 0) {
-    ubi_block(s->g, block, index * BLOCK_LEN + len,
-              tweak_flags(TYPE_MESSAGE, 0, index == 0, is_final));
-    return;
-  }
+INLINE tree_shape tree_of(const hash_config *config) {
+  return LOAD(tree_shape, &config->options[TREE].value);
+}
 
+// Takes block number `index` of the message, which has `len` bytes. A node that it completes is the
+// next block of the level above.
+static void absorb_in_tree(hash_state *s, tree_shape tree, uint64_t index, const uint8_t *block,
+                           uint32_t len, int is_final) {
   for (uint32_t level = 1;; level++) {
     // A node has 2^exponent blocks. No message has 2^63.
     uint32_t exponent =
@@ -71,8 +68,8 @@ static void absorb_block(hash_state *s, const hash_config *config, uint64_t inde
     int is_first = index == node << exponent, is_last = is_final || (index + 1) >> exponent != node;
 
     if (is_first) __builtin_memcpy(chain, s->g, BLOCK_LEN);
-    ubi_block(chain, block, index * BLOCK_LEN + len,
-              tweak_flags(TYPE_MESSAGE, level, is_first, is_last));
+    ubi_blocks(chain, block, 1, index * BLOCK_LEN + len,
+               tweak_flags(TYPE_MESSAGE, level, is_first, is_last));
     if (!is_last) return;
     if (is_final && node == 0) {
       __builtin_memcpy(s->g, chain, BLOCK_LEN);
@@ -84,15 +81,27 @@ static void absorb_block(hash_state *s, const hash_config *config, uint64_t inde
 
 void hash_absorb(hash_state *s, const hash_config *config, hash_position position, uint8_t *in,
                  uint32_t len) {
-  uint64_t index = (uint64_t)position / BLOCK_LEN;
-  for (uint32_t at = 0; at < len; at += BLOCK_LEN)
-    absorb_block(s, config, index++, in + at, BLOCK_LEN, 0);
+  tree_shape tree = tree_of(config);
+  uint64_t before = (uint64_t)position;
+  if (tree.max_height == 0) {
+    ubi_blocks(s->g, in, len / BLOCK_LEN, before + BLOCK_LEN,
+               tweak_flags(TYPE_MESSAGE, 0, before == 0, 0));
+  } else {
+    for (uint32_t at = 0; at < len; at += BLOCK_LEN)
+      absorb_in_tree(s, tree, (before + at) / BLOCK_LEN, in + at, BLOCK_LEN, 0);
+  }
 }
 
 void hash_finish(hash_state *s, const hash_config *config, hash_position position, uint8_t *tail,
                  uint32_t len) {
+  tree_shape tree = tree_of(config);
+  uint64_t before = (uint64_t)position;
   __builtin_memset(tail + len, 0, BLOCK_LEN - len);
-  absorb_block(s, config, (uint64_t)position / BLOCK_LEN, tail, len, 1);
+  if (tree.max_height == 0) {
+    ubi_blocks(s->g, tail, 1, before + len, tweak_flags(TYPE_MESSAGE, 0, before == 0, 1));
+  } else {
+    absorb_in_tree(s, tree, before / BLOCK_LEN, tail, len, 1);
+  }
 }
 
 // Every block of output starts from the same chain, and has its number as the message.

@@ -46,26 +46,22 @@ static const int ROTATIONS[8][14] = {
 #endif
 // clang-format on
 
-// Volatile, so that a key word is loaded where it is added instead of taking up a register.
-typedef volatile struct {
+typedef struct {
   uint64_t k[WORDS + 1], t[3];
 } key_schedule;
 
-INLINE void inject(uint64_t v[WORDS], key_schedule *keys, int s) {
+INLINE void inject(uint64_t v[WORDS], const key_schedule *keys, int s) {
   UNROLL for (int i = 0; i < WORDS; i++) {
     uint64_t subkey = keys->k[(s + i) % (WORDS + 1)];
     if (i == WORDS - 3) subkey += keys->t[s % 3];
     if (i == WORDS - 2) subkey += keys->t[(s + 1) % 3];
     if (i == WORDS - 1) subkey += s;
-    OPAQUE(subkey); // It is ready early, so only one addition waits for v.
-    v[i] += subkey;
-    KEEP_ORDER(v[i]);
+    v[i] = in_order(v[i] + opaque(subkey)); // It is ready early, so only one addition waits for v.
   }
 }
 
 // One block of UBI: the chain becomes the block, XOR its encryption under the chain.
-NOINLINE static void ubi_block(uint64_t chain[WORDS], const uint8_t *block, uint64_t t0,
-                               uint64_t t1) {
+INLINE void ubi_step(uint64_t chain[WORDS], const uint8_t *block, uint64_t t0, uint64_t t1) {
   key_schedule keys;
   uint64_t v[WORDS], parity = KEY_PARITY;
   UNROLL for (int i = 0; i < WORDS; i++) keys.k[i] = chain[i], parity ^= chain[i];
@@ -88,4 +84,17 @@ NOINLINE static void ubi_block(uint64_t chain[WORDS], const uint8_t *block, uint
 
   OPAQUE(block); // Loaded again, not kept since the start.
   UNROLL for (int i = 0; i < WORDS; i++) chain[i] = v[i] ^ LOAD(uint64_t, block + 8 * i);
+}
+
+static const uint64_t FIRST_BLOCK = 1ull << 62;
+
+// `count` blocks in a row. The tweak is that of the first. The chain stays in variables meanwhile,
+// since each block must wait for it.
+NOINLINE static void ubi_blocks(uint64_t chain[WORDS], const uint8_t *in, uint32_t count,
+                                uint64_t t0, uint64_t t1) {
+  uint64_t h[WORDS];
+  UNROLL for (int i = 0; i < WORDS; i++) h[i] = chain[i];
+  ROLLED for (; count > 0; count--, in += BLOCK_LEN, t0 += BLOCK_LEN, t1 &= ~FIRST_BLOCK)
+      ubi_step(h, in, t0, t1);
+  UNROLL for (int i = 0; i < WORDS; i++) chain[i] = h[i];
 }
