@@ -14,7 +14,7 @@ import { anyOptions, inputOf } from '../support/inputs.js';
 import { compile, execute, MODULES, SANITIZERS } from './compile.js';
 import { hashesOf, hashInput, manyCases } from './jobs.js';
 
-/** No kernel has a type wider than a vector. */
+/** No kernel loads more than 16 bytes of its input at a time. */
 const ALIGNMENTS = 16;
 
 const folder = mkdtempSync(join(tmpdir(), 'hashlanes-native-'));
@@ -66,7 +66,10 @@ function casesOf(row) {
 
 test.concurrent.each(MODULES.filter(({ isKdf }) => !isKdf))('$kernel, $build', async (module) => {
   const rows = hashesOf(module.kernel);
-  const cases = rows.flatMap(casesOf);
+  // A wide build differs only in its leaves, so one hash of each block length will do.
+  const isNew = ({ spec }, i) =>
+    rows.findIndex((row) => row.spec.blockLength === spec.blockLength) === i;
+  const cases = (module.build === 'wide' ? rows.filter(isNew) : rows).flatMap(casesOf);
   const program = await sanitized(module, 'hash_driver');
   // A tree has many cases of a stride or more. An even and an odd offset take its two ways.
   const [longLength, longAlignments] = cases[0].spec.isTree ? [10_000, 2] : [100_000, 1];

@@ -31,9 +31,8 @@ OVERLOADED void store_lanes(void *out, uint32_t gap, const BLAKE3_LANES in[8]) {
 // Compresses the next `len` bytes of every node. A lane without one repeats the first.
 NOINLINE static void COMPRESS_TOGETHER(batch *b, uint32_t len) {
   const uint8_t *nodes[WIDTH], *in[WIDTH];
-  UNROLL for (int i = 0; i < WIDTH; i++) {
-    const node *n = i < 2 || b->count > (uint32_t)i ? b->nodes + i : b->nodes;
-    nodes[i] = (const uint8_t *)n, in[i] = n->in;
+  UNROLL for (uint32_t i = 0; i < WIDTH; i++) {
+    nodes[i] = (const uint8_t *)&b->nodes[i < 2 || i < b->count ? i : 0];
   }
   BLAKE3_LANES h[8], m[16], parameters[4];
   load_lanes(h, 8, nodes, offsetof(node, h));
@@ -46,6 +45,7 @@ NOINLINE static void COMPRESS_TOGETHER(batch *b, uint32_t len) {
       parameters[LEN] -= is_last & (len - left);
       parameters[FLAGS] |= is_last & b->end_flags;
     }
+    UNROLL for (int i = 0; i < WIDTH; i++) in[i] = ((const node *)nodes[i])->in;
     load_lanes(m, 16, in, at);
     compress_lanes(h, m, parameters, m); // The lower words are not needed, and go over the block.
     parameters[FLAGS] &= ~(uint32_t)CHUNK_START;
