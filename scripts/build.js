@@ -61,7 +61,7 @@ const WORKER_ENTRY = 'src/ts/worker/main.ts';
 const oneChunk = {
   name: 'one chunk',
   setup({ onResolve, onLoad }) {
-    const shared = ENTRIES.filter((entry) => entry !== 'research').map(sourceOf);
+    const shared = [sourceOf('index')];
     function contentsOf(path) {
       if (path === 'shared')
         return shared.map((module, i) => `export * as m${i} from '${module}';`).join('');
