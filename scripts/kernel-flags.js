@@ -10,3 +10,6 @@ export const SCALAR_ONLY = ['scalar'];
 
 /** For a SIMD build that shuffles so much that its scalar twin is faster where shuffles are slow. */
 export const SHUFFLE_BOUND = { simd: ['fastShuffles'] };
+
+/** For a kernel whose SIMD serves only `hashMany`. On one message its twins tie, but for noise. */
+export const SIMD_FOR_MANY = { isRaced: false };

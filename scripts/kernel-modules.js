@@ -1,32 +1,38 @@
 // Generates the modules that the source imports as `#hash-kernel/<name>` and `#kdf-kernel/<name>`.
 // Each holds a kernel's layout and its builds, as src/ts/wasm/kernel.ts describes them.
+// src/ts/embedded.d.ts explains the third kind, `#on-demand-kernel/<name>`.
 import { join } from 'node:path';
 import { BUILDS, KERNELS } from './kernels.js';
 import { layoutOf } from './layouts.js';
 import { root } from './run.js';
 
-function sourceOf(name, isForNode) {
+function sourceOf(specifier, isForNode) {
+  const [kind, name] = specifier.split('/');
   const kernel = KERNELS[name];
   if (!kernel) throw new Error(`The manifest has no kernel named ${name}.`);
   const shipped = kernel.builds.filter((build) => isForNode || !BUILDS[build].isForNodeOnly);
+  const needsOf = (build) => [...BUILDS[build].needs, ...(kernel.needs[build] ?? [])];
   // The scalar twin comes first: in this order, builds that are alike lie near enough for gzip.
-  const imports = [shipped.at(-1), ...shipped.slice(0, -1)].map(
-    (build) => `import code${shipped.indexOf(build)} from './${name}.${build}.wasm';`,
+  const imports = [shipped.at(-1), ...shipped.slice(0, -1)]
+    .map((build) => `import code${shipped.indexOf(build)} from './${name}.${build}.wasm';`)
+    .join('');
+  const builds = shipped.map(
+    (build, i) => `{ name: '${name}.${build}', needs: [${needsOf(build)}], code: code${i} }`,
   );
-  const builds = shipped.map((build, i) => {
-    const needs = JSON.stringify([...BUILDS[build].needs, ...(kernel.needs[build] ?? [])]);
-    return `{ name: '${name}.${build}', needs: ${needs}, code: code${i} }`;
-  });
-  const layout = JSON.stringify(layoutOf(kernel));
-  return `${imports.join('')} export default { builds: [${builds}], layout: ${layout} };`;
+  const race = kernel.isRaced && shipped.length > 1 ? 'race: { bytes: 0, laps: 0 }' : '';
+  const value = `{ builds: [${builds}], layout: ${JSON.stringify(layoutOf(kernel))}, ${race} }`;
+  const traits = `{ ${[...new Set(shipped.flatMap(needsOf))]} }`;
+  return kind === '#on-demand-kernel'
+    ? `${imports} export default (${traits}) => (${value});`
+    : `${imports} import ${traits} from '../src/ts/wasm/traits.ts'; export default ${value};`;
 }
 
 /** A plugin for esbuild. */
 export const kernelModules = {
   name: 'kernel modules',
   setup({ onResolve, onLoad, initialOptions }) {
-    onResolve({ filter: /^#(hash|kdf)-kernel\// }, ({ path }) => ({
-      path: path.split('/')[1],
+    onResolve({ filter: /^#(hash|kdf|on-demand)-kernel\// }, ({ path }) => ({
+      path,
       namespace: 'kernel',
     }));
     onLoad({ filter: /./, namespace: 'kernel' }, ({ path }) => ({

@@ -10,6 +10,8 @@ const groestl = (columns) => ({
   sources: ['groestl/groestl.c'],
   flags: [`-DCOLUMNS=${columns}`],
   builds: ['relaxed', 'simd', 'scalar'],
+  // Only the SIMD builds are free of look-ups that depend on the message.
+  isRaced: false,
 });
 const skein = (words) => ({
   sources: ['skein/skein.c'],

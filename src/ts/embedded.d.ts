@@ -14,6 +14,16 @@ declare module '#kdf-kernel/*' {
   export default kernel;
 }
 
+/**
+ * A kernel on kdf.h that a page loads only when it needs it. It is handed its traits: if it imported
+ * them, a bundler would move them to one more file, which every page would have to wait for.
+ */
+declare module '#on-demand-kernel/*' {
+  import type { KdfLayout, Kernel } from '#kernel-types';
+
+  export default function kernelWith(traits: Record<string, () => unknown>): Kernel<KdfLayout>;
+}
+
 declare module '*.bin' {
   const base64: string;
   export default base64;

@@ -3,6 +3,7 @@ import { type Bytes, type Input, withBytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readConfig, wipeValues } from './config.js';
 import { CheckedHasher } from './hasher.js';
+import { countInput } from './lap.js';
 import { openSession } from './open-session.js';
 import { type Config, type HashFacts, type HashSpec, toSpec } from './spec.js';
 import { type HashState, restoreState, startState } from './state.js';
@@ -40,6 +41,7 @@ export function secureSpecOf(call: string, hash: unknown): HashSpec {
 
 /** The state never leaves the kernel. */
 export function hashOnce(spec: HashSpec, config: Config, input: Uint8Array): Bytes {
+  countInput(spec, config, input.length);
   const session = openSession(spec, config, true);
   try {
     session.init();

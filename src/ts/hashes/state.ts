@@ -1,5 +1,6 @@
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
 import { copyKept, wipeValues } from './config.js';
+import { countInput } from './lap.js';
 import { openSession } from './open-session.js';
 import { readSnapshot, type Snapshot, writeSnapshot } from './saved-state.js';
 import type { Progress, Session } from './session.js';
@@ -51,6 +52,7 @@ export class HashState implements Snapshot {
 
   update(input: Uint8Array): void {
     const { frame } = this.spec;
+    countInput(this.spec, this.config, input.length);
     if (frame) this.#absorb(frame(input.length));
     this.#absorb(input);
     if (this.bytesHashed !== undefined) this.bytesHashed += input.length;

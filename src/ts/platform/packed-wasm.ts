@@ -2,14 +2,12 @@
 // room after gzip, which finds repeats only where equal bytes are equal characters.
 // scripts/pack-wasm.js writes the text.
 
-/** A character stands for its code modulo BASE. Those below FIRST_CHAR are prefixes. */
+/** A character stands for its code modulo BASE. Before it, "#" adds BASE, and "%" twice that. */
 const BASE = 86;
-const FIRST_CHAR = 40;
-/** The prefix "#" adds BASE to the character after it, and "%" twice that. */
-const FIRST_PREFIX = 35;
 /** Added to each value, so that the commonest are lower-case letters, as in the code around them. */
 const SHIFT = 12;
 
+/** The values from here on stand for the next constant, and for the next offset. */
 const NUMBER_FOLLOWS = 256;
 const LOCAL_GET = 0x20;
 const LOCAL_TEE = 0x22;
@@ -20,29 +18,36 @@ type Reader = () => number;
 function readerOf(text: string): Reader {
   let at = 0;
   return () => {
-    const prefix = text.charCodeAt(at) < FIRST_CHAR ? text.charCodeAt(at++) : 0;
-    const high = prefix === 0 ? 0 : prefix === FIRST_PREFIX ? BASE : 2 * BASE;
-    return (high + (text.charCodeAt(at++) % BASE) + 3 * BASE - SHIFT) % (3 * BASE);
+    const high = '#%'.indexOf(text[at] as string) + 1;
+    if (high) at++;
+    return (high * BASE + (text.charCodeAt(at++) % BASE) + 3 * BASE - SHIFT) % (3 * BASE);
   };
 }
 
 /**
- * Unrolled code repeats itself but for some operands, so the text has three parts: the code, its
- * numbers, and its locals. NUMBER_FOLLOWS in the code stands for the next number, in LEB128. After
- * each local.get, local.set and local.tee comes the next local.
+ * Unrolled code repeats itself but for some operands, so the text has four parts: the code, its
+ * locals, its constants and its offsets. The numbers are in LEB128. After each local.get, local.set
+ * and local.tee comes the next local. That is given by how recently it was used, which is the same
+ * from round to round though the locals differ.
  */
 export function unpack(text: string): Uint8Array<ArrayBuffer> {
-  const [code, numbers, locals] = text.split(' ').map(readerOf) as [Reader, Reader, Reader];
+  const [code, locals, ...numbers] = text.split(' ').map(readerOf) as [Reader, Reader, ...Reader[]];
+  const recent = [...Array(256).keys()];
   const bytes = [];
   for (let value = code(); value >= 0; value = code()) {
-    if (value === NUMBER_FOLLOWS) {
+    if (value >= NUMBER_FOLLOWS) {
+      const number = numbers[value - NUMBER_FOLLOWS] as Reader;
       while (value > 127) {
-        value = numbers();
+        value = number();
         bytes.push(value);
       }
     } else {
       bytes.push(value);
-      if (value >= LOCAL_GET && value <= LOCAL_TEE) bytes.push(locals());
+      if (value >= LOCAL_GET && value <= LOCAL_TEE) {
+        const [local] = recent.splice(locals(), 1) as [number];
+        recent.unshift(local);
+        bytes.push(local);
+      }
     }
   }
   return new Uint8Array(bytes);

@@ -1,5 +1,6 @@
 import { now, whyMemoryCannotBeShared, whyWasmIsUnavailable } from '#platform';
 import { conditions } from '../wasm/select.js';
+import { simd } from '../wasm/traits.js';
 import { workersStarted } from './manage.js';
 import { type Pool, pool } from './pool.js';
 
@@ -86,7 +87,7 @@ export async function runtimeInfo(): Promise<RuntimeInfo> {
     mode,
     ...(reasons.length > 0 && { reason: reasons.join('; ') }),
     threads: mode === 'inline' ? 0 : workers.limit,
-    simd: !noWasm && conditions.has('simd') === true,
+    simd: !noWasm && conditions.has(simd) === true,
     running: running.size,
     queued: queue.size + backgroundQueue.size,
     oldestWaitMs: queue.first ? now() - queue.first.arrivedAt : 0,

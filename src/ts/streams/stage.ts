@@ -6,6 +6,7 @@ import {
   INPUT_PER_CHAINING_BYTE,
   SPAN_BYTES,
 } from '../hashes/digest-task.js';
+import { countInput } from '../hashes/lap.js';
 import type { Transfer } from '../hashes/session.js';
 import type { HashState } from '../hashes/state.js';
 import { portableFacts } from '../hashes/task-session.js';
@@ -95,6 +96,7 @@ export class Stage {
   ): Promise<Hashed> {
     const { call, state, signal } = this;
     const isLeaves = leavesPosition !== undefined;
+    countInput(state.spec, state.config, range ? range.end - range.start : batch.length);
     // Options that are byte strings matter only at the start and the end, and may be secret.
     const values = state.config.values.map((value) => (typeof value === 'number' ? value : EMPTY));
     const parameters: DigestParameters = {

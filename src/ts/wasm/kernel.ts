@@ -11,12 +11,23 @@ export interface Build {
   /** Set once it has been compiled. */
   module?: WebAssembly.Module;
   sharedModule?: WebAssembly.Module;
+  /** Set once it has run in its kernel's race. */
+  bestLapMs?: number;
+}
+
+/** How far a kernel's race has come. race.ts explains it. */
+export interface Race {
+  /** The real work so far. */
+  bytes: number;
+  laps: number;
 }
 
 export interface Kernel<Layout = unknown> {
-  /** The best first. The last needs nothing. */
+  /** The likely best first. The last needs nothing. */
   readonly builds: readonly Build[];
   readonly layout: Layout;
+  /** Left out if the first build that may run is always taken. */
+  readonly race?: Race;
 }
 
 /** A hash kernel has a memory of its own, which begins with its stack. */

@@ -1,9 +1,9 @@
 // The one place that chooses among a kernel's builds.
 import { HashlanesError } from '../common/errors.js';
 import type { Build, Kernel } from './kernel.js';
-import { TRAITS, type Trait } from './traits.js';
+import { simd, type Trait } from './traits.js';
 
-/** What a choice depends on. */
+/** What a choice depends on, beside the builds' own times. */
 export interface Conditions {
   has(trait: Trait): boolean | undefined;
   /** Builds that gave a wrong answer here. */
@@ -12,30 +12,41 @@ export interface Conditions {
   forced?: string | undefined;
 }
 
-/** The best build that may run. The last one is taken even if it is distrusted, since no other is left. */
-export function chooseBuild(
+/** A later build must take less than this share of an earlier one's time, so that noise decides nothing. */
+const WINNING_SHARE = 0.95;
+
+/** The builds that may run, the likely best first. The last is left if all are distrusted. */
+export function eligibleBuilds(
   builds: readonly Build[],
   { has, distrusted, forced }: Conditions,
-): Build {
+): readonly Build[] {
   const trusted = builds.filter((build) => !distrusted.includes(build));
-  return (
-    trusted.find(({ name }) => forced && name.endsWith(forced)) ??
-    trusted.find(({ needs }) => needs.every(has)) ??
-    (builds.at(-1) as Build)
+  return [
+    trusted.filter(({ name }) => forced && name.endsWith(forced)),
+    trusted.filter(({ needs }) => needs.every(has)),
+    builds.slice(-1),
+  ].find(({ length }) => length) as Build[];
+}
+
+/** The first build that may run, unless another has proved to be faster. */
+export function chooseBuild(builds: readonly Build[], conditions: Conditions): Build {
+  // A build that has not been timed neither wins nor loses.
+  return eligibleBuilds(builds, conditions).reduce((leader, rival) =>
+    (rival.bestLapMs as number) < WINNING_SHARE * (leader.bestLapMs as number) ? rival : leader,
   );
 }
 
 let isSimdAllowed = true;
 
 export const conditions: Conditions = {
-  has: (trait) => (trait !== 'simd' || isSimdAllowed) && TRAITS[trait](),
+  has: (trait) => (trait !== simd || isSimdAllowed) && trait(),
   distrusted: [],
 };
 
 /** The choices so far. Making one takes longer than hashing a short message. */
 export const chosen = /* @__PURE__ */ new Map<Kernel, Build>();
 
-/** The build of a kernel that this engine and the settings call for. */
+/** The build of a kernel that this engine, this processor and the settings call for. */
 export function selectBuild(kernel: Kernel): Build {
   let build = chosen.get(kernel);
   if (!build) {

@@ -21,19 +21,22 @@ function isX86(): boolean {
   return (new Int32Array(nan.buffer)[0] as number) < 0;
 }
 
-export const TRAITS = {
-  simd: () => isValid(SIMD_PROBE),
-  /** The kernels use it only where every machine gives the same result. */
-  relaxedSimd: () => isValid(RELAXED_PROBE),
-  /**
-   * JavaScriptCore on x86 turns each shuffle into a table look-up. Its releases of spring 2026 also
-   * miscompile some shuffles of two vectors (WebKit bug 314024).
-   */
-  fastShuffles: () => !(isJavaScriptCore() && isX86()),
-  /** ARM has 32 vector registers, and engines on x86 use 16. */
-  manyRegisters: () => !isX86(),
-  /** Firefox takes three instructions for a shuffle of two vectors. */
-  fastPairShuffles: () => !isFirefox(),
-};
+/** A build imports the traits that it needs, so a bundle carries only those of its own kernels. */
+export type Trait = () => boolean | undefined;
 
-export type Trait = keyof typeof TRAITS;
+export const simd: Trait = () => isValid(SIMD_PROBE);
+
+/** The kernels use it only where every machine gives the same result. */
+export const relaxedSimd: Trait = () => isValid(RELAXED_PROBE);
+
+/**
+ * JavaScriptCore on x86 turns each shuffle into a table look-up. Its releases of spring 2026 also
+ * miscompile some shuffles of two vectors (WebKit bug 314024).
+ */
+export const fastShuffles: Trait = () => !(isJavaScriptCore() && isX86());
+
+/** Firefox takes three instructions for a shuffle of two vectors. */
+export const fastPairShuffles: Trait = () => !isFirefox();
+
+/** ARM has 32 vector registers, and engines on x86 use 16. */
+export const manyRegisters: Trait = () => !isX86();

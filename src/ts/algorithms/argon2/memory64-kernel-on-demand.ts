@@ -1,8 +1,13 @@
 // `#memory64-kernel` on the web, where only a page that needs the kernel should download it.
 import type { KdfKernel } from '../../kdf/job.js';
+import { fastShuffles, simd } from '../../wasm/traits.js';
 
 export const memory64Kernel: KdfKernel | undefined = undefined;
 
+let loaded: KdfKernel | undefined;
+
 export async function loadMemory64Kernel(): Promise<KdfKernel> {
-  return (await import('#kdf-kernel/argon2-memory64')).default;
+  const { default: kernelWith } = await import('#on-demand-kernel/argon2-memory64');
+  loaded ??= kernelWith({ simd, fastShuffles });
+  return loaded;
 }
