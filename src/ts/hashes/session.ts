@@ -2,10 +2,10 @@
 // instance, since an engine allows only so many memories (Chromium: 124). Its memory holds:
 //
 //   stack | constants | config | state | option bytes | window
-import { allocate, type Bytes } from '../common/bytes.js';
+import { allocate, type Bytes, EMPTY } from '../common/bytes.js';
 import { outOfMemory } from '../common/errors.js';
 import { PAGE_BYTES } from '../wasm/pages.js';
-import type { Borrower, Config, HashSpec } from './spec.js';
+import type { Borrower, Config, HashSpec, Loan } from './spec.js';
 
 /** The facts that a session needs about a hash. */
 export type SessionFacts = Pick<
@@ -44,19 +44,6 @@ export interface Progress {
   readonly pending: Uint8Array;
 }
 
-export interface Session extends Borrower {
-  /** Starts a use, with a state of zeros. Byte strings are left out unless `needsByteOptions`. */
-  open(spec: SessionFacts, config: Config, needsByteOptions: boolean): void;
-  /** Begins a new hash. */
-  init(): void;
-  /** Goes on with an earlier one. */
-  load(progress: Progress): void;
-  unload(): Progress;
-  feed(input: Uint8Array): void;
-  finish(): void;
-  squeeze(length: number): Bytes;
-}
-
 const CONFIG_BYTES = 64;
 const FIRST_OPTION_WORD = 4;
 /** Small enough to stay in cache. It is HASH_SPAN of src/c/hash.h too. */
@@ -66,7 +53,7 @@ const PADDING_ROOM = 512;
 /** A memory that long options have grown by more than this is let go after its use. */
 const MAX_GROWTH_BYTES = 0x10_0000;
 
-const aligned = (address: number) => Math.ceil(address / 64) * 64;
+const aligned = (address: number) => (address + 63) & ~63;
 
 /** Sessions by their modules. */
 export type Sessions = Map<WebAssembly.Module, Session>;
@@ -79,121 +66,168 @@ function allocating<Result>(call: string, make: () => Result): Result {
   }
 }
 
-function newSession(spec: SessionFacts, module: WebAssembly.Module, sessions: Sessions): Session {
-  const { stackBytes } = spec.kernel.layout;
-  const kernel = allocating(spec.name, () => new WebAssembly.Instance(module))
-    .exports as unknown as HashExports;
-  const { memory, __heap_base, hash_init, hash_absorb, hash_finish, hash_squeeze, wipe } = kernel;
-  const config = aligned(__heap_base.value);
-  const state = config + CONFIG_BYTES;
-  let bytes = new Uint8Array(memory.buffer);
-  let words = new Uint32Array(memory.buffer);
-  let stateEnd = state;
-  let window = state;
-  let position = 0;
+/** A class, and not closures: V8 can inline its methods however many kernels a program uses. */
+export class Session implements Borrower {
+  readonly #kernel: HashExports;
+  #spec: SessionFacts;
+  #bytes!: Bytes;
+  #words!: Uint32Array;
+  readonly #config: number = 0;
+  readonly #state: number = 0;
+  #stateEnd = 0;
+  #window = 0;
+  #position = 0;
   /** The input that waits in the window. */
-  let filled = 0;
+  #filled = 0;
   /** How much of the window has held anything. */
-  let used = 0;
+  #used = 0;
+  /** Called when long options have grown the memory too far to keep it. */
+  readonly #letGo: () => void;
 
-  function reserve(end: number): void {
-    if (end <= bytes.length) return;
-    allocating(spec.name, () => memory.grow(Math.ceil((end - bytes.length) / PAGE_BYTES)));
-    bytes = new Uint8Array(memory.buffer);
-    words = new Uint32Array(memory.buffer);
-    if (end > config + MAX_GROWTH_BYTES) sessions.delete(module);
+  constructor(spec: SessionFacts, module: WebAssembly.Module, letGo: () => void) {
+    const { exports } = allocating(spec.name, () => new WebAssembly.Instance(module));
+    // A copy, since V8 keeps the exports themselves as a dictionary, which is slow to read.
+    this.#kernel = { ...exports } as unknown as HashExports;
+    this.#spec = spec;
+    this.#letGo = letGo;
+    this.#config = aligned(this.#kernel.__heap_base.value);
+    this.#state = this.#config + CONFIG_BYTES;
+    this.#grow(this.#state);
   }
 
-  function feed(input: Uint8Array): void {
-    for (let at = 0; at < input.length; ) {
-      const length = Math.min(input.length - at, WINDOW_BYTES - filled);
-      bytes.set(length === input.length ? input : input.subarray(at, at + length), window + filled);
-      at += length;
-      filled += length;
-      used = Math.max(used, filled);
+  #grow(end: number): void {
+    const { memory } = this.#kernel;
+    const missing = Math.ceil((end - memory.buffer.byteLength) / PAGE_BYTES);
+    if (missing > 0) allocating(this.#spec.name, () => memory.grow(missing));
+    this.#bytes = new Uint8Array(memory.buffer);
+    this.#words = new Uint32Array(memory.buffer);
+    if (end > this.#config + MAX_GROWTH_BYTES) this.#letGo();
+  }
 
-      const ready = Math.floor((filled - spec.holdBack) / spec.stride) * spec.stride;
-      if (ready <= 0) continue;
-      hash_absorb(state, config, position, window, ready);
-      if (filled > ready) bytes.copyWithin(window, window + ready, window + filled);
-      position += ready;
-      filled -= ready;
+  /** Makes room for this much in the window. */
+  #reserve(length: number): void {
+    const end = this.#window + length + PADDING_ROOM;
+    if (end > this.#bytes.length) this.#grow(end);
+  }
+
+  /** Starts a use, with a state of zeros. Byte strings are left out unless `needsByteOptions`. */
+  open(
+    spec: SessionFacts,
+    { outputLength, stateLength, values }: Config,
+    needsByteOptions: boolean,
+  ): void {
+    const { constants } = spec;
+    let word = this.#config >> 2;
+    let end = this.#state + stateLength;
+    this.#spec = spec;
+    this.#stateEnd = this.#window = end;
+    this.#position = this.#filled = this.#used = 0;
+    if (needsByteOptions)
+      for (const value of values)
+        if (value !== EMPTY && typeof value !== 'number') this.#window += value.length;
+    this.#window = aligned(this.#window);
+    this.#reserve(WINDOW_BYTES);
+
+    const words = this.#words;
+    words[word] = outputLength;
+    for (let i = 0; i < constants.length; i++) words[word + 1 + i] = constants[i] as number;
+    word += FIRST_OPTION_WORD;
+    for (const value of values) {
+      if (typeof value === 'number') {
+        words[word + 1] = value;
+      } else if (needsByteOptions && value !== EMPTY) {
+        words[word] = end;
+        words[word + 1] = value.length;
+        this.#bytes.set(value, end);
+        end += value.length;
+      }
+      word += 2;
     }
   }
 
-  function squeezeToWindow(length: number): number {
-    used = Math.max(used, length);
-    hash_squeeze(state, config, position, window, length);
-    position += length;
-    return window + length;
+  /** Begins a new hash. */
+  init(): void {
+    this.#filled = this.#used = this.#kernel.hash_init(this.#state, this.#config, this.#window);
   }
 
-  return {
-    open(hash, { outputLength, stateLength, values }, needsByteOptions) {
-      spec = hash;
-      stateEnd = window = state + stateLength;
-      if (needsByteOptions)
-        for (const value of values) if (typeof value !== 'number') window += value.length;
-      window = aligned(window);
-      position = filled = used = 0;
-      reserve(window + WINDOW_BYTES + PADDING_ROOM);
+  /** Goes on with an earlier one. */
+  load({ position, chain, pending }: Progress): void {
+    this.#position = position;
+    this.#bytes.set(chain, this.#state);
+    this.feed(pending);
+  }
 
-      let word = config / 4;
-      let next = stateEnd;
-      words[word] = outputLength;
-      for (const constant of spec.constants) words[++word] = constant;
-      word = config / 4 + FIRST_OPTION_WORD;
-      for (const value of values) {
-        if (typeof value === 'number') {
-          words[word + 1] = value;
-        } else if (needsByteOptions && value.length > 0) {
-          words[word] = next;
-          words[word + 1] = value.length;
-          bytes.set(value, next);
-          next += value.length;
-        }
-        word += 2;
-      }
-    },
-    init() {
-      filled = used = hash_init(state, config, window);
-    },
-    load(progress) {
-      position = progress.position;
-      bytes.set(progress.chain, state);
-      feed(progress.pending);
-    },
-    unload: () => ({
-      position,
-      chain: bytes.subarray(state, stateEnd),
-      pending: bytes.subarray(window, window + filled),
-    }),
-    feed,
-    finish() {
-      hash_finish(state, config, position, window, filled);
-      position = filled = 0;
-    },
-    squeeze(length) {
-      if (length <= WINDOW_BYTES) return bytes.slice(window, squeezeToWindow(length));
-      const output = allocate(spec.name, length);
-      for (let at = 0; at < length; at += WINDOW_BYTES) {
-        output.set(
-          bytes.subarray(window, squeezeToWindow(Math.min(length - at, WINDOW_BYTES))),
-          at,
-        );
-      }
-      return output;
-    },
-    lend(length) {
-      reserve(window + length + PADDING_ROOM);
-      used = Math.max(used, length);
-      return { kernel: kernel as never, bytes, state, config, window };
-    },
-    close() {
-      wipe(0, stackBytes);
-      wipe(config, window + used + PADDING_ROOM - config);
-    },
-  };
+  unload(): Progress {
+    return {
+      position: this.#position,
+      chain: this.#bytes.subarray(this.#state, this.#stateEnd),
+      pending: this.#bytes.subarray(this.#window, this.#window + this.#filled),
+    };
+  }
+
+  feed(input: Uint8Array): void {
+    const { stride, holdBack } = this.#spec;
+    const window = this.#window;
+    for (let at = 0; at < input.length; ) {
+      const length = Math.min(input.length - at, WINDOW_BYTES - this.#filled);
+      this.#bytes.set(
+        length === input.length ? input : input.subarray(at, at + length),
+        window + this.#filled,
+      );
+      at += length;
+      this.#filled += length;
+      this.#used = Math.max(this.#used, this.#filled);
+
+      if (this.#filled - holdBack < stride) continue;
+      const ready = Math.floor((this.#filled - holdBack) / stride) * stride;
+      this.#kernel.hash_absorb(this.#state, this.#config, this.#position, window, ready);
+      if (this.#filled > ready)
+        this.#bytes.copyWithin(window, window + ready, window + this.#filled);
+      this.#position += ready;
+      this.#filled -= ready;
+    }
+  }
+
+  finish(): void {
+    this.#kernel.hash_finish(this.#state, this.#config, this.#position, this.#window, this.#filled);
+    this.#position = this.#filled = 0;
+  }
+
+  /** Gives the end of the output. */
+  #squeezeToWindow(length: number): number {
+    this.#used = Math.max(this.#used, length);
+    this.#kernel.hash_squeeze(this.#state, this.#config, this.#position, this.#window, length);
+    this.#position += length;
+    return this.#window + length;
+  }
+
+  squeeze(length: number): Bytes {
+    if (length <= WINDOW_BYTES)
+      return this.#bytes.slice(this.#window, this.#squeezeToWindow(length));
+    const output = allocate(this.#spec.name, length);
+    for (let at = 0; at < length; at += WINDOW_BYTES) {
+      const end = this.#squeezeToWindow(Math.min(length - at, WINDOW_BYTES));
+      output.set(this.#bytes.subarray(this.#window, end), at);
+    }
+    return output;
+  }
+
+  lend<Exports>(length: number): Loan<Exports> {
+    this.#reserve(length);
+    this.#used = Math.max(this.#used, length);
+    return {
+      kernel: this.#kernel as Exports,
+      bytes: this.#bytes,
+      state: this.#state,
+      config: this.#config,
+      window: this.#window,
+    };
+  }
+
+  close(): void {
+    this.#kernel.wipe(0, this.#spec.kernel.layout.stackBytes);
+    this.#kernel.wipe(this.#config, this.#window + this.#used + PADDING_ROOM - this.#config);
+  }
 }
 
 /** The session of a module among `sessions`, which is made on first use. */
@@ -204,7 +238,7 @@ export function sessionOf(
 ): Session {
   let session = sessions.get(module);
   if (!session) {
-    session = newSession(spec, module, sessions);
+    session = new Session(spec, module, () => sessions.delete(module));
     spec.prepare?.(session);
     sessions.set(module, session);
   }
