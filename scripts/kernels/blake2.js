@@ -1,6 +1,7 @@
 import { SHUFFLE_BOUND, SMALL, wordBits } from '../kernel-flags.js';
 
-const sequential = { sources: ['blake2/sequential.c'], needs: SHUFFLE_BOUND };
+// They need next to no stack, and wiping it is part of every short call.
+const sequential = { sources: ['blake2/sequential.c'], needs: SHUFFLE_BOUND, stackBytes: 128 };
 
 export default {
   blake2b: { ...sequential, flags: [...wordBits(64), ...SMALL] },

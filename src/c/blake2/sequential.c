@@ -45,5 +45,6 @@ void hash_finish(hash_state *s, UNUSED const hash_config *config, hash_position 
 
 void hash_squeeze(hash_state *s, UNUSED const hash_config *config, UNUSED hash_position position,
                   uint8_t *out, UNUSED uint32_t len) {
-  __builtin_memcpy(out, s->h, sizeof s->h);
+  // A word at a time, since V8 calls out of WebAssembly for each memcpy.
+  ROLLED for (int i = 0; i < 8; i++) STORE(word, out + i * sizeof(word), s->h[i]);
 }
