@@ -2,7 +2,11 @@ import { SIMD_FOR_MANY, SMALL } from '../kernel-flags.js';
 
 export default {
   // The flags keep a single message's code the same in both twins.
-  sha3: { sources: ['keccak/sha3.c'], flags: ['-fno-vectorize', '-fno-slp-vectorize'], ...SIMD_FOR_MANY },
+  sha3: {
+    sources: ['keccak/sha3.c'],
+    flags: ['-fno-vectorize', '-fno-slp-vectorize'],
+    ...SIMD_FOR_MANY,
+  },
   'kangaroo-twelve': {
     sources: ['keccak/kangaroo_twelve.c'],
     flags: [...SMALL, '-Oz'],

@@ -1,7 +1,8 @@
 // Hashes messages that lie back to back in a buffer, for `hashMany`.
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
+import { WINDOW_BYTES } from './layout.js';
 import { openSession } from './open-session.js';
-import { type Session, WINDOW_BYTES } from './session.js';
+import type { Session } from './session.js';
 import type { Config, HashSpec } from './spec.js';
 
 /** The most input in a batch of several messages: four of a whole window each. */

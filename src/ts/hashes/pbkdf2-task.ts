@@ -4,7 +4,8 @@ import { nativePbkdf2 } from '#platform';
 import { allocate, type Bytes, copyOf, wipe } from '../common/bytes.js';
 import type { Run, Steps, Task, TaskContext } from '../task/contract.js';
 import { awaited } from '../task/steps.js';
-import { type Progress, type Transfer, WINDOW_BYTES } from './session.js';
+import { WINDOW_BYTES } from './layout.js';
+import type { Progress, Transfer } from './session.js';
 import type { Config } from './spec.js';
 import { borrowSession, type PortableFacts } from './task-session.js';
 

@@ -1,10 +1,15 @@
 // One use of a hash kernel, from loading a state to wiping it. All hashers of a kernel share one
-// instance, since an engine allows only so many memories (Chromium: 124). Its memory holds:
-//
-//   stack | constants | config | state | option bytes | window
+// instance, since an engine allows only so many memories (Chromium: 124).
 import { allocate, type Bytes, EMPTY } from '../common/bytes.js';
 import { outOfMemory } from '../common/errors.js';
 import { PAGE_BYTES } from '../wasm/pages.js';
+import {
+  CONFIG_BYTES,
+  FIRST_OPTION_WORD,
+  MAX_GROWTH_BYTES,
+  PADDING_ROOM,
+  WINDOW_BYTES,
+} from './layout.js';
 import type { Borrower, Config, HashSpec, Loan } from './spec.js';
 
 /** The facts that a session needs about a hash. */
@@ -44,15 +49,6 @@ export interface Progress {
   readonly pending: Uint8Array;
 }
 
-const CONFIG_BYTES = 64;
-const FIRST_OPTION_WORD = 4;
-/** Small enough to stay in cache. It is HASH_SPAN of src/c/hash.h too. */
-export const WINDOW_BYTES = 65_536;
-const PADDING_ROOM = 512;
-
-/** A memory that long options have grown by more than this is let go after its use. */
-const MAX_GROWTH_BYTES = 0x10_0000;
-
 const aligned = (address: number) => (address + 63) & ~63;
 
 /** Sessions by their modules. */
@@ -72,8 +68,8 @@ export class Session implements Borrower {
   #spec: SessionFacts;
   #bytes!: Bytes;
   #words!: Uint32Array;
-  readonly #config: number = 0;
-  readonly #state: number = 0;
+  readonly #config: number;
+  readonly #state: number;
   #stateEnd = 0;
   #window = 0;
   #position = 0;

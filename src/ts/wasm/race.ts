@@ -7,13 +7,8 @@
 // interrupted, or ran before the engine had optimised the code. A coarse clock only makes builds tie.
 import { now } from '#platform';
 import type { Build, Kernel } from './kernel.js';
+import { FIRST_LAP_AFTER_BYTES, LAP_SPACING } from './race-rules.js';
 import { chosen, conditions, eligibleBuilds } from './select.js';
-
-/** A program that does less work than this never races. */
-const FIRST_LAP_AFTER_BYTES = 0x200_0000;
-
-/** Each lap waits for this many times as much work as the last, so they soon cost nothing. */
-const LAP_SPACING = 1.25;
 
 /** Readies a build for a lap, and gives the work to time. */
 export type Lap = (build: Build) => () => void;

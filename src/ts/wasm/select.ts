@@ -1,6 +1,7 @@
 // The one place that chooses among a kernel's builds.
 import { HashlanesError } from '../common/errors.js';
 import type { Build, Kernel } from './kernel.js';
+import { WINNING_SHARE } from './race-rules.js';
 import { simd, type Trait } from './traits.js';
 
 /** What a choice depends on, beside the builds' own times. */
@@ -11,9 +12,6 @@ export interface Conditions {
   /** For tests: the end of the name of a build to take, whatever it needs. */
   forced?: string | undefined;
 }
-
-/** A later build must take less than this share of an earlier one's time, so that noise decides nothing. */
-const WINNING_SHARE = 0.95;
 
 /** The builds that may run, the likely best first. The last is left if all are distrusted. */
 export function eligibleBuilds(

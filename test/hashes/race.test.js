@@ -1,0 +1,144 @@
+// Choosing among a hash's builds by measuring them. The clock is the test's own.
+import { createHash } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { chooseBuild } from '../../src/ts/wasm/select.ts';
+import { runModule } from '../support/node.js';
+
+test.each([
+  ['nothing is timed', [], 'simd'],
+  ['vectors are faster', [0.4, 0.5, 0.6], 'simd'],
+  ['scalar code is faster, as on Zen 5', [0.55, 0.55, 0.46], 'scalar'],
+  ['the wide build is fused', [0.3, 0.18, 0.9], 'wide'],
+  ['the gain is within the noise', [0.5, 0.48, 0.49], 'simd'],
+  ['the clock is too coarse', [0, 0, 0], 'simd'],
+  ['the first build has not run yet', [undefined, 0.1, 0.1], 'simd'],
+])('where %s, the laps %j choose %s', (_, laps, winner) => {
+  const builds = ['simd', 'wide', 'scalar'].map((name, i) => ({
+    name,
+    needs: [],
+    bestLapMs: laps[i],
+  }));
+  expect(chooseBuild(builds, { has: () => true, distrusted: [] }).name).toBe(winner);
+});
+
+test('a fast build is not chosen if it may not run', () => {
+  const builds = [
+    { name: 'simd', needs: [], bestLapMs: 3 },
+    { name: 'lacks a trait', needs: ['it'], bestLapMs: 1 },
+    { name: 'distrusted', needs: [], bestLapMs: 1 },
+    { name: 'scalar', needs: [], bestLapMs: 4 },
+  ];
+  expect(chooseBuild(builds, { has: () => false, distrusted: [builds[2]] }).name).toBe('simd');
+});
+
+const MiB = 2 ** 20;
+
+/**
+ * Runs `body` on a made-up processor. There, only hashing takes time: `msPerMiB(build, count)` for the
+ * count-th call of that build. Gives what `body` returns, the builds compiled, and those in use.
+ */
+async function onProcessor(msPerMiB, body) {
+  const source = `
+    import { readdirSync, readFileSync } from 'node:fs';
+    import { buildsInUse } from './dist/node/testing.js';
+    const { Instance, Module } = WebAssembly, names = new Map(), calls = {};
+    let ms = 0;
+    process.uptime = () => ms / 1000;
+    WebAssembly.Module = function (bytes) {
+      const module = new Module(bytes);
+      const file = readdirSync('wasm').find((file) => readFileSync('wasm/' + file).equals(bytes));
+      if (file) names.set(module, file.split('.')[1]);
+      return module;
+    };
+    WebAssembly.Instance = function (module) {
+      const { exports } = new Instance(module), build = names.get(module);
+      function hash_absorb(...args) {
+        calls[build] = (calls[build] ?? 0) + 1;
+        ms += (${msPerMiB})(build, calls[build]) * args[4] / ${MiB};
+        exports.hash_absorb(...args);
+      }
+      return { exports: { ...exports, hash_absorb } };
+    };
+    const piece = new Uint8Array(${MiB}).fill(7);
+    const feed = (hasher, count) => Array(count).fill(piece).reduce((open, one) => open.update(one), hasher);
+    const result = await (${body})();
+    console.log(JSON.stringify({ result, compiled: [...names.values()], inUse: buildsInUse() }));`;
+  return JSON.parse(await runModule(source));
+}
+
+const ZEN_5 = `(build) => (build === 'scalar' ? 0.9 : 1.1)`;
+const LONG_HASH = `() => feed(h.blake2b.create(), 100).digest('hex')`;
+const LONG_DIGEST = createHash('blake2b512')
+  .update(Buffer.alloc(100 * MiB, 7))
+  .digest('hex');
+
+describe.concurrent('in a program', () => {
+  test('the first 31 MiB, and any number of short messages, compile and time no other build', async () => {
+    const body = `() => {
+      feed(h.blake2b.create(), 31).digest();
+      for (let i = 0; i < 10_000; i++) h.blake2b(piece.subarray(0, 1000));
+    }`;
+    expect((await onProcessor(ZEN_5, body)).compiled).toEqual(['simd']);
+  });
+
+  test.each([
+    ['scalar code is faster', ZEN_5, 'scalar'],
+    ['vectors are faster', `(build) => (build === 'scalar' ? 1.5 : 1)`, 'simd'],
+    [
+      'scalar code is faster once optimised',
+      `(build, count) => (build === 'simd' ? 1.1 : count <= 8 ? 5 : 0.9)`,
+      'scalar',
+    ],
+    [
+      'the first lap of vectors is interrupted',
+      `(build, count) => (build === 'scalar' ? 1.5 : count < 520 ? 50 : 1)`,
+      'simd',
+    ],
+    ['the clock stands still', '() => 0', 'simd'],
+    [
+      'the other build fails',
+      `(build) => { if (build === 'scalar') throw new Error('refused'); return 1; }`,
+      'simd',
+    ],
+  ])('where %s, an open hasher goes on with the right build', async (_, msPerMiB, winner) => {
+    expect(await onProcessor(msPerMiB, LONG_HASH)).toEqual({
+      result: LONG_DIGEST,
+      compiled: ['simd', 'scalar'],
+      inUse: [`blake2b.${winner}`],
+    });
+  });
+
+  test('single calls race too, and the winner outlasts a change of settings', async () => {
+    const body = `() => {
+      for (let i = 0; i < 60; i++) h.blake2s(piece);
+      h.configure({ simd: true });
+      h.blake2s('');
+    }`;
+    expect((await onProcessor(ZEN_5, body)).inUse).toEqual(['blake2s.scalar']);
+  });
+
+  test('so does work that goes to the pool', async () => {
+    const msPerMiB = `(build) => (build === 'wide' ? 0.5 : 1)`;
+    const body = `async () => {
+      const pieces = Array(100).fill(piece);
+      return h.toHex(await h.hashStream(h.blake3, pieces.values())) === feed(h.blake3.create(), 100).digest('hex');
+    }`;
+    expect(await onProcessor(msPerMiB, body)).toMatchObject({
+      result: true,
+      inUse: ['blake3.wide'],
+    });
+  });
+
+  test.each([
+    ['with simd: false', `h.configure({ simd: false }), h.blake2b`, 'scalar'],
+    ['SHA-256, whose vectors serve hashMany', 'h.sha256', 'simd'],
+    ['Grøstl, whose scalar build is not constant-time', 'h.groestl256', 'simd'],
+  ])('%s, one build runs alone', async (_, hash, build) => {
+    const { compiled } = await onProcessor(
+      ZEN_5,
+      `() => feed((${hash}).create(), 42).digest('hex')`,
+    );
+    // Whether there is relaxed SIMD depends on Node's version.
+    expect(compiled.map((name) => name.replace('relaxed', 'simd'))).toEqual([build]);
+  });
+});
