@@ -6,7 +6,8 @@ export const ours =
   (name) =>
   async ({ isLong } = {}) => {
     const hash = (await import('hashlanes'))[name] ?? (await import('hashlanes/research'))[name];
-    if (isLong) await settle(hash);
+    // A MAC cannot race without a key. It runs the build that its kernel's plain hash settles on.
+    if (isLong && !name.includes('mac')) await settle(hash);
     const key = new Uint8Array(32);
     if (name.startsWith('tuple')) return (message) => hash([message]);
     return name.includes('mac') ? (message) => hash(message, { key }) : hash;

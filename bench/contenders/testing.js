@@ -8,5 +8,5 @@ export const importTesting = () =>
 
 /** Has a hash, or the kernel of this name, choose its build now, as it would in a long run. */
 export async function settle(hashOrName) {
-  await (await importTesting()).settleBuild?.(hashOrName);
+  await (await importTesting()).settleBuild(hashOrName);
 }
