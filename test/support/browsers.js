@@ -33,6 +33,12 @@ export async function launchChromium() {
   return chromium.launch({ executablePath: findChromium(), args: ['--disable-quic'] });
 }
 
+/** For tests that drive both browsers with one script. Playwright turns the sandbox off too: root has none. */
+export async function launchChromiumByPuppeteer() {
+  const { launch } = await import('puppeteer-core');
+  return launch({ executablePath: findChromium(), args: ['--disable-quic', '--no-sandbox'] });
+}
+
 export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');

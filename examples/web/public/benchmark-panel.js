@@ -1,70 +1,95 @@
-import { argon2id, presets } from 'hashlanes';
-import { HASHES } from './hashes.js';
+// The card that finds which costs suit this device, and how fast it hashes.
+import { advise } from './advice.js';
+import { drawChart } from './chart.js';
+import { areSame, fitToDevice, guessCost } from './costs.js';
+import { choices, toChoice } from './costs-menu.js';
+import { count, duration, number } from './format.js';
+import { EVERYDAY_HASHES, HASHES } from './hashes.js';
+import { measureHash, measureKey } from './measure.js';
 import { Panel } from './panel.js';
 
 const panel = new Panel('benchmark');
-const [keyChart, hashChart] = panel.element.querySelectorAll('table');
+const CHARTED = [...Object.keys(EVERYDAY_HASHES), 'BLAKE2b', 'SHA3-256', 'KT128', 'XXH3'];
 
-const COSTS = { '19 MiB, 1 lane': presets.owasp, '64 MiB, 4 lanes': presets.rfc9106LowMemory };
+/** The choice that the last run advised. */
+let best;
 
-/** Long enough for a coarse clock, and short enough not to hold up the page. */
-const MESSAGE = new Uint8Array(2 ** 21);
-
-/** The median of five, after two for warming up. */
-async function medianMs(call, signal) {
-  const times = [];
-  for (let i = 0; i < 7; i++) {
-    await new Promise((resolve) => setTimeout(resolve));
-    signal.throwIfAborted();
-    const start = performance.now();
-    await call();
-    times.push(Math.max(performance.now() - start, 0.1));
-  }
-  return times.slice(2).sort((a, b) => a - b)[2];
+function drawKeys(results) {
+  const rows = results.map((result) => {
+    const { label, costs, ms, threads, isEstimate } = result;
+    const lanes = `${count(costs.parallelism, 'lane')} on ${count(threads, 'thread')}`;
+    return {
+      name: label,
+      note: isEstimate ? `${lanes}, estimated` : lanes,
+      value: ms,
+      text: `${isEstimate ? '≈ ' : ''}${duration(ms)}`,
+      className: result === best ? 'best' : isEstimate ? 'estimate' : '',
+    };
+  });
+  drawChart(panel.find('.keys'), rows);
 }
 
-/** A table whose cells hold bars, which a screen reader can read too. */
-function draw(chart, results) {
-  const most = Math.max(...results.map(({ value }) => value));
-  chart.hidden = results.length === 0;
-  chart.tBodies[0].replaceChildren();
-  for (const { name, value } of results) {
-    const row = chart.tBodies[0].insertRow();
-    const bar = Object.assign(document.createElement('span'), { className: 'bar' });
-    bar.style.setProperty('--share', value / most);
-    row.append(Object.assign(document.createElement('th'), { scope: 'row', textContent: name }));
-    row.insertCell().append(bar, Math.round(value).toLocaleString('en'));
-  }
+function drawHashes(results) {
+  const rows = results.map((result) => ({ ...result, text: number(result.value) }));
+  drawChart(
+    panel.find('.hashes'),
+    rows.sort((a, b) => b.value - a.value),
+  );
+}
+
+/** Every choice in Costs, and then a calibrated one if there is none yet. */
+async function* candidates(signal) {
+  const offered = choices();
+  yield* offered;
+  if (offered.some(({ name }) => name === 'calibrated')) return;
+  const fitted = await fitToDevice(signal);
+  if (!offered.some(({ costs }) => areSame(costs, fitted))) yield toChoice('calibrated', fitted);
 }
 
 async function measure({ signal, onProgress }) {
   const [keys, hashes] = [[], []];
-  function update() {
-    draw(keyChart, keys);
-    draw(
-      hashChart,
-      hashes.sort((a, b) => b.value - a.value),
-    );
-    onProgress((keys.length + hashes.length) / Object.keys({ ...COSTS, ...HASHES }).length);
+  best = undefined;
+  panel.find('.advice').hidden = true;
+  drawKeys(keys);
+  drawHashes(hashes);
+
+  const steps = choices().length + 2; // Calibrating is one, and all the hashes are another.
+  const report = () => onProgress((keys.length + hashes.length / CHARTED.length) / steps);
+  for await (const choice of candidates(signal)) {
+    keys.push({ ...choice, ...(await measureKey(choice.costs, signal)) });
+    drawKeys(keys.sort((a, b) => guessCost(a.costs) - guessCost(b.costs)));
+    report();
+  }
+  for (const name of CHARTED) {
+    hashes.push({ name, value: await measureHash(HASHES[name], signal) });
+    drawHashes(hashes);
+    report();
   }
 
-  update();
-  panel.say('Measuring…');
-  for (const [name, costs] of Object.entries(COSTS)) {
-    keys.push({
-      name,
-      value: await medianMs(() => argon2id('password', 'saltsalt', { ...costs, signal }), signal),
-    });
-    update();
-  }
-  for (const [name, hash] of Object.entries(HASHES)) {
-    hashes.push({
-      name,
-      value: MESSAGE.length / 1000 / (await medianMs(() => hash(MESSAGE), signal)),
-    });
-    update();
-  }
+  const advice = advise(keys);
+  best = advice.best;
+  drawKeys(keys);
+  panel.find('.advice h3').textContent = `Best here: ${best.label}`;
+  panel.find('.advice p').textContent = advice.reason;
+  panel.find('.advice').hidden = false;
   panel.say('Done.');
 }
 
-panel.field('run').addEventListener('click', () => panel.run(measure));
+panel.field('run').addEventListener('click', async () => {
+  await panel.run('Measuring…', measure);
+  if (best) panel.reveal(panel.find('.advice'));
+});
+
+panel.field('use').addEventListener('click', async () => {
+  // Imported late, so that the benchmark runs even where the note's card cannot.
+  const note = await import('./note-panel.js').catch(() => {});
+  if (!note) panel.say('The note cannot be locked in this browser.', 'bad');
+  else if (note.propose(best)) panel.say(`The note's Costs are now ${best.label}.`, 'good');
+  else panel.say(`The note's Costs become ${best.label} when you unlock it.`, 'good');
+});
+
+// Other work would take threads from the benchmark, and spoil its figures.
+document.addEventListener('busychange', ({ detail: changed }) => {
+  if (changed !== panel && changed.isBusy) panel.cancel('Stopped, because other work began.');
+  panel.field('run').disabled = panel.field('use').disabled = Panel.isAnyBusy;
+});

@@ -1,74 +1,150 @@
-import { hashStream, toHex } from 'hashlanes';
-import { HASHES } from './hashes.js';
+// The card that hashes files. They are read in turn, until each has the digests that the card asks for.
+import { algorithmsToTry, compare, matchingAlgorithms, shareOut, summarize } from './comparison.js';
+import { element, showMessage } from './elements.js';
+import { FileEntry } from './file-entry.js';
+import { FileRow } from './file-row.js';
+import { watchForFiles } from './file-sources.js';
+import { count } from './format.js';
+import { EVERYDAY_HASHES, OTHER_HASHES } from './hashes.js';
 import { Panel } from './panel.js';
+import { readDigests } from './pasted-digests.js';
+
+const TICKED_AT_FIRST = ['SHA-256', 'BLAKE3'];
+const FOLDER = 'This is a folder. Drop the files that are in it.';
 
 const panel = new Panel('file');
-const [picker, algorithm, digest, expected] = ['file', 'algorithm', 'digest', 'expected'].map(
-  (name) => panel.field(name),
+const [picker, expected] = [panel.field('file'), panel.field('expected')];
+
+/** For each entry: its `row`, its `own` pasted digests, the algorithms `wanted` and the `verdict`. */
+const listed = new Map();
+let ticked = TICKED_AT_FIRST;
+let pasted = [];
+
+const entries = () => [...listed.keys()];
+const isComplete = (entry) => !entry.problem && !entry.lacks(listed.get(entry).wanted);
+const isDue = (entry) => !entry.problem && !entry.isCancelled && !isComplete(entry);
+
+/** Works out what an entry needs and how it compares, and shows that. */
+function review(entry) {
+  const { file, digests } = entry;
+  const state = listed.get(entry);
+  const { own, row } = state;
+  state.wanted = [...new Set([...ticked, ...algorithmsToTry(file, digests, own)])];
+  const complete = isComplete(entry);
+  state.verdict = complete && pasted.length > 0 ? compare(file, digests, own) : undefined;
+  const matched = matchingAlgorithms(digests, own);
+  // Without a match, the likeliest algorithms show what the file has instead.
+  const shown = [...ticked, ...(matched.length > 0 ? matched : algorithmsToTry(file, {}, own))];
+  row.draw({ shown, matched, verdict: state.verdict, isComplete: complete });
+}
+
+function showSummary() {
+  const verdicts = [...listed.values()].map(({ verdict }) => verdict);
+  const { text, tone } = expected.value.trim() ? summarize(verdicts, pasted) : {};
+  showMessage(panel.field('verdict'), text, tone);
+}
+
+function sayHowItStands() {
+  const failed = entries().filter(({ problem }) => problem).length;
+  const hashed = entries().filter(isComplete).length;
+  if (failed > 0) panel.say(`${count(failed, 'file')} could not be read.`, 'bad');
+  else if (ticked.length + pasted.length === 0) panel.say('Tick an algorithm.');
+  else if (hashed < listed.size) panel.say('Cancelled.');
+  else panel.say(hashed > 0 ? `Hashed ${count(hashed, 'file')}.` : '');
+}
+
+async function hashAll({ signal, onProgress }) {
+  try {
+    for (let entry = entries().find(isDue); entry; entry = entries().find(isDue)) {
+      const { row, wanted } = listed.get(entry);
+      await entry.read(wanted, {
+        signal,
+        onProgress(fraction) {
+          onProgress(fraction);
+          row.drawProgress();
+        },
+      });
+      if (listed.has(entry)) review(entry);
+      showSummary();
+    }
+    sayHowItStands();
+  } finally {
+    for (const entry of entries().filter(isDue)) {
+      entry.isCancelled = true;
+      review(entry);
+    }
+  }
+}
+
+/** Follows any change to the files, the algorithms or the pasted text. */
+function update() {
+  const shares = shareOut(
+    entries().map(({ file }) => file),
+    pasted,
+  );
+  for (const [i, entry] of entries().entries()) {
+    listed.get(entry).own = shares[i];
+    review(entry);
+    entry.interruptUnlessGiving(listed.get(entry).wanted);
+  }
+  showSummary();
+  panel.field('clear').hidden = listed.size < 2;
+  if (panel.isBusy) return;
+  if (entries().some(isDue)) panel.run('Hashing…', hashAll);
+  else sayHowItStands();
+}
+
+function remove(entry) {
+  entry.interrupt();
+  listed.get(entry).row.element.remove();
+  listed.delete(entry);
+}
+
+/** For a button that its own click takes away: the focus goes back to the picker. */
+const thenUpdate = (action) => () => {
+  picker.focus({ preventScroll: true });
+  action();
+  update();
+};
+
+watchForFiles(picker, (chosen) => {
+  // A file that is picked again may have changed, so its old digests go.
+  const names = new Set(chosen.map(({ file }) => file.name));
+  entries()
+    .filter(({ file }) => names.has(file.name))
+    .forEach(remove);
+  for (const { file, isFolder } of chosen) {
+    const entry = new FileEntry(file, isFolder ? FOLDER : undefined);
+    const row = new FileRow(entry, {
+      onRetry: thenUpdate(() => Object.assign(entry, { isCancelled: false })),
+      onRemove: thenUpdate(() => remove(entry)),
+    });
+    listed.set(entry, { row });
+    panel.find('.files').append(row.element);
+  }
+  update();
+});
+
+panel.field('clear').addEventListener(
+  'click',
+  thenUpdate(() => entries().forEach(remove)),
 );
 
-const number = (value) => value.toLocaleString('en', { maximumFractionDigits: 0 });
+expected.addEventListener('input', () => {
+  pasted = readDigests(expected.value);
+  update();
+});
 
-/** What could be a digest in pasted text: one in groups, or those on lines from sha256sum or a release page. */
-function digestsIn(text) {
-  const joined = text.replace(/^\s*(0x|\w*[g-z][\w-]*\s*[:=])/i, '').replace(/[\s:-]/g, '');
-  const runs = text.match(/[\da-f]{32,}/gi) ?? [];
-  return [...runs, ...(joined.match(/^[\da-f]+$/i) ?? [])].map((hex) => hex.toLowerCase());
+panel.find('fieldset').addEventListener('change', () => {
+  ticked = [...panel.element.querySelectorAll(':checked')].map(({ value }) => value);
+  for (const entry of entries()) entry.isCancelled = false;
+  update();
+});
+
+function checkbox(value) {
+  const checked = ticked.includes(value);
+  return element('label', {}, element('input', { type: 'checkbox', value, checked }), value);
 }
 
-function verdict() {
-  if (!digest.value || !expected.value.trim()) return ['', ''];
-  const pasted = digestsIn(expected.value);
-  const digits = digest.value.length;
-  if (pasted.length === 0) return ['That is not a digest in hexadecimal.', 'bad'];
-  if (pasted.includes(digest.value)) return ['They match.', 'good'];
-  if (pasted.some(({ length }) => length === digits))
-    return ['They differ. Is the algorithm the right one?', 'bad'];
-  return [`That has ${pasted[0].length} digits, and ${algorithm.value} gives ${digits}.`, 'bad'];
-}
-
-function compare() {
-  const [value, className] = verdict();
-  Object.assign(panel.field('verdict'), { value, className });
-}
-
-function hashChosenFile() {
-  const [file] = picker.files;
-  if (!file) return;
-  digest.value = '';
-  compare();
-  panel.say(`Reading ${file.name}…`);
-  const start = performance.now();
-  panel.run(async ({ signal, onProgress }) => {
-    function report(fraction, bytes) {
-      const speed = bytes / Math.max(performance.now() - start, 1) / 1000;
-      panel.say(`${file.name}: ${number(bytes)} bytes at ${number(speed)} MB/s`);
-      onProgress(fraction);
-    }
-    const bytes = await hashStream(HASHES[algorithm.value], file, {
-      signal,
-      onProgress: report,
-    }).catch((cause) => {
-      throw new Error(`${file.name} cannot be read as a file (${cause.message}).`);
-    });
-    digest.value = toHex(bytes);
-    compare();
-  });
-}
-
-algorithm.append(...Object.keys(HASHES).map((name) => new Option(name)));
-picker.addEventListener('change', hashChosenFile);
-algorithm.addEventListener('change', hashChosenFile);
-expected.addEventListener('input', compare);
-
-for (const type of ['dragover', 'dragleave', 'drop']) {
-  document.addEventListener(type, (event) => {
-    if (!event.dataTransfer.types.includes('Files')) return;
-    event.preventDefault();
-    document.body.classList.toggle('dragging', type === 'dragover');
-    if (type !== 'drop') return;
-    picker.files = event.dataTransfer.files;
-    panel.element.scrollIntoView({ block: 'nearest' });
-    hashChosenFile();
-  });
-}
+panel.find('.everyday').append(...Object.keys(EVERYDAY_HASHES).map(checkbox));
+panel.find('.others').append(...Object.keys(OTHER_HASHES).map(checkbox));

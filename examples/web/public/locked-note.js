@@ -1,4 +1,5 @@
-// Text under a password, as JSON that holds all it takes to open it again.
+// The part to copy: text under a password, as JSON that holds all it takes to open it again.
+// `controls` is hashlanes' `{ signal, onProgress }`, and may be left out.
 import { argon2id, fromHex, toHex } from 'hashlanes';
 
 const random = (length) => crypto.getRandomValues(new Uint8Array(length));
@@ -35,7 +36,9 @@ function read(json) {
   try {
     const { version, costs, salt, iv, sealed } = JSON.parse(json);
     // argon2id has no limits of its own, and these costs come from storage.
-    if (version === 1 && costs.memoryKiB <= 2 ** 21 && costs.memoryKiB * costs.passes <= 2 ** 23) {
+    const { memoryKiB, passes, parallelism } = costs;
+    const areCounts = [memoryKiB, passes, parallelism].every((n) => Number.isInteger(n) && n > 0);
+    if (version === 1 && areCounts && memoryKiB <= 2 ** 21 && memoryKiB * passes <= 2 ** 23) {
       return { costs, salt: fromHex(salt), iv: fromHex(iv), sealed: fromHex(sealed) };
     }
   } catch {
@@ -43,6 +46,8 @@ function read(json) {
   }
   throw new Error('The stored note is damaged.');
 }
+
+export const costsOf = (json) => read(json).costs;
 
 export async function unlock(json, password, controls) {
   const { costs, salt, iv, sealed } = read(json);

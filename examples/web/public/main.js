@@ -1,8 +1,21 @@
-import { runtimeInfo } from 'hashlanes';
-import './note-panel.js';
-import './file-panel.js';
-import './benchmark-panel.js';
+// Starts the cards. Each loads by itself, so that a fault in one is shown and leaves the others working.
+import { showMessage } from './elements.js';
 
-const { mode, threads, simd, reason } = await runtimeInfo();
-const facts = `Mode: ${mode} · Threads: ${threads} · SIMD: ${simd ? 'yes' : 'no'}`;
-document.querySelector('#runtime').textContent = reason ? `${facts} · Because ${reason}` : facts;
+for (const id of ['note', 'file', 'benchmark']) {
+  import(`./${id}-panel.js`).catch(({ message }) => {
+    const card = document.getElementById(id);
+    showMessage(card.querySelector('[role="status"]'), `This could not start: ${message}`, 'bad');
+    for (const control of card.querySelectorAll('button, input, select, textarea'))
+      control.disabled = true;
+  });
+}
+
+const badge = document.getElementById('runtime');
+try {
+  const { runtimeInfo } = await import('hashlanes');
+  const { mode, threads, simd, reason } = await runtimeInfo();
+  const facts = `Mode: ${mode} · Threads: ${threads} · SIMD: ${simd ? 'yes' : 'no'}`;
+  showMessage(badge, reason ? `${facts} · Because ${reason}` : facts);
+} catch ({ message }) {
+  showMessage(badge, `hashlanes could not start: ${message}`, 'bad');
+}

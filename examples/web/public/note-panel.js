@@ -1,92 +1,157 @@
-import { calibrate, presets, warmUp } from 'hashlanes';
-import { lock, unlock } from './locked-note.js';
+// The card that locks a note. It asks before anything that would lose or weaken the stored one.
+import { warmUp } from 'hashlanes';
+import { describe, fitToDevice, guessCost, MODEST_MEMORY_KIB } from './costs.js';
+import { choose, chosenCosts, toChoice } from './costs-menu.js';
+import { duration, memory } from './format.js';
+import { costsOf, lock, unlock } from './locked-note.js';
+import { hasOtherTabWritten, isStorageBlocked, storedNote, storeNote } from './note-store.js';
 import { Panel } from './panel.js';
 
-const STORAGE_KEY = 'hashlanes-note';
-
 const panel = new Panel('note');
-const [text, password, choice] = ['text', 'password', 'costs'].map((name) => panel.field(name));
-const costsByName = { ...presets };
+const [text, password, repeat] = ['text', 'password', 'repeat'].map((name) => panel.field(name));
 
-/** The stored note while it is locked. An unlocked one stays stored until the next replaces it. */
-let locked;
-/** What was stored when this tab last looked. */
-let seen;
+/** `{ text, password }` from unlocking the stored note, which stays stored until the next replaces it. */
+let opened;
+/** The benchmark's choice, until the note is unlocked. */
+let proposed;
+
+const isLocked = () => Boolean(storedNote()) && !opened;
+const hasEdits = () => text.value !== (opened?.text ?? '');
+
+function storedCosts() {
+  try {
+    return costsOf(storedNote());
+  } catch {
+    return undefined; // There is no note, or a damaged one, which unlocking reports.
+  }
+}
+
+/** Shows the stored note: locked, or as it was opened. */
+function show(unlocked) {
+  text.value = unlocked?.text ?? '';
+  // The field changes line ends, so edits are told by what it holds.
+  opened = unlocked && { ...unlocked, text: text.value };
+  password.value = repeat.value = '';
+  const locked = isLocked();
+  text.disabled = panel.field('costs').disabled = panel.field('calibrate').disabled = locked;
+  text.placeholder = locked ? 'Locked. Enter its password to read it.' : 'Write something to keep.';
+  repeat.parentElement.hidden = Boolean(storedNote());
+  panel.field('toggle').textContent = locked ? 'Unlock' : 'Lock';
+  panel.field('discard').hidden = panel.find('details').hidden = !locked;
+  panel.find('pre').textContent = storedNote();
+  const costs = storedCosts();
+  if (costs) choose(toChoice('stored', costs));
+  if (proposed) propose(proposed);
+  showEdits();
+}
+
+function showEdits() {
+  panel.find('.unsaved').hidden = !hasEdits();
+}
+
+function refuse(message, field) {
+  field.focus();
+  panel.say(message, 'bad');
+  return false;
+}
+
+/** A typo would lose the note, so a password must have opened it, or be typed twice. */
+function isPasswordSure() {
+  const isTyped = (other) => other?.normalize('NFC') === password.value.normalize('NFC');
+  if (repeat.value) return isTyped(repeat.value) || refuse('The two passwords differ.', repeat);
+  if (isTyped(opened?.password)) return true;
+  repeat.parentElement.hidden = false;
+  const message = opened
+    ? 'That is not the password that opened the note. Correct it, or repeat it to change the password.'
+    : 'Repeat the password, since a typo would lose the note.';
+  return refuse(message, repeat);
+}
+
+function mayLock() {
+  const isEmpty = text.value.trim() === '';
+  if (isEmpty && !opened) return refuse('Write something to lock first.', text);
+  if (!isPasswordSure()) return false;
+  const [before, after] = [storedCosts(), chosenCosts()];
+  const questions = [
+    isEmpty && 'The note is empty. Replace the stored note with it, for good?',
+    before &&
+      guessCost(after) < guessCost(before) &&
+      `The note is locked with ${describe(before)}. With ${describe(after)}, its password is cheaper to guess. Weaken it?`,
+  ];
+  const isAgreed = questions.filter(Boolean).every((question) => confirm(question));
+  if (!isAgreed) panel.say('The stored note was left as it is.');
+  return isAgreed;
+}
 
 function store(json) {
-  const isStale = localStorage.getItem(STORAGE_KEY) !== seen;
-  if (isStale && !confirm('Another tab has changed the stored note. Overwrite it?'))
+  if (hasOtherTabWritten() && !confirm('Another tab has changed the stored note. Overwrite it?'))
     throw new Error('The stored note was left as it is.');
-  if (json) localStorage.setItem(STORAGE_KEY, json);
-  else localStorage.removeItem(STORAGE_KEY);
-  seen = json;
-  show(json);
+  storeNote(json);
+  show();
 }
 
-function show(json) {
-  locked = json;
-  text.disabled = choice.disabled = panel.field('calibrate').disabled = !!json;
-  text.placeholder = json ? 'Locked. Enter its password to read it.' : 'Write something to keep.';
-  text.value = password.value = '';
-  panel.field('toggle').textContent = json ? 'Unlock' : 'Lock';
-  panel.field('discard').hidden = panel.element.querySelector('details').hidden = !json;
-  panel.element.querySelector('pre').textContent = json;
+async function toggle(controls) {
+  const wasLocked = isLocked();
+  const costs = chosenCosts();
+  const start = performance.now();
+  const result = await (wasLocked
+    ? unlock(storedNote(), password.value, controls)
+    : lock(text.value, password.value, costs, controls)
+  ).catch((error) => {
+    if (error.code !== 'OUT_OF_MEMORY') throw error;
+    throw new Error(
+      `This browser could not spare ${memory(costs.memoryKiB)}. Nothing was changed.`,
+    );
+  });
+  const time = duration(performance.now() - start);
+  controls.signal.throwIfAborted();
+  if (wasLocked) show({ text: result, password: password.value });
+  else store(result);
+  panel.say(`${wasLocked ? 'Unlocked' : 'Locked'} in ${time}.`, 'good');
 }
+
+/** Selects a choice in Costs. A locked note shows its own, so then that waits and the result is false. */
+export function propose(choice) {
+  proposed = isLocked() ? choice : undefined;
+  if (!proposed) choose(choice);
+  return !proposed;
+}
+
+panel.find('form').addEventListener('submit', (event) => {
+  event.preventDefault();
+  if (isLocked() || mayLock()) panel.run('Deriving the key…', toggle);
+});
+
+panel.field('calibrate').addEventListener('click', () =>
+  panel.run('Finding costs that take half a second…', async ({ signal }) => {
+    const costs = await fitToDevice(signal);
+    choose(toChoice('calibrated', costs));
+    panel.say(`Calibrated: ${describe(costs)}.`, 'good');
+  }),
+);
+
+panel.field('discard').addEventListener('click', () => {
+  if (!confirm('Discard the locked note for good?')) return;
+  panel.run('Discarding…', async () => {
+    store(null);
+    panel.say('Discarded.');
+  });
+});
 
 // By the time the password is typed, the workers are running and their memory is ready.
 password.addEventListener('focus', () => {
-  const costs = costsByName[choice.value];
+  if (Panel.isAnyBusy) return;
+  const { memoryKiB, parallelism } = chosenCosts();
   // Only the real call should take gigabytes, or report a failure.
-  warmUp({ ...costs, memoryKiB: Math.min(costs.memoryKiB, 2 ** 18) }).catch(() => {});
+  warmUp({ memoryKiB: Math.min(memoryKiB, MODEST_MEMORY_KIB), parallelism }).catch(() => {});
 });
 
-panel.element.querySelector('form').addEventListener('submit', (event) => {
-  event.preventDefault();
-  if (panel.isBusy) return;
-  panel.say('Deriving the key…');
-  const start = performance.now();
-  panel.run(async (controls) => {
-    text.readOnly = true;
-    try {
-      if (locked) {
-        const opened = await unlock(locked, password.value, controls);
-        show(null);
-        text.value = opened;
-      } else {
-        const json = await lock(text.value, password.value, costsByName[choice.value], controls);
-        store(json);
-      }
-    } finally {
-      text.readOnly = false;
-    }
-    panel.say(
-      `${locked ? 'Locked' : 'Unlocked'} in ${Math.round(performance.now() - start)} ms.`,
-      'good',
-    );
-  });
+text.addEventListener('input', showEdits);
+
+window.addEventListener('beforeunload', (event) => {
+  if (hasEdits() || (isStorageBlocked && storedNote())) event.preventDefault();
 });
 
-panel.field('calibrate').addEventListener('click', () => {
-  if (panel.isBusy) return;
-  panel.say('Finding costs that take half a second…');
-  panel.run(async ({ signal }) => {
-    const costs = await calibrate({ targetMs: 500, maxMemoryKiB: 2 ** 18, signal });
-    const label = `This device: ${costs.memoryKiB / 1024} MiB, ${costs.passes} passes`;
-    costsByName.calibrated = costs;
-    choice.querySelector('[value="calibrated"]')?.remove();
-    choice.add(new Option(label, 'calibrated', true, true));
-    panel.say(`${label}.`, 'good');
-  });
-});
-
-panel.field('discard').addEventListener('click', () => {
-  if (panel.isBusy || !confirm('Discard the locked note for good?')) return;
-  panel.run(async () => {
-    store(null);
-    panel.say('Discarded.');
-    text.focus();
-  });
-});
-
-seen = localStorage.getItem(STORAGE_KEY);
-show(seen);
+if (!crypto.subtle) throw new Error('browsers offer AES-GCM only over HTTPS, or on localhost.');
+panel.find('.blocked').hidden = !isStorageBlocked;
+show();

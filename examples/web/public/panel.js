@@ -1,53 +1,94 @@
-/** A section of the page, with its status line, progress bar and Cancel button. */
+import { showMessage } from './elements.js';
+
+/** A card of the page, with its status line, progress bar and Cancel button. */
 export class Panel {
+  static #busy = new Set();
   #controller;
+
+  /** Whether any card is at work. The document gets a `busychange` event as each starts and ends. */
+  static get isAnyBusy() {
+    return Panel.#busy.size > 0;
+  }
 
   constructor(id) {
     this.element = document.getElementById(id);
-    this.field('cancel').addEventListener('click', () => this.#controller?.abort());
+    this.field('cancel').addEventListener('click', () => this.cancel());
+    this.#setBusy(false);
   }
 
   get isBusy() {
-    return this.#controller !== undefined;
+    return Panel.#busy.has(this);
+  }
+
+  find(selector) {
+    return this.element.querySelector(selector);
   }
 
   field(name) {
-    return this.element.querySelector(`[name="${name}"]`);
+    return this.find(`[name="${name}"]`);
   }
 
-  say(text, tone = '') {
-    Object.assign(this.element.querySelector('[role="status"]'), {
-      textContent: text,
-      className: tone,
-    });
+  say(text, tone) {
+    showMessage(this.find('[role="status"]'), text, tone);
+    this.reveal(this.find('.activity'));
   }
 
-  /** Calls `work` with hashlanes' `{ signal, onProgress }`. A later run cancels an earlier one. */
-  async run(work) {
-    this.#controller?.abort();
-    const controller = new AbortController();
-    const [bar, cancel, starter] = [
-      this.element.querySelector('progress'),
-      this.field('cancel'),
-      document.activeElement,
-    ];
-    this.#controller = controller;
-    cancel.disabled = false;
-    bar.removeAttribute('value');
+  /** Scrolls down to a part of the card that is below the screen, unless the user has moved on. */
+  reveal(part) {
+    const isInUse =
+      this.element.contains(document.activeElement) &&
+      this.element.getBoundingClientRect().top < window.innerHeight;
+    if (isInUse && part.getBoundingClientRect().top > 0) part.scrollIntoView({ block: 'nearest' });
+  }
+
+  cancel(message = 'Cancelled.') {
+    this.#controller?.abort(new Error(message));
+  }
+
+  /**
+   * Calls `work` with hashlanes' `{ signal, onProgress }`, and shows its error if it fails.
+   * The controls marked `data-idle` are disabled meanwhile.
+   */
+  async run(message, work) {
+    const [bar, activity] = [this.find('progress'), this.find('.activity')];
+    const starter = document.activeElement;
+    this.#controller = new AbortController();
+    const { signal } = this.#controller;
     const onProgress = (fraction) => {
       if (fraction !== undefined) bar.value = fraction;
     };
 
-    let failure;
-    await work({ signal: controller.signal, onProgress }).catch((error) => {
-      failure = error;
-    });
-    if (this.#controller !== controller) return;
-    this.#controller = undefined;
-    bar.value = failure ? 0 : 1;
-    if (controller.signal.aborted) this.say('Cancelled.');
-    else if (failure) this.say(failure.message, 'bad');
-    if (document.activeElement === cancel) starter.focus(); // A disabled button would lose the focus.
-    cancel.disabled = true;
+    // A disabled control would lose the focus. From here, one Tab reaches Cancel.
+    const losesFocus = starter === document.body || this.find('[data-idle]')?.contains(starter);
+    if (losesFocus) activity.focus({ preventScroll: true });
+    bar.removeAttribute('value');
+    this.#setBusy(true);
+    this.say(message);
+    try {
+      await work({ signal, onProgress });
+      bar.value = 1;
+    } catch (error) {
+      bar.value = 0;
+      if (signal.aborted) this.say(signal.reason.message);
+      else this.say(error.message, 'bad');
+    }
+    const hasFocus = activity.contains(document.activeElement);
+    this.#setBusy(false);
+    if (hasFocus) this.#focus(starter);
+  }
+
+  /** Gives the focus to `wanted`, or to the card's usual control if that cannot take it. */
+  #focus(wanted) {
+    wanted.focus({ preventScroll: true });
+    if (document.activeElement !== wanted) this.find('[data-home]').focus({ preventScroll: true });
+  }
+
+  #setBusy(isBusy) {
+    if (isBusy) Panel.#busy.add(this);
+    else Panel.#busy.delete(this);
+    this.element.classList.toggle('busy', isBusy);
+    this.field('cancel').disabled = !isBusy;
+    for (const control of this.element.querySelectorAll('[data-idle]')) control.disabled = isBusy;
+    document.dispatchEvent(new CustomEvent('busychange', { detail: this }));
   }
 }

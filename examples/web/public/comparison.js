@@ -1,0 +1,112 @@
+// Compares a file's digests with pasted ones, and finds which algorithms those may be from.
+import { allOf, anyOf, count } from './format.js';
+import { hashesThatFit, isForgeable } from './hashes.js';
+
+/** Up to this size, every algorithm that fits is tried. A larger file gets only the likeliest. */
+const TRY_ALL_BYTES = 2 ** 24;
+
+const NOT_LISTED = 'No pasted line names this file.';
+
+const bad = (text) => ({ text, tone: 'bad' });
+const unique = (values) => [...new Set(values)];
+
+/** A pasted name may have its folders before it, and another form of an accented letter. */
+const lastPart = (path) => path?.normalize('NFC').split(/[/\\]/).at(-1);
+const isNameOf = (file, fileName) => lastPart(fileName) === lastPart(file.name);
+
+/**
+ * The pasted digests that concern each file: those under its name, and those under none. A file that
+ * no line names may have been renamed, so it also gets the lines that name none of the files.
+ */
+export function shareOut(files, pasted) {
+  const byName = new Map(files.map(({ name }) => [lastPart(name), []]));
+  const unclaimed = [];
+  for (const digest of pasted) (byName.get(lastPart(digest.fileName)) ?? unclaimed).push(digest);
+  const unnamed = unclaimed.filter(({ fileName }) => !fileName);
+  return files.map(({ name }) => {
+    const own = byName.get(lastPart(name));
+    return own.length > 0 ? [...own, ...unnamed] : unclaimed;
+  });
+}
+
+/** The algorithm that a pasted digest names, or else all that give its length. */
+function algorithmsOf({ hex, algorithm }) {
+  const fitting = hashesThatFit(hex);
+  return fitting.includes(algorithm) ? [algorithm] : fitting;
+}
+
+/** The algorithms that give one of the file's `own` pasted digests. */
+export function matchingAlgorithms(digests, own) {
+  return Object.keys(digests).filter((name) => own.some(({ hex }) => hex === digests[name]));
+}
+
+/** The algorithms that the comparison still needs: the likeliest first, and then the others. */
+export function algorithmsToTry(file, digests, own) {
+  const known = Object.values(digests);
+  const open = own.filter(({ hex }) => !known.includes(hex)).map(algorithmsOf);
+  const mayTryAll = ([likeliest]) => file.size <= TRY_ALL_BYTES && likeliest in digests;
+  return unique(open.flatMap((names) => (mayTryAll(names) ? names : names.slice(0, 1))));
+}
+
+function isUsable({ hex, algorithm }) {
+  const fitting = hashesThatFit(hex);
+  return algorithm ? fitting.includes(algorithm) : fitting.length > 0;
+}
+
+function whyUnusable({ hex, algorithm }) {
+  const giver = algorithm ? `${algorithm} does not give` : 'no algorithm here gives';
+  return `The pasted digest has ${count(hex.length, 'digit')}, which ${giver}. Is all of it there, and no more?`;
+}
+
+function describeMatch(file, digests, own, matched) {
+  const hits = own.filter(({ hex }) => matched.some((name) => digests[name] === hex));
+  const { fileName } = hits.find((hit) => isNameOf(file, hit.fileName)) ?? hits[0];
+  // A matching MD5 must not hide a SHA-256 that differs.
+  const conflict = own
+    .filter((digest) => digest.fileName === fileName && (fileName || digest.algorithm))
+    .filter(({ hex }) => !hits.some((hit) => hit.hex.length === hex.length))
+    .flatMap(algorithmsOf)
+    .find((name) => name in digests);
+  if (conflict) return bad(`${allOf(matched)} matches, but ${conflict} does not.`);
+
+  const remarks = [
+    fileName && !isNameOf(file, fileName) && `The pasted line names ${fileName}.`,
+    matched.every(isForgeable) && 'That rules out damage, but not forgery.',
+  ];
+  return {
+    text: [`Matches by ${allOf(matched)}.`, ...remarks.filter(Boolean)].join(' '),
+    tone: 'good',
+  };
+}
+
+/** The verdict on one file, as `{ text, tone }`. */
+export function compare(file, digests, own) {
+  if (own.length === 0) return { text: NOT_LISTED };
+  const matched = matchingAlgorithms(digests, own);
+  if (matched.length > 0) return describeMatch(file, digests, own, matched);
+
+  if (!own.some(isUsable)) return bad(whyUnusable(own[0]));
+  const possible = unique(own.flatMap(algorithmsOf));
+  const tried = possible.filter((name) => name in digests);
+  const by = tried.length > 3 ? [...tried.slice(0, 2), `${tried.length - 2} others`] : tried;
+  const remarks = [
+    own.every(({ fileName }) => fileName && !isNameOf(file, fileName)) && NOT_LISTED,
+    tried.length < possible.length && 'If the digest is of another algorithm, tick that one.',
+  ];
+  return bad([`No match by ${anyOf(by)}.`, ...remarks.filter(Boolean)].join(' '));
+}
+
+/** One line on all the files. A verdict is missing where the file has not been hashed. */
+export function summarize(verdicts, pasted) {
+  if (pasted.length === 0) return bad('There is no digest in that, in hexadecimal or base64.');
+  if (pasted.every(({ hex }) => hashesThatFit(hex).length === 0))
+    return bad(whyUnusable(pasted[0]));
+  if (verdicts.length === 0) return { text: 'Now choose a file to compare it with.' };
+  if (verdicts.length === 1) return verdicts[0] ?? { text: 'Not compared yet.' };
+
+  const matches = verdicts.filter((verdict) => verdict?.tone === 'good').length;
+  const open = verdicts.filter((verdict) => !verdict).length;
+  const text = `${matches} of ${verdicts.length} files ${matches === 1 ? 'matches' : 'match'}.`;
+  if (open > 0) return { text: `${text} Not compared yet: ${open}.` };
+  return { text, tone: matches === verdicts.length ? 'good' : matches === 0 ? 'bad' : '' };
+}

@@ -1,0 +1,34 @@
+// The menu named Costs: the presets, and any that came from calibrating or from the stored note.
+import { presets } from 'hashlanes';
+import { areSame, describe } from './costs.js';
+
+const menu = document.querySelector('[name="costs"]');
+const costsByName = { ...presets };
+const TITLES = { calibrated: 'calibrated', stored: 'this note' };
+
+export const chosenCosts = () => costsByName[menu.value];
+
+export const choices = () =>
+  [...menu.options].map(({ value, text }) => ({
+    name: value,
+    label: text,
+    costs: costsByName[value],
+  }));
+
+/** Costs as an entry of the menu. `name` is 'calibrated' or 'stored'. */
+export const toChoice = (name, costs) => ({
+  name,
+  label: `${describe(costs)} (${TITLES[name]})`,
+  costs,
+});
+
+/** Selects the entry that has these costs. If there is none, it is added in place of any of its name. */
+export function choose({ name, label, costs }) {
+  const known = choices().find((choice) => areSame(choice.costs, costs));
+  if (!known) {
+    costsByName[name] = costs;
+    menu.querySelector(`[value="${name}"]`)?.remove();
+    menu.add(new Option(label, name));
+  }
+  menu.value = known?.name ?? name;
+}

@@ -1,0 +1,40 @@
+// Keeps the locked note in localStorage. Where the browser forbids that, it lasts as long as the page.
+
+const KEY = 'hashlanes-note';
+
+/** What was stored when this tab last looked. */
+let seen = null;
+
+/** Where storage is blocked, even reading `localStorage` throws. */
+function openStorage() {
+  try {
+    seen = localStorage.getItem(KEY);
+    return localStorage;
+  } catch {
+    return undefined;
+  }
+}
+
+const storage = openStorage();
+
+export const isStorageBlocked = storage === undefined;
+
+/** The locked note, or null. */
+export const storedNote = () => seen;
+
+export const hasOtherTabWritten = () => !isStorageBlocked && storage.getItem(KEY) !== seen;
+
+/** Replaces the locked note, or removes it for null. After an error, the old one is still there. */
+export function storeNote(json) {
+  try {
+    if (json) storage?.setItem(KEY, json);
+    else storage?.removeItem(KEY);
+  } catch (cause) {
+    const why =
+      cause.name === 'QuotaExceededError'
+        ? "The note is too large for this browser's storage. Shorten it, and lock it again."
+        : 'This browser refused to store the note.';
+    throw new Error(`${why} Nothing was changed.`, { cause });
+  }
+  seen = json;
+}

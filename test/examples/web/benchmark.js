@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { PHONE } from '../../support/web-page.js';
+import { RELEASED } from './note.js';
+
+export function testBenchmark(page, browserName) {
+  const status = (text) => page.status('#benchmark', text);
+
+  /** The rows of the chart of keys, as `{ label: 'lanes and threads' }`. */
+  async function keyRows() {
+    const [headings, notes] = [await page.getAll('.keys th'), await page.getAll('.keys small')];
+    return Object.fromEntries(notes.map((note, i) => [headings[i].replace(note, ''), note]));
+  }
+
+  test('covers every choice of costs, advises one, and hands it to the note', async () => {
+    await page.open({ note: RELEASED.calibrated.stored });
+    await page.click('[name=run]');
+    await status('Done.');
+    const rows = await keyRows();
+    expect(rows).toMatchObject({
+      '19 MiB (OWASP)': '1 lane on 1 thread',
+      '64 MiB (RFC 9106)': '4 lanes on 2 threads',
+      '183 MiB, 2 passes (this note)': '4 lanes on 2 threads',
+      '2 GiB (RFC 9106)': '4 lanes on 2 threads, estimated',
+    });
+    const best = (await page.get('.advice h3')).replace('Best here: ', '');
+    expect(await page.get('.best th')).toBe(best + rows[best]);
+    expect(await page.get('.advice p')).toMatch(/within a second.* is stronger/);
+    expect(await page.isOnScreen('.advice')).toBe(true);
+    expect(await page.getAll('.hashes th')).toEqual(expect.arrayContaining(['BLAKE3', 'SHA-256']));
+    expect(await page.getAll('.bar', 'offsetWidth')).not.toContain(0);
+    for (const width of [320, 1280, PHONE.width]) {
+      await page.tab.setViewport({ ...PHONE, width });
+      expect(await page.isTooWide(), `${width} wide`).toBe(false);
+      await page.photograph(`${browserName}-${width}`);
+    }
+
+    // A locked note goes on showing the costs that it has.
+    await page.click('[name=use]');
+    await status('when you unlock it');
+    expect(await page.get('[name=costs] :checked')).toBe('183 MiB, 2 passes (this note)');
+    await page.submit(RELEASED.calibrated.password);
+    await page.status('#note', 'Unlocked in');
+    expect(await page.get('[name=costs] :checked')).toBe(best);
+
+    await page.tab.select('[name=costs]', 'rfc9106HighMemory');
+    await page.click('[name=use]');
+    await status(`are now ${best}`);
+    expect(await page.get('[name=costs] :checked')).toBe(best);
+  });
+
+  test('counts one thread without isolation, and stops for Cancel or for other work', async () => {
+    await page.open({ isIsolated: false });
+    await page.click('[name=run]');
+    await page.until('.keys', '64 MiB');
+    await page.press('Tab', 'Enter');
+    await status('Cancelled.');
+    expect((await keyRows())['64 MiB (RFC 9106)']).toBe('4 lanes on 1 thread');
+    expect(await page.focused()).toBe('run');
+
+    await page.press('Enter');
+    await page.drop({ one: 1 });
+    await status('Stopped, because other work began.');
+    expect(await page.get('.advice', 'hidden')).toBe(true);
+  });
+}

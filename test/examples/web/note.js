@@ -1,0 +1,228 @@
+import { createDecipheriv } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import native from 'argon2';
+import { expect, test } from 'vitest';
+import { MARKUP, PHONE } from '../../support/web-page.js';
+
+/** Notes that the released page stored, by their choice of costs. */
+export const { notes: RELEASED } = JSON.parse(
+  readFileSync(new URL('../../fixtures/web-notes-v1.json', import.meta.url), 'utf8'),
+);
+
+/** Opens a note with other implementations, from nothing but what is stored. */
+async function decrypt(json, password) {
+  const { costs, ...rest } = JSON.parse(json);
+  const [salt, iv, sealed] = [rest.salt, rest.iv, rest.sealed].map((hex) =>
+    Buffer.from(hex, 'hex'),
+  );
+  const { memoryKiB: memoryCost, passes: timeCost, parallelism } = costs;
+  const key = await native.hash(password, { salt, memoryCost, timeCost, parallelism, raw: true });
+  const cipher = createDecipheriv('aes-256-gcm', key, iv).setAuthTag(sealed.subarray(-16));
+  return `${cipher.update(sealed.subarray(0, -16))}${cipher.final()}`;
+}
+
+export function testNote(page) {
+  const status = (text) => page.status('#note', text);
+  const text = () => page.get('[name=text]', 'value');
+  const costsShown = () => page.get('[name=costs] :checked');
+  const storedCosts = async () => JSON.parse(await page.stored()).costs;
+
+  async function unlock({ stored, password }) {
+    await page.open({ note: stored });
+    await page.submit(password);
+    await status('Unlocked in');
+  }
+
+  async function lockCheaply(note) {
+    await page.tab.select('[name=costs]', 'owasp');
+    await page.fill('text', note);
+    await page.submit('pw', 'pw');
+  }
+
+  test.each([
+    [true, /^Mode: threads · Threads: 2/],
+    [false, /^Mode: worker .* not cross-origin isolated/],
+  ])('is locked and unlocked by keyboard alone (isolated: %s)', async (isIsolated, mode) => {
+    await page.open({ isIsolated });
+    expect(await page.get('#runtime')).toMatch(mode);
+    await page.press('Tab');
+    await page.type(MARKUP);
+    await page.press('Tab', 'ArrowUp', 'Tab', 'Tab');
+    await page.type('pe\u0301');
+    await page.press('Tab');
+    await page.type('pé');
+    await page.press('Enter');
+    await status('Locked in');
+    expect([await text(), await page.focused()]).toEqual(['', 'password']);
+    expect(await storedCosts()).toEqual({ memoryKiB: 19_456, passes: 2, parallelism: 1 });
+    expect(await decrypt(await page.stored(), 'pé')).toBe(MARKUP);
+
+    await page.press('p', 'Enter');
+    await status('Wrong password');
+    expect(await page.isOnScreen('#note [role=status]')).toBe(true);
+    await page.type('é');
+    await page.press('Enter');
+    await status('Unlocked in');
+    expect(await text()).toBe(MARKUP);
+  });
+
+  test.each([
+    ['owasp', '19 MiB (OWASP)'],
+    ['calibrated', '183 MiB, 2 passes (this note)'],
+  ])('from the released page unlocks, and locks again at its costs: %s', async (name, label) => {
+    const released = RELEASED[name];
+    await unlock(released);
+    expect([await text(), await costsShown()]).toEqual([released.text, label]);
+    await page.submit(released.password);
+    await status('Locked in');
+    expect(await storedCosts()).toEqual(JSON.parse(released.stored).costs);
+    await page.reload();
+    expect(page.questions).toEqual([]);
+  });
+
+  test('shows its costs of 2 GiB, with progress and Cancel on the screen of a phone', async () => {
+    await page.open({ note: RELEASED.rfc9106HighMemory.stored });
+    expect(await costsShown()).toBe('2 GiB (RFC 9106)');
+    await page.submit('pw');
+    await expect
+      .poll(() => page.get('#note progress', 'value'), { timeout: 60_000 })
+      .toBeGreaterThan(0);
+    expect(await page.isOnScreen('#note progress')).toBe(true);
+    await page.press('Tab', 'Enter');
+    await status('Cancelled.');
+    expect([await page.stored(), await page.focused()]).toEqual([
+      RELEASED.rfc9106HighMemory.stored,
+      'password',
+    ]);
+  });
+
+  test('scrolls to its message on a phone whose keyboard is up', async () => {
+    await page.tab.setViewport({ ...PHONE, height: 420 });
+    await page.open({ note: RELEASED.owasp.stored });
+    await page.submit('wrong');
+    await status('Wrong password');
+    const isShown = await page.isOnScreen('#note [role=status]');
+    await page.tab.setViewport(PHONE);
+    expect(isShown).toBe(true);
+  });
+
+  test('is weakened only after a question', async () => {
+    const { stored, password, text: note } = RELEASED.rfc9106LowMemory;
+    await unlock({ stored, password });
+    expect(await text()).toBe(note);
+    await page.tab.select('[name=costs]', 'owasp');
+    await page.submit(password);
+    await status('left as it is');
+    expect(page.questions).toEqual([expect.stringMatching(/64 MiB, 3 passes.*19 MiB.*Weaken it/)]);
+    expect(await page.stored()).toBe(stored);
+
+    page.agrees = true;
+    await page.press('Enter');
+    await status('Locked in');
+    expect((await storedCosts()).memoryKiB).toBe(19_456);
+  });
+
+  test('is not lost to a typo in the password', async () => {
+    await page.open();
+    await page.submit('pw', 'pw');
+    await status('Write something');
+    await page.fill('text', 'new');
+    await page.submit('pw', '');
+    await status('Repeat the password');
+    await page.submit('pw', 'pq');
+    await status('The two passwords differ');
+    expect(await page.stored()).toBe(null);
+
+    await unlock(RELEASED.owasp);
+    await page.submit('typo');
+    await status('not the password that opened the note');
+    expect([await page.stored(), await page.focused()]).toEqual([RELEASED.owasp.stored, 'repeat']);
+    await page.submit('changed', 'changed');
+    await status('Locked in');
+    expect(await decrypt(await page.stored(), 'changed')).toBe(RELEASED.owasp.text);
+  });
+
+  test('is not emptied, nor are its edits left behind, without a question', async () => {
+    await unlock(RELEASED.owasp);
+    expect(await page.get('.unsaved', 'hidden')).toBe(true);
+    await page.fill('text', ' \n');
+    expect(await page.get('.unsaved', 'hidden')).toBe(false);
+    await page.submit(RELEASED.owasp.password);
+    await status('left as it is');
+    await page.reload();
+    expect(page.questions).toEqual([expect.stringContaining('The note is empty'), 'beforeunload']);
+    expect([await page.stored(), await text()]).toEqual([RELEASED.owasp.stored, '']);
+  });
+
+  test('of another tab is not overwritten unasked', async () => {
+    await page.open();
+    await page.tab.evaluate('localStorage["hashlanes-note"] = "42"');
+    await lockCheaply('kept');
+    await status('left as it is');
+    expect([await page.stored(), await text()]).toEqual(['42', 'kept']);
+  });
+
+  test('with damaged costs is refused, and can be discarded', async () => {
+    const note = JSON.parse(RELEASED.owasp.stored);
+    await page.open({
+      note: JSON.stringify({ ...note, costs: { ...note.costs, passes: 2 ** 30 }, iv: MARKUP }),
+    });
+    await page.submit('pw');
+    await status('damaged');
+    page.agrees = true;
+    await page.click('[name=discard]');
+    await status('Discarded.');
+    expect(await page.stored()).toBe(null);
+  });
+
+  test('that is too large to store says so, and stays in the field', async () => {
+    await page.open();
+    await page.tab.evaluate(() => {
+      // Takes all the room, so that the note need not be megabytes long.
+      for (let size = 2 ** 22; size >= 64; size /= 2) {
+        try {
+          localStorage.setItem(size, 'x'.repeat(size));
+        } catch {}
+      }
+    });
+    await lockCheaply('long '.repeat(200));
+    await status(/^The note is too large for this browser's storage/);
+    expect([await page.stored(), await text()]).toEqual([null, 'long '.repeat(200)]);
+  });
+
+  test('lasts as long as the page where storage is blocked, and says so', async () => {
+    await page.open({ query: '?no-storage' });
+    expect(await page.get('#runtime')).toMatch(/^Mode/);
+    expect(await page.isOnScreen('.blocked')).toBe(true);
+    await lockCheaply('kept');
+    await status('Locked in');
+    await page.submit('pw');
+    await status('Unlocked in');
+    expect(await text()).toBe('kept');
+    await page.reload();
+    expect(page.questions).toEqual(['beforeunload']);
+  });
+
+  test('says why it cannot start without AES-GCM, and files are still hashed', async () => {
+    await page.open({ query: '?no-aes' });
+    await status('only over HTTPS');
+    expect(await page.enabled('#note')).toEqual([]);
+    await page.drop({ one: 1 });
+    await page.status('#file', 'Hashed 1 file.');
+  });
+
+  test('cannot be locked during Calibrate, and then takes its costs', async () => {
+    await page.open();
+    await page.fill('text', 'kept');
+    await page.click('[name=calibrate]');
+    expect([await page.enabled('#note'), await page.enabled('#benchmark')]).toEqual([
+      ['cancel'],
+      [],
+    ]);
+    await status('Calibrated:');
+    const [mebibytes, passes] = (await page.get('#note [role=status]')).match(/\d+/g).map(Number);
+    await page.submit('pw', 'pw');
+    await status('Locked in');
+    expect(await storedCosts()).toEqual({ memoryKiB: 1024 * mebibytes, passes, parallelism: 4 });
+  });
+}
