@@ -21,7 +21,7 @@ byte unvacated; /* The slot of a dead helper, until the owner hears of it. */
 inline waitsForPartsBelow(end) {
   atomic { word = 0; waited = false }
   do
-  :: word == THREADS -> break
+  :: atomic { word == THREADS -> word = 0; break }
   :: else ->
     held = slots[word];
     if
@@ -50,6 +50,9 @@ inline beginPart() {
   }
 }
 
+/* Clears values that are not read again, so that they do not multiply the states. */
+inline forget() { d_step { next = 0; word = 0; waited = false } }
+
 /* claimParts. It jumps to `abandoned` where a thread is stopped or dies inside a part. */
 inline work() {
   do
@@ -63,6 +66,7 @@ inline work() {
     bound = (next / LANES % PIECES == 0 -> next - next % LANES : next - LANES + 1);
 #endif
     waitsForPartsBelow(bound);
+    bound = 0;
     if
     :: waited
     :: !waited && next == TOTAL ->
@@ -90,9 +94,12 @@ inline work() {
         -> break
 #endif
       fi;
+      forget();
       slots[thread] = 0
-    fi
-  od
+    fi;
+    forget()
+  od;
+  forget()
 }
 
 /* A helper instantiates the kernel, which writes its constants into the memory. It may be late. */
@@ -125,6 +132,7 @@ end:
   :: true -> goto gone
   od;
 abandoned:
+  forget();
   unvacated = thread;
 gone:
   skip
@@ -137,6 +145,7 @@ init {
   work();
 
 abandoned: /* close, which ends every job. */
+  forget();
 #ifdef FAULT_LEAVE_OPEN
   if :: NEXT == TOTAL :: else -> NEXT = CLOSED fi;
 #else

@@ -23,10 +23,8 @@ async function verify(definitions) {
 
 test.concurrent.each([
   { THREADS: 2, ROUNDS: 3, LANES: 3, PIECES: 2 },
-  // With three threads, a larger job has tens of millions of states.
-  { THREADS: 3, ROUNDS: 2, LANES: 2, PIECES: 1 },
-  { THREADS: 3, ROUNDS: 1, LANES: 3, PIECES: 1 },
-  { THREADS: 3, ROUNDS: 1, LANES: 2, PIECES: 2 },
+  { THREADS: 3, ROUNDS: 2, LANES: 3, PIECES: 1 },
+  { THREADS: 3, ROUNDS: 2, LANES: 2, PIECES: 2 },
 ])(
   'no deadlock, no read of an unfinished slice, and no write by a late helper: %o',
   async (shape) => {
