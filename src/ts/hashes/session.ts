@@ -87,7 +87,7 @@ export class Session implements Borrower {
     this.#spec = spec;
     this.#letGo = letGo;
     this.#config = aligned(this.#kernel.__heap_base.value);
-    this.#state = this.#config + CONFIG_BYTES;
+    this.#state = this.#window = this.#config + CONFIG_BYTES;
     this.#grow(this.#state);
   }
 
