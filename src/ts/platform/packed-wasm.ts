@@ -2,8 +2,10 @@
 // room after gzip, which finds repeats only where equal bytes are equal characters.
 // scripts/pack-wasm.js writes the text.
 
-/** A character stands for its code modulo BASE. Before it, "#" adds BASE, and "%" twice that. */
+/** A character stands for its code modulo BASE. */
 const BASE = 86;
+/** Those below it are prefixes: "#", which is 35, adds BASE to the next, and "%", 37, twice that. */
+const FIRST_CHAR = 40;
 /** Added to each value, so that the commonest are lower-case letters, as in the code around them. */
 const SHIFT = 12;
 
@@ -18,9 +20,10 @@ type Reader = () => number;
 function readerOf(text: string): Reader {
   let at = 0;
   return () => {
-    const high = '#%'.indexOf(text[at] as string) + 1;
-    if (high) at++;
-    return (high * BASE + (text.charCodeAt(at++) % BASE) + 3 * BASE - SHIFT) % (3 * BASE);
+    const char = text.charCodeAt(at++);
+    const digit =
+      char < FIRST_CHAR ? (char - 33) * (BASE / 2) + (text.charCodeAt(at++) % BASE) : char % BASE;
+    return (digit + 3 * BASE - SHIFT) % (3 * BASE);
   };
 }
 
@@ -32,7 +35,7 @@ function readerOf(text: string): Reader {
  */
 export function unpack(text: string): Uint8Array<ArrayBuffer> {
   const [code, locals, ...numbers] = text.split(' ').map(readerOf) as [Reader, Reader, ...Reader[]];
-  const recent = [...Array(256).keys()];
+  const recent = new Uint8Array(256).map((_, local) => local);
   const bytes = [];
   for (let value = code(); value >= 0; value = code()) {
     if (value >= NUMBER_FOLLOWS) {
@@ -44,8 +47,9 @@ export function unpack(text: string): Uint8Array<ArrayBuffer> {
     } else {
       bytes.push(value);
       if (value >= LOCAL_GET && value <= LOCAL_TEE) {
-        const [local] = recent.splice(locals(), 1) as [number];
-        recent.unshift(local);
+        const rank = locals();
+        const local = recent[rank] as number;
+        recent.copyWithin(1, 0, rank)[0] = local;
         bytes.push(local);
       }
     }
