@@ -19,6 +19,7 @@ const { dirtyMemories } = watchMemories();
  * Each is a little under what it does save, so that a function that is fused in part fails too.
  */
 const LEAST_SAVINGS = {
+  'argon2.wide': [800],
   'blake3.wide': [1300, 90],
   'kangaroo-twelve.wide': [320],
 };

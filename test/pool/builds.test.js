@@ -87,6 +87,6 @@ describe.each([
   });
 
   test('in every build gives an error, and no answer', async () => {
-    expect(await logIn(3)).toMatchObject({ answer: 'WASM_UNAVAILABLE', failed: 1 });
+    expect(await logIn(Infinity)).toMatchObject({ answer: 'WASM_UNAVAILABLE', failed: 1 });
   });
 });

@@ -8,7 +8,9 @@
 #include "../kdf.h"
 #include "long_hash.h"
 
-#ifdef __wasm_simd128__
+#ifdef WIDE
+#include "compress_wide.h"
+#elif defined(__wasm_simd128__)
 #include "compress_vectors.h"
 #else
 #include "compress_words.h"
@@ -98,19 +100,15 @@ static void compute_addresses(block *addresses, const kdf_state *s, segment at, 
 // Section 3.4.2. `j` is J1 in its low half and J2 in its high half.
 INLINE const block *reference(const kdf_state *s, segment at, uint32_t index, uint64_t j) {
   uint32_t j1 = (uint32_t)j, j2 = (uint32_t)(j >> 32);
-  uint32_t lane = at.pass == 0 && at.slice == 0 ? at.lane : j2 % s->p.lanes;
+  // With one lane, the wait for memory need not begin with a division.
+  int is_own_lane = s->p.lanes == 1 || (at.pass == 0 && at.slice == 0);
+  uint32_t lane = is_own_lane ? at.lane : j2 % s->p.lanes;
   uint32_t finished = (at.pass == 0 ? at.slice : SLICES - 1) * s->segment_len;
   uint32_t candidates = finished + (lane == at.lane ? index - 1 : -(uint32_t)(index == 0));
   uint32_t back = (uint32_t)(candidates * ((uint64_t)j1 * j1 >> 32) >> 32);
   uint32_t start = at.pass == 0 ? 0 : (at.slice + 1) % SLICES * s->segment_len;
   uint32_t column = start + candidates - 1 - back;
   return block_at(s, lane, column < lane_len(s) ? column : column - lane_len(s));
-}
-
-// WebAssembly has no prefetch. Reading a word of each cache line at least overlaps their misses.
-INLINE void prefetch(const block *b) {
-  OPAQUE(b);
-  UNROLL for (int i = 0; i < 128; i += 8) { (void)((const volatile uint64_t *)b->words)[i]; }
 }
 
 // One lane's place in a segment.

@@ -12,3 +12,9 @@ typedef union {
 } block;
 
 #define EACH(i, count) UNROLL for (int i = 0; i < (count); i++)
+
+// WebAssembly has no prefetch. Reading a word of each cache line at least overlaps their misses.
+INLINE void prefetch(const block *b) {
+  OPAQUE(b);
+  EACH(line, BLOCK_WORDS / 8) (void)((const volatile uint64_t *)b->words + 8 * line)[0];
+}

@@ -23,7 +23,7 @@
 // Blocks keep this order in the matrix.
 #pragma once
 
-#include "block.h"
+#include "vector_access.h"
 
 // ARM has 32 vector registers. But V8 takes six instructions there for a store to a shared memory.
 #ifdef MANY_REGISTERS
@@ -61,16 +61,6 @@ INLINE void multiply_add(u64x2 a[GROUP], const u64x2 b[GROUP]) {
   }
 }
 
-// Volatile, so that each access happens where it is written and few values are live at once.
-typedef volatile u64x2 *vectors;
-
-// With an opaque base, the offsets from it fold into the loads and stores.
-INLINE vectors vectors_from(const void *start, int first) {
-  vectors base = (vectors)start + first;
-  OPAQUE(base);
-  return base;
-}
-
 // One turn of P, on two rows of the block or on two columns.
 typedef struct {
   int on_columns;
@@ -86,7 +76,10 @@ typedef struct {
 #define EACH_PLACE(row, i)                                                                         \
   EACH(row, 4)                                                                                     \
     EACH(i, 4)
-#define EACH_REGISTER(row, i) EACH_PLACE(row, i) if (IS_IN_REGISTERS(row))
+#define EACH_REGISTER(row, i)                                                                      \
+  EACH(row, 4)                                                                                     \
+    EACH(i, 4)                                                                                     \
+      if (IS_IN_REGISTERS(row))
 
 // In two steps: with one index, Clang would not fold the offset into the load or store.
 #define IN(block, row, i) (t->block + (row) * (t->on_columns ? 16 : 4))[i]
@@ -99,18 +92,13 @@ INLINE u64x2 rotate(const turn *t, u64x2 x, int step) {
   return IS_FOR_ARM ? in_order(twice(x)) + (x >> 63) : rotate_right(x, 63);
 }
 
-// On the block's columns, a diagonal crosses to the other lane after every second place.
-INLINE u64x2 cross(int row, int i, u64x2 x) {
-  return ((i + row) % 2 + row) / 2 % 2 ? __builtin_shufflevector(x, x, 1, 0) : x;
-}
-
 // R = X ^ Y goes into P. On x86, R ^ old waits in `out`. ARM saves that store, and reads them
 // again.
-INLINE void begin(turn *t, int row, int i) {
+INLINE u64x2 begin(const turn *t, int row, int i) {
   u64x2 r = IN(x, row, i) ^ IN(y, row, i);
-  if (!IS_FOR_ARM) IN(out, row, i) = IN(old, row, i) ^ r;
-  if (IS_IN_REGISTERS(row)) t->registers[row][i] = IS_FOR_ARM ? in_order(r) : r;
-  else IN(q, row, i) = r;
+  if (IS_FOR_ARM) return in_order(r);
+  IN(out, row, i) = IN(old, row, i) ^ r;
+  return r;
 }
 
 // G = Z ^ R.
@@ -121,18 +109,19 @@ INLINE void finish(const turn *t, int row, int i, u64x2 crossed_z) {
 }
 
 // Half of P in section 3.6: four GB straight down the matrix, or with `slant` along its diagonals.
-// They go step by step, so that each runs in the others' gaps. Rows in memory cross and finish
-// here.
+// They go step by step, so that each runs in the others' gaps. A row in memory also begins, crosses
+// and finishes here, which saves a load and a store each time.
 INLINE void mix(turn *t, int slant) {
 #define EACH_IN_GROUP(i, g) UNROLL for (int i = 0, g = group; i < GROUP; i++, g += 2)
 #define COLUMN(row) (g + slant * (row)) % 4 // Where GB number `g` meets a row.
-  int is_last = t->on_columns && slant;
+  int is_first = !t->on_columns && !slant, is_last = t->on_columns && slant;
   EACH(step, 4)
     EACH(group, 4 / GROUP) {
       int row = step % 2 * 2;
       u64x2 sum[GROUP], addend[GROUP];
       EACH_IN_GROUP(i, g) {
         if (IS_IN_REGISTERS(row)) sum[i] = t->registers[row][COLUMN(row)];
+        else if (is_first && step < 2) sum[i] = begin(t, row, g);
         else if (is_last && step < 2) sum[i] = cross(row, COLUMN(row), IN(q, row, COLUMN(row)));
         else sum[i] = IN(q, row, COLUMN(row));
         addend[i] = t->registers[row + 1][COLUMN(row + 1)];
@@ -160,7 +149,7 @@ INLINE void permute(turn *t) {
   if (is_on_columns(t)) {
     EACH_REGISTER(row, i) t->registers[row][i] = IN(q, row, i);
   } else {
-    EACH_PLACE(row, i) begin(t, row, i);
+    EACH_REGISTER(row, i) t->registers[row][i] = begin(t, row, i);
   }
   mix(t, 0);
   if (is_on_columns(t)) {
