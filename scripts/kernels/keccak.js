@@ -5,6 +5,7 @@ export default {
   sha3: {
     sources: ['keccak/sha3.c'],
     flags: ['-fno-vectorize', '-fno-slp-vectorize'],
+    stackBytes: 1280,
     ...SIMD_FOR_MANY,
   },
   'kangaroo-twelve': {

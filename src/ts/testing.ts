@@ -2,7 +2,7 @@
 import { readConfig } from './hashes/config.js';
 import { specOf } from './hashes/define.js';
 import { countInput } from './hashes/lap.js';
-import { changeConditions, chosen } from './wasm/select.js';
+import { changeConditions, kernelsInUse } from './wasm/select.js';
 
 export * from './testing-kdf.js';
 
@@ -16,7 +16,7 @@ export function forceBuild(name?: string): void {
 
 /** The names of the builds that were chosen and compiled since the last `forceBuild`. */
 export function buildsInUse(): string[] {
-  return [...chosen.values()].filter(({ module }) => module).map(({ name }) => name);
+  return [...kernelsInUse].flatMap(({ chosen }) => (chosen?.module ? [chosen.name] : []));
 }
 
 /** Runs a hash's race far enough to settle it, as some hundreds of MiB of work would. */

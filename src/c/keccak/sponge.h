@@ -28,7 +28,8 @@ typedef struct {
 // The sponge after `position` bytes of input, or of output.
 INLINE sponge sponge_at(uint64_t lanes[25], const hash_config *config, uint64_t position) {
   uint32_t rate = config->constants[RATE];
-  return (sponge){lanes, rate, config->constants[ROUNDS], (uint32_t)(position % rate)};
+  // A short message's position is 0, and a 64-bit division takes up to 90 cycles.
+  return (sponge){lanes, rate, config->constants[ROUNDS], position ? position % rate : 0};
 }
 
 static void sponge_absorb(sponge *s, const void *input, uint32_t len) {
@@ -57,7 +58,8 @@ static void sponge_squeeze(sponge *s, uint8_t *out, uint32_t len) {
     if (s->at == 0) permute(s->lanes, s->rounds);
     uint32_t taken = min_u32(s->rate - s->at, len);
     __builtin_memcpy(out, (uint8_t *)s->lanes + s->at, taken);
-    out += taken, len -= taken, s->at = (s->at + taken) % s->rate;
+    out += taken, len -= taken, s->at += taken;
+    if (s->at == s->rate) s->at = 0;
   }
 }
 

@@ -1,5 +1,5 @@
 import { refuseAllButIndex, refuseExtra } from '../common/arguments.js';
-import { type Bytes, type Input, withBytes } from '../common/bytes.js';
+import { type Bytes, EMPTY, type Input, withBytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readConfig, wipeValues } from './config.js';
 import { CheckedHasher } from './hasher.js';
@@ -53,6 +53,13 @@ export function hashOnce(spec: HashSpec, config: Config, input: Uint8Array): Byt
   }
 }
 
+/** The kernel's config starts as zeros, so if no option has a value, none need be written. */
+function withoutBlanks(config: Config): Config {
+  return config.values.some((value) => value && value !== EMPTY)
+    ? config
+    : { ...config, values: [] };
+}
+
 /** Makes the public function of a hash, with any `methods` of its own. Nothing is compiled until it is used. */
 export function defineHash<
   Options = NoOptions,
@@ -69,7 +76,7 @@ export function defineHash<
   // For a short message, reading even no options would take a fifth of the time.
   let defaults: Config | undefined;
   function hashByDefault(bytes: Uint8Array): Bytes {
-    defaults ??= readConfig(name, spec, undefined);
+    defaults ??= withoutBlanks(readConfig(name, spec, undefined));
     return hashOnce(spec, defaults, bytes);
   }
 

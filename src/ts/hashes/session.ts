@@ -1,6 +1,6 @@
 // One use of a hash kernel, from loading a state to wiping it. All hashers of a kernel share one
 // instance, since an engine allows only so many memories (Chromium: 124).
-import { allocate, type Bytes, EMPTY } from '../common/bytes.js';
+import { allocate, type Bytes } from '../common/bytes.js';
 import { outOfMemory } from '../common/errors.js';
 import { PAGE_BYTES } from '../wasm/pages.js';
 import {
@@ -51,9 +51,6 @@ export interface Progress {
 
 const aligned = (address: number) => (address + 63) & ~63;
 
-/** Sessions by their modules. */
-export type Sessions = Map<WebAssembly.Module, Session>;
-
 function allocating<Result>(call: string, make: () => Result): Result {
   try {
     return make();
@@ -78,9 +75,9 @@ export class Session implements Borrower {
   /** How much of the window has held anything. */
   #used = 0;
   /** Called when long options have grown the memory too far to keep it. */
-  readonly #letGo: () => void;
+  readonly #letGo: (() => void) | undefined;
 
-  constructor(spec: SessionFacts, module: WebAssembly.Module, letGo: () => void) {
+  constructor(spec: SessionFacts, module: WebAssembly.Module, letGo?: () => void) {
     const { exports } = allocating(spec.name, () => new WebAssembly.Instance(module));
     // A copy, since V8 keeps the exports themselves as a dictionary, which is slow to read.
     this.#kernel = { ...exports } as unknown as HashExports;
@@ -89,6 +86,7 @@ export class Session implements Borrower {
     this.#config = aligned(this.#kernel.__heap_base.value);
     this.#state = this.#window = this.#config + CONFIG_BYTES;
     this.#grow(this.#state);
+    spec.prepare?.(this);
   }
 
   #grow(end: number): void {
@@ -97,7 +95,7 @@ export class Session implements Borrower {
     if (missing > 0) allocating(this.#spec.name, () => memory.grow(missing));
     this.#bytes = new Uint8Array(memory.buffer);
     this.#words = new Uint32Array(memory.buffer);
-    if (end > this.#config + MAX_GROWTH_BYTES) this.#letGo();
+    if (end > this.#config + MAX_GROWTH_BYTES) this.#letGo?.();
   }
 
   /** Makes room for this much in the window. */
@@ -112,26 +110,24 @@ export class Session implements Borrower {
     { outputLength, stateLength, values }: Config,
     needsByteOptions: boolean,
   ): void {
-    const { constants } = spec;
     let word = this.#config >> 2;
     let end = this.#state + stateLength;
     this.#spec = spec;
     this.#stateEnd = this.#window = end;
     this.#position = this.#filled = this.#used = 0;
     if (needsByteOptions)
-      for (const value of values)
-        if (value !== EMPTY && typeof value !== 'number') this.#window += value.length;
+      for (const value of values) if (typeof value !== 'number') this.#window += value.length;
     this.#window = aligned(this.#window);
     this.#reserve(WINDOW_BYTES);
 
     const words = this.#words;
     words[word] = outputLength;
-    for (let i = 0; i < constants.length; i++) words[word + 1 + i] = constants[i] as number;
-    word += FIRST_OPTION_WORD;
+    for (const constant of spec.constants) words[++word] = constant;
+    word = (this.#config >> 2) + FIRST_OPTION_WORD;
     for (const value of values) {
       if (typeof value === 'number') {
         words[word + 1] = value;
-      } else if (needsByteOptions && value !== EMPTY) {
+      } else if (needsByteOptions && value.length > 0) {
         words[word] = end;
         words[word + 1] = value.length;
         this.#bytes.set(value, end);
@@ -224,19 +220,4 @@ export class Session implements Borrower {
     this.#kernel.wipe(0, this.#spec.kernel.layout.stackBytes);
     this.#kernel.wipe(this.#config, this.#window + this.#used + PADDING_ROOM - this.#config);
   }
-}
-
-/** The session of a module among `sessions`, which is made on first use. */
-export function sessionOf(
-  spec: SessionFacts,
-  module: WebAssembly.Module,
-  sessions: Sessions,
-): Session {
-  let session = sessions.get(module);
-  if (!session) {
-    session = new Session(spec, module, () => sessions.delete(module));
-    spec.prepare?.(session);
-    sessions.set(module, session);
-  }
-  return session;
 }

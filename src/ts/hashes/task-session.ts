@@ -1,5 +1,5 @@
 // What the tasks that run a hash kernel share.
-import { type Session, type SessionFacts, type Sessions, sessionOf } from './session.js';
+import { Session, type SessionFacts } from './session.js';
 import type { HashSpec } from './spec.js';
 import { preparing } from './table.js';
 
@@ -27,7 +27,7 @@ export function portableFacts({
 }
 
 /** A job keeps its session open from step to step, so it shares it with no hasher and no other job. */
-const spares: Sessions = /* @__PURE__ */ new Map();
+const spares = /* @__PURE__ */ new Map<WebAssembly.Module, Session>();
 
 export interface TaskSession {
   readonly session: Session;
@@ -41,7 +41,7 @@ export function borrowSession(
   module: WebAssembly.Module,
 ): TaskSession {
   const facts = { ...rest, prepare: table && preparing(() => table) };
-  const session = sessionOf(facts, module, spares);
+  const session = spares.get(module) ?? new Session(facts, module);
   spares.delete(module);
   function close(): void {
     session.close();

@@ -28,6 +28,8 @@ export interface Kernel<Layout = unknown> {
   readonly layout: Layout;
   /** Left out if the first build that may run is always taken. */
   readonly race?: Race;
+  /** Kept until something changes, since choosing takes longer than hashing a short message. */
+  chosen?: Build | undefined;
 }
 
 /** A hash kernel has a memory of its own, which begins with its stack. */

@@ -8,7 +8,7 @@
 import { now } from '#platform';
 import type { Build, Kernel } from './kernel.js';
 import { FIRST_LAP_AFTER_BYTES, LAP_SPACING } from './race-rules.js';
-import { chosen, conditions, eligibleBuilds } from './select.js';
+import { conditions, eligibleBuilds } from './select.js';
 
 /** Readies a build for a lap, and gives the work to time. */
 export type Lap = (build: Build) => () => void;
@@ -27,7 +27,7 @@ export function countWork(kernel: Kernel, bytes: number, lap: Lap): void {
     const start = now();
     work();
     build.bestLapMs = Math.min(now() - start, build.bestLapMs ?? Infinity);
-    chosen.delete(kernel);
+    kernel.chosen = undefined;
   } catch {
     // The engine refused the build or its memory. That is no reason to fail the real work.
   }

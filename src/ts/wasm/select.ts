@@ -41,27 +41,26 @@ export const conditions: Conditions = {
   distrusted: [],
 };
 
-/** The choices so far. Making one takes longer than hashing a short message. */
-export const chosen = /* @__PURE__ */ new Map<Kernel, Build>();
+/** The kernels that have had a build chosen. */
+export const kernelsInUse = /* @__PURE__ */ new Set<Kernel>();
 
 /** The build of a kernel that this engine, this processor and the settings call for. */
 export function selectBuild(kernel: Kernel): Build {
-  let build = chosen.get(kernel);
-  if (!build) {
-    build = chooseBuild(kernel.builds, conditions);
-    chosen.set(kernel, build);
+  if (!kernel.chosen) {
+    kernel.chosen = chooseBuild(kernel.builds, conditions);
+    kernelsInUse.add(kernel);
   }
-  return build;
+  return kernel.chosen;
 }
 
 export function changeConditions(changes: Partial<Conditions>): void {
   Object.assign(conditions, changes);
-  chosen.clear();
+  for (const kernel of kernelsInUse) kernel.chosen = undefined;
 }
 
 export function allowSimd(isAllowed: boolean): void {
   isSimdAllowed = isAllowed;
-  chosen.clear();
+  changeConditions({});
 }
 
 /** For a build that gave a wrong answer: has the next one chosen from now on. Throws if there is none. */
