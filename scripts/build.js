@@ -115,7 +115,7 @@ async function buildLibrary(name, workerSources) {
     splitting: true,
     format: 'esm',
     minifySyntax: !isForCoverage, // It inlines constants, which a later bundler no longer can.
-    define: { WORKER_VERSION, ...workerSources },
+    define: { WORKER_VERSION, IS_FOR_NODE: String(name === 'node'), ...workerSources },
     outdir: inDist(name),
   };
   await build(options);

@@ -6,20 +6,23 @@ import { BUILDS, KERNELS } from './kernels.js';
 import { layoutOf } from './layouts.js';
 import { root } from './run.js';
 
+/** In this order, builds that are alike lie near enough for gzip to store what they share once. */
+const ORDER_FOR_GZIP = [...new Set(['scalar', 'simd', 'few-shuffles', ...Object.keys(BUILDS)])];
+
 function sourceOf(specifier, isForNode) {
   const [kind, name] = specifier.split('/');
   const kernel = KERNELS[name];
   if (!kernel) throw new Error(`The manifest has no kernel named ${name}.`);
   const shipped = kernel.builds.filter((build) => isForNode || !BUILDS[build].isForNodeOnly);
   const needsOf = (build) => [...BUILDS[build].needs, ...(kernel.needs[build] ?? [])];
-  // The scalar twin comes first: in this order, builds that are alike lie near enough for gzip.
-  const imports = [shipped.at(-1), ...shipped.slice(0, -1)]
+  const imports = ORDER_FOR_GZIP.filter((build) => shipped.includes(build))
     .map((build) => `import code${shipped.indexOf(build)} from './${name}.${build}.wasm';`)
     .join('');
   const builds = shipped.map(
     (build, i) => `{ name: '${name}.${build}', needs: [${needsOf(build)}], code: code${i} }`,
   );
-  const race = kernel.isRaced && shipped.length > 1 ? 'race: { bytes: 0, laps: 0 }' : '';
+  const isRaced = kernel.isRaced && shipped.length > 1 && (isForNode || !kernel.kdf);
+  const race = isRaced ? 'race: { bytes: 0, laps: 0 }' : '';
   const value = `{ builds: [${builds}], layout: ${JSON.stringify(layoutOf(kernel))}, ${race} }`;
   const traits = `{ ${[...new Set(shipped.flatMap(needsOf))]} }`;
   return kind === '#on-demand-kernel'

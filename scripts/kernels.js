@@ -4,7 +4,8 @@
 //   flags    Further flags for the compiler.
 //   builds   Names from BUILDS, the likely best first. Default: simd, scalar.
 //   needs    By the name of a build: traits that it needs beyond those in BUILDS.
-//   isRaced  Whether a later build is chosen where it measures faster. Default: yes for a hash.
+//   isRaced  Whether a later build is chosen where it measures faster. Default: yes for a hash, and
+//            for a kernel with a wide build.
 //   kdf      For a kernel on kdf.h, the sizes from which layouts.js lays out its memory.
 //   stackBytes  For a kernel on hash.h. Default: 2,048. It is wiped after every call.
 import { readdirSync } from 'node:fs';
@@ -26,5 +27,5 @@ export const KERNELS = {};
 for (const file of readdirSync(new URL('kernels', import.meta.url)).sort()) {
   const { default: family } = await import(new URL(`kernels/${file}`, import.meta.url));
   for (const [name, row] of Object.entries(family))
-    KERNELS[name] = { ...DEFAULTS, isRaced: !row.kdf, ...row };
+    KERNELS[name] = { ...DEFAULTS, isRaced: !row.kdf || row.builds?.includes('wide'), ...row };
 }

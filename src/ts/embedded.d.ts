@@ -35,3 +35,6 @@ declare const KDF_WORKER_SOURCE: string;
 
 /** A hash of the worker's code, so that a copy of `hashlanes/worker` from another release is noticed. */
 declare const WORKER_VERSION: number;
+
+/** Whether this is the library for Node, Deno and Bun. The others are built without the code that it guards. */
+declare const IS_FOR_NODE: boolean;

@@ -13,7 +13,7 @@ import { conditions, eligibleBuilds } from './select.js';
 /** Readies a build for a lap, and gives the work to time. */
 export type Lap = (build: Build) => () => void;
 
-/** Counts work that a kernel is about to do, and first runs a lap if one is due. */
+/** Counts a kernel's real work, and runs a lap if one is due. */
 export function countWork(kernel: Kernel, bytes: number, lap: Lap): void {
   const { race } = kernel;
   if (!race) return;
@@ -26,7 +26,9 @@ export function countWork(kernel: Kernel, bytes: number, lap: Lap): void {
     const work = lap(build);
     const start = now();
     work();
-    build.bestLapMs = Math.min(now() - start, build.bestLapMs ?? Infinity);
+    // In its first lap a build only warms up.
+    if (race.laps > builds.length)
+      build.bestLapMs = Math.min(now() - start, build.bestLapMs ?? Infinity);
     kernel.chosen = undefined;
   } catch {
     // The engine refused the build or its memory. That is no reason to fail the real work.

@@ -11,6 +11,7 @@ import type { JobSpec, ProgressCallback } from '../../task/contract.js';
 import { runSync } from '../../task/local.js';
 import { conditions } from '../../wasm/select.js';
 import { isValid } from '../../wasm/traits.js';
+import { countJob } from './lap.js';
 import { type Argon2Parameters, INPUT_LENGTHS, SALT_LENGTHS } from './parameters.js';
 import { KNOWN_ANSWER, planArgon2 } from './plan.js';
 
@@ -90,7 +91,15 @@ async function runOnceLoaded(request: Argon2Request, controls: JobOptions): Prom
 export function runArgon2(request: Argon2Request, controls: JobOptions): Promise<Bytes> {
   // The pool rejects an aborted job before it looks at its kernel.
   const kernel = controls.signal?.aborted ? narrowKernel : kernelFor(request);
-  return kernel ? submitForKey(jobOf(request, kernel), controls) : runOnceLoaded(request, controls);
+  if (!kernel) return runOnceLoaded(request, controls);
+  const key = submitForKey(jobOf(request, kernel), controls);
+  // The caller hears of a failure.
+  if (IS_FOR_NODE)
+    key.then(
+      () => countJob(request.parameters),
+      () => {},
+    );
+  return key;
 }
 
 /** On the calling thread. */
@@ -99,5 +108,7 @@ export function runArgon2Sync(
   onProgress: ProgressCallback | undefined,
 ): Bytes {
   const kernel = kernelFor(request) ?? refuse(request, 'only an async call can load');
-  return runSync(jobOf(request, kernel), onProgress);
+  const key = runSync(jobOf(request, kernel), onProgress);
+  if (IS_FOR_NODE) countJob(request.parameters);
+  return key;
 }

@@ -1,8 +1,8 @@
 // Choosing among a hash's builds by measuring them. The clock is the test's own.
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { chooseBuild } from '../../src/ts/wasm/select.ts';
-import { runModule } from '../support/node.js';
+import { chooseBuild } from '../src/ts/wasm/select.ts';
+import { runModule } from './support/node.js';
 
 test.each([
   ['nothing is timed', [], 'simd'],
@@ -40,7 +40,7 @@ const MiB = 2 ** 20;
 async function onProcessor(msPerMiB, body) {
   const source = `
     import { readdirSync, readFileSync } from 'node:fs';
-    import { buildsInUse } from './dist/node/testing.js';
+    import { argon2Kernel, buildsInUse, settleBuild } from './dist/node/testing.js';
     const { Instance, Module } = WebAssembly, names = new Map(), calls = {};
     let ms = 0;
     process.uptime = () => ms / 1000;
@@ -50,14 +50,18 @@ async function onProcessor(msPerMiB, body) {
       if (file) names.set(module, file.split('.')[1]);
       return module;
     };
-    WebAssembly.Instance = function (module) {
-      const { exports } = new Instance(module), build = names.get(module);
+    WebAssembly.Instance = function (module, imports) {
+      const { exports } = new Instance(module, imports), build = names.get(module);
       function hash_absorb(...args) {
         calls[build] = (calls[build] ?? 0) + 1;
         ms += (${msPerMiB})(build, calls[build]) * args[4] / ${MiB};
-        exports.hash_absorb(...args);
+        if (build !== globalThis.faultyBuild) exports.hash_absorb(...args);
       }
-      return { exports: { ...exports, hash_absorb } };
+      function kdf_work(...args) {
+        ms += (${msPerMiB})(build);
+        return exports.kdf_work(...args);
+      }
+      return { exports: { ...exports, hash_absorb, kdf_work } };
     };
     const piece = new Uint8Array(${MiB}).fill(7);
     const feed = (hasher, count) => Array(count).fill(piece).reduce((open, one) => open.update(one), hasher);
@@ -67,9 +71,9 @@ async function onProcessor(msPerMiB, body) {
 }
 
 const ZEN_5 = `(build) => (build === 'scalar' ? 0.9 : 1.1)`;
-const LONG_HASH = `() => feed(h.blake2b.create(), 100).digest('hex')`;
+const LONG_HASH = `() => feed(h.blake2b.create(), 130).digest('hex')`;
 const LONG_DIGEST = createHash('blake2b512')
-  .update(Buffer.alloc(100 * MiB, 7))
+  .update(Buffer.alloc(130 * MiB, 7))
   .digest('hex');
 
 describe.concurrent('in a program', () => {
@@ -86,12 +90,12 @@ describe.concurrent('in a program', () => {
     ['vectors are faster', `(build) => (build === 'scalar' ? 1.5 : 1)`, 'simd'],
     [
       'scalar code is faster once optimised',
-      `(build, count) => (build === 'simd' ? 1.1 : count <= 8 ? 5 : 0.9)`,
+      `(build, count) => (build === 'simd' ? 1.1 : count <= 16 ? 5 : 0.9)`,
       'scalar',
     ],
     [
-      'the first lap of vectors is interrupted',
-      `(build, count) => (build === 'scalar' ? 1.5 : count < 520 ? 50 : 1)`,
+      'the first timed lap of vectors is interrupted',
+      `(build, count) => (build === 'scalar' ? 1.5 : count < 750 ? 50 : 1)`,
       'simd',
     ],
     ['the clock stands still', '() => 0', 'simd'],
@@ -110,7 +114,7 @@ describe.concurrent('in a program', () => {
 
   test('single calls race too, and the winner outlasts a change of settings', async () => {
     const body = `() => {
-      for (let i = 0; i < 60; i++) h.blake2s(piece);
+      for (let i = 0; i < 70; i++) h.blake2s(piece);
       h.configure({ simd: true });
       h.blake2s('');
     }`;
@@ -120,12 +124,25 @@ describe.concurrent('in a program', () => {
   test('so does work that goes to the pool', async () => {
     const msPerMiB = `(build) => (build === 'wide' ? 0.5 : 1)`;
     const body = `async () => {
-      const pieces = Array(100).fill(piece);
-      return h.toHex(await h.hashStream(h.blake3, pieces.values())) === feed(h.blake3.create(), 100).digest('hex');
+      const pieces = Array(130).fill(piece);
+      return h.toHex(await h.hashStream(h.blake3, pieces.values())) === feed(h.blake3.create(), 130).digest('hex');
     }`;
     expect(await onProcessor(msPerMiB, body)).toMatchObject({
       result: true,
       inUse: ['blake3.wide'],
+    });
+  });
+
+  test('a wide build that goes wrong is dropped, however fast it is', async () => {
+    const body = `async () => {
+      globalThis.faultyBuild = 'wide';
+      await settleBuild(h.kt128);
+      h.kt128('');
+      return (await h.runtimeInfo()).reason;
+    }`;
+    expect(await onProcessor(`(build) => (build === 'wide' ? 0.5 : 1)`, body)).toMatchObject({
+      result: expect.stringContaining('kangaroo-twelve.wide gave a wrong answer'),
+      inUse: ['kangaroo-twelve.simd'],
     });
   });
 
@@ -140,5 +157,33 @@ describe.concurrent('in a program', () => {
     );
     // Whether there is relaxed SIMD depends on Node's version.
     expect(compiled.map((name) => name.replace('relaxed', 'simd'))).toEqual([build]);
+  });
+});
+
+describe.concurrent('Argon2 in Node', () => {
+  /** From the test suite of Argon2's reference implementation. */
+  const STORED =
+    '$argon2id$v=19$m=65536,t=2,p=1$c29tZXNhbHQ$CTFhFdXPJO1aFaMaO6Mm5c8y7cJHAph8ArZWb2GRPPc';
+
+  test('begins its race only after 1 GiB of work, once that is done', async () => {
+    const body = `async () => {
+      const { race } = argon2Kernel, laps = [];
+      for (let i = 0; i < 2; i++) {
+        const pending = h.argon2id('', 'saltsalt', { memoryKiB: 1024, passes: 512, parallelism: 1 });
+        laps.push(race.laps);
+        await pending;
+      }
+      return [...laps, race.laps];
+    }`;
+    expect((await onProcessor('() => 1', body)).result).toEqual([0, 0, 1]);
+  });
+
+  test.each([
+    ['wide', 0.8],
+    ['simd', 1.3],
+  ])('takes its %s build where the wide one needs %f of the time', async (winner, share) => {
+    const body = `async () => (await settleBuild('argon2'), h.verifyPassword('${STORED}', 'password'))`;
+    const outcome = await onProcessor(`(build) => (build === 'wide' ? ${share} : 1)`, body);
+    expect(outcome).toMatchObject({ result: true, inUse: [`argon2.${winner}`] });
   });
 });
