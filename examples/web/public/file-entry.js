@@ -3,6 +3,17 @@ import { HASHES } from './hashes.js';
 
 const CHANGED = 'It has changed or cannot be read. Choose it again.';
 
+/** Each browser has its own errors for a file that has changed, so this asks the file. */
+async function explain(error, file) {
+  const firstByte = await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {});
+  return !firstByte || error.code === 'FILE_CHANGED'
+    ? CHANGED
+    : `It could not be hashed: ${error.message}`;
+}
+
 /** One chosen file, and what is known of it. Picking the file again makes a new entry. */
 export class FileEntry {
   /** Hexadecimal, by the name of the algorithm. All are of the same content. */
@@ -25,6 +36,10 @@ export class FileEntry {
 
   lacks(names) {
     return names.some((name) => !(name in this.digests));
+  }
+
+  #fail(problem) {
+    Object.assign(this, { digests: {}, reading: undefined, problem });
   }
 
   /** Ends the reading, if there is one. That is no failure. */
@@ -56,12 +71,11 @@ export class FileEntry {
     try {
       report(0, 0);
       const digests = await digestsOf(this.file, hashes, { signal: either, onProgress: report });
-      if (witness && digests[witness] !== this.digests[witness]) throw new Error(CHANGED);
-      Object.assign(this.digests, digests);
-    } catch {
+      if (witness && digests[witness] !== this.digests[witness]) this.#fail(CHANGED);
+      else Object.assign(this.digests, digests);
+    } catch (error) {
       this.reading = earlier;
-      if (!either.aborted)
-        Object.assign(this, { digests: {}, reading: undefined, problem: CHANGED });
+      if (!either.aborted) this.#fail(await explain(error, this.file));
       signal.throwIfAborted();
     } finally {
       this.#controller = undefined;

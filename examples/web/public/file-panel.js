@@ -47,7 +47,7 @@ function showSummary() {
 function sayHowItStands() {
   const failed = entries().filter(({ problem }) => problem).length;
   const hashed = entries().filter(isComplete).length;
-  if (failed > 0) panel.say(`${count(failed, 'file')} could not be read.`, 'bad');
+  if (failed > 0) panel.say(`${count(failed, 'file')} could not be hashed.`, 'bad');
   else if (ticked.length + pasted.length === 0) panel.say('Tick an algorithm.');
   else if (hashed < listed.size) panel.say('Cancelled.');
   else panel.say(hashed > 0 ? `Hashed ${count(hashed, 'file')}.` : '');

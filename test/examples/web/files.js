@@ -78,7 +78,7 @@ export function testFiles(page) {
     writeFileSync(join(folder, 'report'), 'thirds');
     utimesSync(join(folder, 'report'), 1, 1);
     await toggle('CRC-32');
-    await status('1 file could not be read.');
+    await status('1 file could not be hashed.');
     expect(await page.rows()).toEqual([
       {
         name: 'report',
