@@ -10,6 +10,11 @@ export const PHONE = { width: 390, height: 720 };
 function pretend() {
   const wishes = new URLSearchParams(location.search);
   Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 });
+  if (wishes.has('slow')) {
+    // On a device that seems slow, calibrating settles quickly on small costs.
+    const now = performance.now.bind(performance);
+    performance.now = () => 8 * now();
+  }
   if (wishes.has('no-aes')) Object.defineProperty(crypto, 'subtle', { value: undefined });
   if (wishes.has('no-storage')) {
     Object.defineProperty(window, 'localStorage', {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { lock } from '../../../examples/web/public/locked-note.js';
 import { PHONE } from '../../support/web-page.js';
-import { RELEASED } from './note.js';
 
 export function testBenchmark(page, browserName) {
   const status = (text) => page.status('#benchmark', text);
@@ -12,16 +12,18 @@ export function testBenchmark(page, browserName) {
   }
 
   test('covers every choice of costs, advises one, and hands it to the note', async () => {
-    await page.open({ note: RELEASED.calibrated.stored });
+    const note = await lock('text', 'pw', { memoryKiB: 8192, passes: 1, parallelism: 3 });
+    await page.open({ note, query: '?slow' });
     await page.click('[name=run]');
     await status('Done.');
     const rows = await keyRows();
     expect(rows).toMatchObject({
       '19 MiB (OWASP)': '1 lane on 1 thread',
       '64 MiB (RFC 9106)': '4 lanes on 2 threads',
-      '183 MiB, 2 passes (this note)': '4 lanes on 2 threads',
+      '8 MiB, 1 pass (this note)': '3 lanes on 2 threads',
       '2 GiB (RFC 9106)': '4 lanes on 2 threads, estimated',
     });
+    expect(Object.keys(rows)).toContainEqual(expect.stringContaining('(calibrated)'));
     const best = (await page.get('.advice h3')).replace('Best here: ', '');
     expect(await page.get('.best th')).toBe(best + rows[best]);
     expect(await page.get('.advice p')).toMatch(/within a second.* is stronger/);
@@ -37,8 +39,8 @@ export function testBenchmark(page, browserName) {
     // A locked note goes on showing the costs that it has.
     await page.click('[name=use]');
     await status('when you unlock it');
-    expect(await page.get('[name=costs] :checked')).toBe('183 MiB, 2 passes (this note)');
-    await page.submit(RELEASED.calibrated.password);
+    expect(await page.get('[name=costs] :checked')).toBe('8 MiB, 1 pass (this note)');
+    await page.submit('pw');
     await page.status('#note', 'Unlocked in');
     expect(await page.get('[name=costs] :checked')).toBe(best);
 

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { MARKUP, PHONE } from '../../support/web-page.js';
 
 /** Notes that the released page stored, by their choice of costs. */
-export const { notes: RELEASED } = JSON.parse(
+const { notes: RELEASED } = JSON.parse(
   readFileSync(new URL('../../fixtures/web-notes-v1.json', import.meta.url), 'utf8'),
 );
 
@@ -212,13 +212,16 @@ export function testNote(page) {
   });
 
   test('cannot be locked during Calibrate, and then takes its costs', async () => {
-    await page.open();
+    await page.open({ query: '?slow' });
     await page.fill('text', 'kept');
-    await page.click('[name=calibrate]');
-    expect([await page.enabled('#note'), await page.enabled('#benchmark')]).toEqual([
-      ['cancel'],
-      [],
-    ]);
+    // One step, so that calibrating cannot end between the click and the look.
+    const enabled = await page.tab.evaluate(() => {
+      document.querySelector('[name=calibrate]').click();
+      return [...document.querySelectorAll(':is(#note, #benchmark) :enabled[name]')].map(
+        ({ name }) => name,
+      );
+    });
+    expect(enabled).toEqual(['cancel']);
     await status('Calibrated:');
     const [mebibytes, passes] = (await page.get('#note [role=status]')).match(/\d+/g).map(Number);
     await page.submit('pw', 'pw');
