@@ -64,7 +64,8 @@ async function readFile(
 /**
  * Hashes a whole file on the pool's workers, which read it themselves. BLAKE3, KangarooTwelve and
  * ParallelHash use all of them. Several hashes share one reading. A hasher is finished afterwards.
- * A file that changes meanwhile rejects with `FILE_CHANGED`, or in a browser with the browser's error.
+ * A file that changes meanwhile rejects with `FILE_CHANGED`. For a `File`, that is up to the browser:
+ * Chromium rejects with its own error, and Firefox only if the file has shrunk.
  *
  * @example
  * const digest = await hashFile(blake3, 'disk.iso', { signal, onProgress });
