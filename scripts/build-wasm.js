@@ -20,7 +20,14 @@ const COMPILE = [
 // A link through emcc would build a libc and generate JavaScript, and the kernels need neither.
 const LINK = ['--no-entry', '--export-dynamic', '--strip-all', '--compress-relocations'];
 
-const { compile, link } = findEmscripten();
+// For a kernel with `renumbersLocals` in the manifest. Clang gives each of many like steps other
+// locals. These passes make the steps alike, so that they pack smaller, and leave their order.
+const RENUMBER_LOCALS = [
+  ...['--ssa-nomerge', '--simplify-locals-notee-nostructure', '--coalesce-locals', '--vacuum'],
+  '--all-features', // What it may read. None of the passes adds an instruction of another kind.
+];
+
+const { compile, link, rewrite } = findEmscripten();
 const scratch = mkdtempSync(join(tmpdir(), 'hashlanes-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 
@@ -43,6 +50,8 @@ async function buildModule(name, build) {
   await link([...LINK, ...linkFlagsOf(kernel), ...objects, `-Map=${map}`, '-o', output]);
   if (kernel.kdf && constantsEndIn(map) > kernel.kdf.constantBytes)
     throw new Error(`${output} needs constantBytes of ${constantsEndIn(map)} in the manifest.`);
+  if (kernel.renumbersLocals && !BUILDS[build].isForNodeOnly)
+    await rewrite([...RENUMBER_LOCALS, output, '-o', output]);
   console.log(`${output}: ${statSync(join(root, output)).size} bytes`);
 }
 

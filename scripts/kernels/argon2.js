@@ -11,6 +11,7 @@ export default {
     sources,
     kdf,
     flags: SMALL,
+    renumbersLocals: true,
     // Unless it is fused, the wide build is the slowest with SIMD.
     builds: ['arm64', 'simd', 'few-shuffles', 'wide', 'scalar'],
     needs: { simd: PAIR_SHUFFLES, wide: PAIR_SHUFFLES },
@@ -19,6 +20,7 @@ export default {
     sources,
     kdf: { ...kdf, is64Bit: true },
     flags: SMALL,
+    renumbersLocals: true,
     needs: SHUFFLE_BOUND,
   },
 };

@@ -68,7 +68,7 @@ function argon2Runs({ variant, input, options, output }, alignments) {
 }
 
 /** Known answers. At the other shapes, the native build must agree with the WebAssembly one. */
-async function sanitizedArgon2Runs() {
+async function sanitizedArgon2Runs(build) {
   // Around a BLAKE2b block, a tag's pieces, the window, and a block of addresses.
   const shapes = [
     ...[79, 80, 81, 208].map((length) => ({ length })),
@@ -84,7 +84,8 @@ async function sanitizedArgon2Runs() {
     const output = await runArgon2Vector(hashlanes[`${vector.variant}Sync`], vector);
     vectors.push({ ...vector, output });
   }
-  return vectors.flatMap((vector) => argon2Runs(vector, ALIGNMENTS));
+  // Inputs of any alignment reach only the code that all builds share.
+  return vectors.flatMap((vector) => argon2Runs(vector, build === 'scalar' ? ALIGNMENTS : 1));
 }
 
 function runOf(one, alignments) {
@@ -145,7 +146,8 @@ describe.concurrent.each(MODULES.filter(({ isKdf }) => isKdf))('$kernel, $build'
   const { kernel } = module;
 
   test('under the sanitizers', async () => {
-    const runs = kernel === 'argon2' ? await sanitizedArgon2Runs() : sanitizedRuns(kernel);
+    const runs =
+      kernel === 'argon2' ? await sanitizedArgon2Runs(module.build) : sanitizedRuns(kernel);
     expect(runs.length).toBeGreaterThan(1);
     const { code, lines, stderr } = await execute(await sanitized(module), [], driverInput(runs));
     expect(stderr).toBe('');

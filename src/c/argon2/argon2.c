@@ -29,7 +29,10 @@ typedef struct {
 } argon2_parameters;
 
 struct kdf_state {
-  uint64_t last_column[BLOCK_WORDS]; // XOR of the lanes' last blocks.
+  union {
+    block zero;                        // During the work.
+    uint64_t last_column[BLOCK_WORDS]; // After it: the XOR of the lanes' last blocks.
+  };
   blake2b_state h0_state;
   uint8_t h0[BLAKE2B_MAX_OUT_LEN];
   long_hash tag;
@@ -46,8 +49,6 @@ typedef struct {
   uint32_t pass, slice, lane;
 } segment;
 
-static const block ZERO;
-
 INLINE uint32_t lane_len(const kdf_state *s) { return SLICES * s->segment_len; }
 
 INLINE block *block_at(const kdf_state *s, uint32_t lane, uint32_t column) {
@@ -57,7 +58,8 @@ INLINE block *block_at(const kdf_state *s, uint32_t lane, uint32_t column) {
 // Section 3.2, step 1.
 void kdf_init(kdf_state *s, void *work_area, uint32_t out_len, const uint32_t *parameters) {
   argon2_parameters *p = &s->p;
-  __builtin_memcpy(p, parameters, sizeof *p);
+  // Told the length, Clang would spell the copy out, and in each build differently.
+  __builtin_memcpy(p, parameters, opaque((uint32_t)sizeof *p));
   s->matrix = work_area;
   s->tag_len = out_len;
   s->segment_len = p->memory_kib / (SLICES * p->lanes);
@@ -92,9 +94,9 @@ NOINLINE static void seed_block(block *out, const kdf_state *s, uint32_t lane, u
 static void compute_addresses(block *addresses, const kdf_state *s, segment at, uint32_t index) {
   uint32_t blocks = s->p.lanes * lane_len(s), counter = index / ADDRESSES_PER_BLOCK + 1;
   uint32_t input[] = {at.pass, at.lane, at.slice, blocks, s->p.passes, s->p.type, counter};
-  *addresses = (block){0};
+  wipe(addresses, sizeof *addresses);
   ROLLED for (int i = 0; i < 7; i++) addresses->words[place_of(i)] = input[i];
-  ROLLED for (int i = 0; i < 2; i++) compress(addresses, &ZERO, addresses, &ZERO);
+  ROLLED for (int i = 0; i < 2; i++) compress(addresses, &s->zero, addresses, &s->zero);
 }
 
 // Section 3.4.2. `j` is J1 in its low half and J2 in its high half.
@@ -174,7 +176,7 @@ double kdf_work(kdf_state *s, kdf_count round, uint32_t lane, uint32_t piece, kd
     }
     if (is_seed) continue;
     ROLLED for (c = cursors; c < cursors + lane_count; c++) {
-      compress(c->out, c->previous, c->reference, keep_old ? c->out : &ZERO);
+      compress(c->out, c->previous, c->reference, keep_old ? c->out : &s->zero);
     }
   }
   return part.fraction_done;
