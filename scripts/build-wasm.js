@@ -23,7 +23,7 @@ const LINK = ['--no-entry', '--export-dynamic', '--strip-all', '--compress-reloc
 // For a kernel with `renumbersLocals` in the manifest. Clang gives each of many like steps other
 // locals. These passes make the steps alike, so that they pack smaller, and leave their order.
 const RENUMBER_LOCALS = [
-  ...['--ssa-nomerge', '--simplify-locals-notee-nostructure', '--coalesce-locals', '--vacuum'],
+  ...['--ssa-nomerge', '--coalesce-locals', '--vacuum'],
   '--all-features', // What it may read. None of the passes adds an instruction of another kind.
 ];
 
