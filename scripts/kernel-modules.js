@@ -22,7 +22,7 @@ function sourceOf(specifier, isForNode) {
     (build, i) => `{ name: '${name}.${build}', needs: [${needsOf(build)}], code: code${i} }`,
   );
   const isRaced = kernel.isRaced && shipped.length > 1 && (isForNode || !kernel.kdf);
-  const race = isRaced ? 'race: { bytes: 0, laps: 0 }' : '';
+  const race = isRaced ? 'race: { bytes: 0, heats: 0 }' : '';
   const value = `{ builds: [${builds}], layout: ${JSON.stringify(layoutOf(kernel))}, ${race} }`;
   const traits = `{ ${[...new Set(shipped.flatMap(needsOf))]} }`;
   return kind === '#on-demand-kernel'

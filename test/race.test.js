@@ -1,8 +1,10 @@
 // Choosing among a hash's builds by measuring them. The clock is the test's own.
+import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { chooseBuild } from '../src/ts/wasm/select.ts';
-import { runModule } from './support/node.js';
+import { runModule, runNode } from './support/node.js';
+import { describeIf } from './support/vectors.js';
 
 test.each([
   ['nothing is timed', [], 'simd'],
@@ -41,7 +43,7 @@ async function onProcessor(msPerMiB, body) {
   const source = `
     import { readdirSync, readFileSync } from 'node:fs';
     import { argon2Kernel, buildsInUse, settleBuild } from './dist/node/testing.js';
-    const { Instance, Module } = WebAssembly, names = new Map(), calls = {};
+    const { Instance, Module } = WebAssembly, names = new Map(), calls = {}, memories = [], blockSizes = new Set();
     let ms = 0;
     process.uptime = () => ms / 1000;
     WebAssembly.Module = function (bytes) {
@@ -52,10 +54,12 @@ async function onProcessor(msPerMiB, body) {
     };
     WebAssembly.Instance = function (module, imports) {
       const { exports } = new Instance(module, imports), build = names.get(module);
+      if (!imports) memories.push([exports.memory, new Uint8Array(exports.memory.buffer).slice()]);
       function hash_absorb(...args) {
+        blockSizes.add(new Uint32Array(exports.memory.buffer, args[1])[5]);
         calls[build] = (calls[build] ?? 0) + 1;
         ms += (${msPerMiB})(build, calls[build]) * args[4] / ${MiB};
-        if (build !== globalThis.faultyBuild) exports.hash_absorb(...args);
+        if (!globalThis.isFaulty?.(build, calls[build])) exports.hash_absorb(...args);
       }
       function kdf_work(...args) {
         ms += (${msPerMiB})(build);
@@ -90,12 +94,12 @@ describe.concurrent('in a program', () => {
     ['vectors are faster', `(build) => (build === 'scalar' ? 1.5 : 1)`, 'simd'],
     [
       'scalar code is faster once optimised',
-      `(build, count) => (build === 'simd' ? 1.1 : count <= 16 ? 5 : 0.9)`,
+      `(build, count) => (build === 'simd' ? 1.1 : count <= 20 ? 5 : 0.9)`,
       'scalar',
     ],
     [
-      'the first timed lap of vectors is interrupted',
-      `(build, count) => (build === 'scalar' ? 1.5 : count < 750 ? 50 : 1)`,
+      'only the second lap of vectors is not interrupted',
+      `(build) => (build === 'scalar' ? 1.5 : calls.scalar < 12 ? 1 : 50)`,
       'simd',
     ],
     ['the clock stands still', '() => 0', 'simd'],
@@ -114,7 +118,7 @@ describe.concurrent('in a program', () => {
 
   test('single calls race too, and the winner outlasts a change of settings', async () => {
     const body = `() => {
-      for (let i = 0; i < 70; i++) h.blake2s(piece);
+      for (let i = 0; i < 115; i++) h.blake2s(piece);
       h.configure({ simd: true });
       h.blake2s('');
     }`;
@@ -133,21 +137,40 @@ describe.concurrent('in a program', () => {
     });
   });
 
-  test('a wide build that goes wrong is dropped, however fast it is', async () => {
+  test('a wide build that turns fast and wrong in its last lap is dropped', async () => {
     const body = `async () => {
-      globalThis.faultyBuild = 'wide';
+      globalThis.isFaulty = (build, count) => build === 'wide' && count > 60;
       await settleBuild(h.kt128);
       h.kt128('');
       return (await h.runtimeInfo()).reason;
     }`;
-    expect(await onProcessor(`(build) => (build === 'wide' ? 0.5 : 1)`, body)).toMatchObject({
+    expect(
+      await onProcessor(`(build, count) => (build === 'wide' && count > 60 ? 0.1 : 1)`, body),
+    ).toMatchObject({
       result: expect.stringContaining('kangaroo-twelve.wide gave a wrong answer'),
       inUse: ['kangaroo-twelve.simd'],
     });
   });
 
+  test('a lap has the default options, and leaves its memory as it was', async () => {
+    const body = `() => {
+      for (let i = 0; i < 33; i++) h.parallelhash128(piece, { blockSize: 2 ** 16 });
+      const isClean = ([memory, fresh]) => Buffer.from(memory.buffer).every((byte, i) => byte === (fresh[i] ?? 0));
+      return [memories.map(isClean), [...blockSizes]];
+    }`;
+    expect((await onProcessor(ZEN_5, body)).result).toEqual([
+      [true, true],
+      [2 ** 16, 8192],
+    ]);
+  });
+
   test.each([
     ['with simd: false', `h.configure({ simd: false }), h.blake2b`, 'scalar'],
+    [
+      'HopMAC, which has no lap without a key',
+      '{ create: () => h.hopmac128.create({ key: piece }) }',
+      'simd',
+    ],
     ['SHA-256, whose vectors serve hashMany', 'h.sha256', 'simd'],
     ['Grøstl, whose scalar build is not constant-time', 'h.groestl256', 'simd'],
   ])('%s, one build runs alone', async (_, hash, build) => {
@@ -160,20 +183,20 @@ describe.concurrent('in a program', () => {
   });
 });
 
-describe.concurrent('Argon2 in Node', () => {
-  /** From the test suite of Argon2's reference implementation. */
-  const STORED =
-    '$argon2id$v=19$m=65536,t=2,p=1$c29tZXNhbHQ$CTFhFdXPJO1aFaMaO6Mm5c8y7cJHAph8ArZWb2GRPPc';
+/** From the test suite of Argon2's reference implementation. */
+const STORED =
+  '$argon2id$v=19$m=65536,t=2,p=1$c29tZXNhbHQ$CTFhFdXPJO1aFaMaO6Mm5c8y7cJHAph8ArZWb2GRPPc';
 
+describe.concurrent('Argon2 in Node', () => {
   test('begins its race only after 1 GiB of work, once that is done', async () => {
     const body = `async () => {
-      const { race } = argon2Kernel, laps = [];
+      const { race } = argon2Kernel, heats = [];
       for (let i = 0; i < 2; i++) {
         const pending = h.argon2id('', 'saltsalt', { memoryKiB: 1024, passes: 512, parallelism: 1 });
-        laps.push(race.laps);
+        heats.push(race.heats);
         await pending;
       }
-      return [...laps, race.laps];
+      return [...heats, race.heats];
     }`;
     expect((await onProcessor('() => 1', body)).result).toEqual([0, 0, 1]);
   });
@@ -187,3 +210,19 @@ describe.concurrent('Argon2 in Node', () => {
     expect(outcome).toMatchObject({ result: true, inUse: [`argon2.${winner}`] });
   });
 });
+
+describeIf(
+  !spawnSync('prlimit', ['-V']).error,
+  'prlimit is not on PATH',
+  'under a limit on address space',
+  () => {
+    test('a login still finds room after much hashing', async () => {
+      const source = `
+      import * as h from 'hashlanes';
+      h.blake3(new Uint8Array(${33 * MiB}));
+      console.log(await h.verifyPassword('${STORED}', 'password'));`;
+      const args = [`--as=${24 * 2 ** 30}`, process.execPath, '--input-type=module', '-e', source];
+      expect(await runNode(args, { program: 'prlimit' })).toBe('true');
+    });
+  },
+);

@@ -4,7 +4,7 @@ import { SHUFFLE_BOUND, SMALL, wordBits } from '../kernel-flags.js';
 const sequential = { sources: ['blake2/sequential.c'], needs: SHUFFLE_BOUND, stackBytes: 128 };
 
 export default {
-  blake2b: { ...sequential, flags: [...wordBits(64), ...SMALL] },
+  blake2b: { ...sequential, flags: [...wordBits(64), ...SMALL], renumbersLocals: true },
   blake2s: { ...sequential, flags: wordBits(32) },
   blake2bp: { sources: ['blake2/parallel.c'], flags: wordBits(64) },
   blake2sp: { sources: ['blake2/parallel.c'], flags: wordBits(32) },

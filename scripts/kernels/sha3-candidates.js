@@ -19,6 +19,9 @@ const skein = (words) => ({
   builds: SCALAR_ONLY,
 });
 
+/** A lap would hold the calling thread too long, and their vector steps do not wait for each other. */
+const UNRACED = { isRaced: false };
+
 const kernels = {
   blake256: blake(32, 14),
   blake512: blake(64, 16),
@@ -29,9 +32,9 @@ const kernels = {
   skein256: skein(4),
   skein512: skein(8),
   skein1024: skein(16),
-  arirang256: { sources: ['arirang/arirang.c'], flags: wordBits(32) },
-  arirang512: { sources: ['arirang/arirang.c'], flags: wordBits(64) },
-  rfsb509: { sources: ['rfsb/rfsb.c'] },
+  arirang256: { sources: ['arirang/arirang.c'], flags: wordBits(32), ...UNRACED },
+  arirang512: { sources: ['arirang/arirang.c'], flags: wordBits(64), ...UNRACED },
+  rfsb509: { sources: ['rfsb/rfsb.c'], ...UNRACED },
 };
 
 for (const name of ['groestl256', 'groestl512', 'skein256', 'skein512', 'skein1024']) {
@@ -39,7 +42,7 @@ for (const name of ['groestl256', 'groestl512', 'skein256', 'skein512', 'skein10
 }
 
 for (const bits of [160, 224, 256, 384, 512]) {
-  kernels[`fsb${bits}`] = { sources: ['fsb/fsb.c'], flags: [`-DDIGEST_BITS=${bits}`] };
+  kernels[`fsb${bits}`] = { sources: ['fsb/fsb.c'], flags: [`-DDIGEST_BITS=${bits}`], ...UNRACED };
 }
 
 export default kernels;

@@ -124,6 +124,9 @@ describe('the comparison', () => {
     [`${SHA256}  old.iso`, 'good', 'Matches by SHA-256. The pasted line names old.iso.'],
     [`SHA256 (é.iso) = ${OTHER}\nSHA256 (b.iso) = ${SHA256}`, 'bad', 'No match by SHA-256.'],
     [`MD5: ${MD5}\nSHA256: ${OTHER}`, 'bad', 'MD5 matches, but SHA-256 does not.'],
+    [`${OTHER}  é.iso\nMD5: ${MD5}`, 'bad', 'MD5 matches, but SHA-256 does not.'],
+    [`${MD5}\n${OTHER}`, 'bad', 'MD5 matches, but SHA-256 does not.'],
+    [`${OTHER}  é.iso\n${SHA256}`, 'bad', 'The line that names this file has another SHA-256.'],
     [
       `${SHA256}00`,
       'bad',

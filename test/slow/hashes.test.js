@@ -54,3 +54,11 @@ describe.each([
     }
   });
 });
+
+test('options of 2 GiB in all give a digest, and leave the kernel working', () => {
+  const { skein512 } = EXPORTS;
+  const long = new Uint8Array(2 ** 30);
+  const before = hex(skein512('abc'));
+  expect(hex(skein512('abc', { key: 'key', personalization: long, nonce: long }))).not.toBe(before);
+  expect(hex(skein512('abc'))).toBe(before);
+});

@@ -61,12 +61,27 @@ function whyUnusable({ hex, algorithm }) {
 function describeMatch(file, digests, own, matched) {
   const hits = own.filter(({ hex }) => matched.some((name) => digests[name] === hex));
   const { fileName } = hits.find((hit) => isNameOf(file, hit.fileName)) ?? hits[0];
-  // A matching MD5 must not hide a SHA-256 that differs.
+  const longest = Math.max(...hits.map(({ hex }) => hex.length));
+  const isUnderSameName = (digest) =>
+    digest.fileName === fileName && (fileName || digest.algorithm);
+  // A matching MD5 must not hide a SHA-256 that differs, even one that may be of another file.
+  const isStronger = ({ hex }) => matched.every(isForgeable) && hex.length > longest;
+  // Lines of one name and length are usually for files in different folders, so one match will do.
+  const hasMatchingPeer = (digest) =>
+    hits.some(
+      (hit) =>
+        hit.hex.length === digest.hex.length &&
+        (isNameOf(file, hit.fileName) || !isNameOf(file, digest.fileName)),
+    );
   const conflict = own
-    .filter((digest) => digest.fileName === fileName && (fileName || digest.algorithm))
-    .filter(({ hex }) => !hits.some((hit) => hit.hex.length === hex.length))
+    .filter(
+      (digest) => isNameOf(file, digest.fileName) || isUnderSameName(digest) || isStronger(digest),
+    )
+    .filter((digest) => !hits.includes(digest) && !hasMatchingPeer(digest))
     .flatMap(algorithmsOf)
     .find((name) => name in digests);
+  if (matched.includes(conflict))
+    return bad(`The line that names this file has another ${conflict}.`);
   if (conflict) return bad(`${allOf(matched)} matches, but ${conflict} does not.`);
 
   const remarks = [

@@ -80,7 +80,8 @@ NOINLINE static void absorb_leaves(volatile lanes state[25], const sponge *shape
   keccak_rounds(state, c, shape->rounds);
 }
 
-// Writes the chaining values of `count` whole leaves: from 2 to LEAVES.
+// Writes the chaining values of `count` whole leaves: from 2 to LEAVES, which is all that the
+// buffers hold.
 static void hash_whole_leaves(tree *t, const uint8_t *in, uint32_t count, uint8_t *out) {
   uint32_t rate = t->leaf.rate, out_len = chaining_len(&t->leaf), at = 0;
   LARGE lanes state[25];

@@ -4,7 +4,7 @@ import { wrongType } from '../common/errors.js';
 import { readConfig, wipeValues } from './config.js';
 import { CheckedHasher } from './hasher.js';
 import { countInput } from './lap.js';
-import { openSession } from './open-session.js';
+import { digestOf } from './open-session.js';
 import { type Config, type HashFacts, type HashSpec, toSpec } from './spec.js';
 import { type HashState, restoreState, startState } from './state.js';
 import type { Hash, Hasher, NoOptions } from './types.js';
@@ -39,18 +39,9 @@ export function secureSpecOf(call: string, hash: unknown): HashSpec {
   return spec;
 }
 
-/** The state never leaves the kernel. */
 export function hashOnce(spec: HashSpec, config: Config, input: Uint8Array): Bytes {
-  countInput(spec, config, input.length);
-  const session = openSession(spec, config, true);
-  try {
-    session.init();
-    session.feed(input);
-    session.finish();
-    return session.squeeze(config.outputLength);
-  } finally {
-    session.close();
-  }
+  countInput(spec, input.length);
+  return digestOf(spec, config, input);
 }
 
 /** The kernel's config starts as zeros, so if no option has a value, none need be written. */

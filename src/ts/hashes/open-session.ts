@@ -1,20 +1,40 @@
+import type { Bytes } from '../common/bytes.js';
 import { compile } from '../wasm/compile.js';
 import type { Build } from '../wasm/kernel.js';
 import { selectBuild } from '../wasm/select.js';
 import { Session } from './session.js';
 import type { Config, HashSpec } from './spec.js';
 
+/** A build keeps its session itself, since a look-up in a Map is a twentieth of a short call. */
+type BuildWithSession = Build & { session?: Session | undefined };
+
 /**
  * The session of a hash's kernel on this thread, opened. The caller closes it, and runs no one
  * else's code until then.
  */
-export function openSession(spec: HashSpec, config: Config, needsByteOptions: boolean): Session {
-  // Kept on the build, since a look-up in a Map is a twentieth of a short call.
-  const build: Build & { session?: Session | undefined } = selectBuild(spec.kernel);
+export function openSession(
+  spec: HashSpec,
+  config: Config,
+  needsByteOptions: boolean,
+  build: BuildWithSession = selectBuild(spec.kernel),
+): Session {
   build.session ??= new Session(spec, compile(spec.name, build), () => {
     build.session = undefined;
   });
   const { session } = build;
   session.open(spec, config, needsByteOptions);
   return session;
+}
+
+/** A whole hash in one use of the session, so that the state never leaves the kernel. */
+export function digestOf(spec: HashSpec, config: Config, input: Uint8Array, build?: Build): Bytes {
+  const session = openSession(spec, config, true, build);
+  try {
+    session.init();
+    session.feed(input);
+    session.finish();
+    return session.squeeze(config.outputLength);
+  } finally {
+    session.close();
+  }
 }

@@ -49,7 +49,7 @@ export interface Progress {
   readonly pending: Uint8Array;
 }
 
-const aligned = (address: number) => (address + 63) & ~63;
+const aligned = (address: number) => Math.ceil(address / 64) * 64;
 
 function allocating<Result>(call: string, make: () => Result): Result {
   try {
@@ -84,6 +84,7 @@ export class Session implements Borrower {
     this.#spec = spec;
     this.#letGo = letGo;
     this.#config = aligned(this.#kernel.__heap_base.value);
+    // `prepare` borrows the window before the session is first opened.
     this.#state = this.#window = this.#config + CONFIG_BYTES;
     this.#grow(this.#state);
     spec.prepare?.(this);

@@ -52,7 +52,7 @@ export class HashState implements Snapshot {
 
   update(input: Uint8Array): void {
     const { frame } = this.spec;
-    countInput(this.spec, this.config, input.length);
+    countInput(this.spec, input.length);
     if (frame) this.#absorb(frame(input.length));
     this.#absorb(input);
     if (this.bytesHashed !== undefined) this.bytesHashed += input.length;

@@ -19,7 +19,7 @@ export interface RuntimeInfo {
   mode: Mode;
   /** The most workers that may run; 0 in inline mode. */
   threads: number;
-  /** Whether the SIMD128 builds are in use. */
+  /** Whether SIMD128 can be used. A hash still takes its scalar build where that measures faster. */
   simd: boolean;
   /** How many jobs are running, batches of files and streams included. */
   running: number;

@@ -96,7 +96,7 @@ export class Stage {
   ): Promise<Hashed> {
     const { call, state, signal } = this;
     const isLeaves = leavesPosition !== undefined;
-    countInput(state.spec, state.config, range ? range.end - range.start : batch.length);
+    countInput(state.spec, range ? range.end - range.start : batch.length);
     // Options that are byte strings matter only at the start and the end, and may be secret.
     const values = state.config.values.map((value) => (typeof value === 'number' ? value : EMPTY));
     const parameters: DigestParameters = {

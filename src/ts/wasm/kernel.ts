@@ -19,7 +19,9 @@ export interface Build {
 export interface Race {
   /** The real work so far. */
   bytes: number;
-  laps: number;
+  heats: number;
+  /** In bytes of real work. Set by the first heat. */
+  nextHeatAt?: number;
 }
 
 export interface Kernel<Layout = unknown> {

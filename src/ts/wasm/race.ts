@@ -2,35 +2,44 @@
 // AMD's Zen 5, one chain of vector steps is slower than scalar code. With V8's revectorizer on, a
 // wide build is the fastest.
 //
-// As a kernel does real work, its builds take turns at a lap: a small, fixed piece of work that is
-// timed and thrown away. Each build keeps its best time, which leaves out the laps that were
-// interrupted, or ran before the engine had optimised the code. A coarse clock only makes builds tie.
-import { now } from '#platform';
-import type { Build, Kernel } from './kernel.js';
-import { FIRST_LAP_AFTER_BYTES, LAP_SPACING } from './race-rules.js';
+// Now and then, as a kernel does real work, its builds run a heat: one after the other, each does
+// the same small lap, which is timed. Each build keeps its best time. That leaves out the laps that
+// were interrupted, or ran before the engine had optimised the code.
+import { now, workersThatFit } from '#platform';
+import type { Bytes } from '../common/bytes.js';
+import type { Build, Kernel, Race } from './kernel.js';
+import { FIRST_HEAT_AFTER_BYTES, HEAT_SPACING, HEATS_BEFORE_A_CHANGE } from './race-rules.js';
 import { conditions, eligibleBuilds } from './select.js';
 
-/** Readies a build for a lap, and gives the work to time. */
-export type Lap = (build: Build) => () => void;
-
-/** Counts a kernel's real work, and runs a lap if one is due. */
-export function countWork(kernel: Kernel, bytes: number, lap: Lap): void {
-  const { race } = kernel;
-  if (!race) return;
+/** Counts a kernel's real work. If a heat is due, gives the builds that may run in it. */
+export function countWork({ builds, race }: Kernel, bytes: number): readonly Build[] {
+  if (!race) return [];
   race.bytes += bytes;
-  if (race.bytes < FIRST_LAP_AFTER_BYTES * LAP_SPACING ** race.laps) return;
-
-  const builds = eligibleBuilds(kernel.builds, conditions);
-  const build = builds[race.laps++ % builds.length] as Build;
-  try {
-    const work = lap(build);
-    const start = now();
-    work();
-    // In its first lap a build only warms up.
-    if (race.laps > builds.length)
-      build.bestLapMs = Math.min(now() - start, build.bestLapMs ?? Infinity);
-    kernel.chosen = undefined;
-  } catch {
-    // The engine refused the build or its memory. That is no reason to fail the real work.
-  }
+  if (race.bytes < (race.nextHeatAt ?? FIRST_HEAT_AFTER_BYTES)) return [];
+  race.nextHeatAt = race.bytes * HEAT_SPACING;
+  // Under `ulimit -v`, one more memory could take the address space that a login needs.
+  if (IS_FOR_NODE && workersThatFit() < Infinity) return [];
+  return eligibleBuilds(builds, conditions);
 }
+
+/** Times a lap of each entrant, and gives their results. */
+export function runHeat(
+  kernel: Kernel,
+  entrants: readonly Build[],
+  lap: (build: Build) => Bytes,
+): (Bytes | undefined)[] {
+  if (++(kernel.race as Race).heats > HEATS_BEFORE_A_CHANGE) kernel.chosen = undefined;
+  return entrants.map((build) => {
+    try {
+      const start = now();
+      const result = lap(build);
+      build.bestLapMs = Math.min(now() - start, build.bestLapMs ?? Infinity);
+      return result;
+    } catch {
+      // The build was refused, or failed its known answer. That is no reason to fail the real work.
+      return undefined;
+    }
+  });
+}
+
+export const isWide = ({ name }: Build) => name.endsWith('.wide');

@@ -19,18 +19,16 @@ export function eligibleBuilds(
   { has, distrusted, forced }: Conditions,
 ): readonly Build[] {
   const trusted = builds.filter((build) => !distrusted.includes(build));
-  return [
-    trusted.filter(({ name }) => forced && name.endsWith(forced)),
-    trusted.filter(({ needs }) => needs.every(has)),
-    builds.slice(-1),
-  ].find(({ length }) => length) as Build[];
+  const named = trusted.filter(({ name }) => forced && name.endsWith(forced));
+  const able = named.length > 0 ? named : trusted.filter(({ needs }) => needs.every(has));
+  return able.length > 0 ? able : builds.slice(-1);
 }
 
 /** The first build that may run, unless another has proved to be faster. */
 export function chooseBuild(builds: readonly Build[], conditions: Conditions): Build {
   // A build that has not been timed neither wins nor loses.
   return eligibleBuilds(builds, conditions).reduce((leader, rival) =>
-    (rival.bestLapMs as number) < WINNING_SHARE * (leader.bestLapMs as number) ? rival : leader,
+    (rival.bestLapMs ?? Infinity) < WINNING_SHARE * (leader.bestLapMs ?? 0) ? rival : leader,
   );
 }
 

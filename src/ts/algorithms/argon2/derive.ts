@@ -5,7 +5,7 @@ import { readCallback, readInteger } from '../../common/options.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
 import type { ProgressCallback } from '../../task/contract.js';
 import { checkKdfArguments } from '../kdf-arguments.js';
-import { type Argon2Request, requestArgon2, runArgon2, runArgon2Sync } from './job.js';
+import { requestArgon2, runArgon2, runArgon2Sync } from './job.js';
 import {
   type Argon2Costs,
   type Argon2Variant,
@@ -16,6 +16,7 @@ import {
   readVersion,
   toParameters,
 } from './parameters.js';
+import type { Argon2Request } from './plan.js';
 
 /** Options of the sync calls. The three costs are required, because a changed default would change your keys. */
 export interface Argon2SyncOptions extends Argon2Costs, Pick<JobOptions, 'onProgress'> {

@@ -3,17 +3,17 @@ import narrowKernel from '#kdf-kernel/argon2';
 import { loadMemory64Kernel, memory64Kernel } from '#memory64-kernel';
 import { type Bytes, EMPTY, wipe } from '../../common/bytes.js';
 import { HashlanesError, messageOf } from '../../common/errors.js';
-import { copyInputs, type KdfKernel, kdfJob } from '../../kdf/job.js';
+import { copyInputs, type KdfKernel } from '../../kdf/job.js';
 import { watchAbort } from '../../pool/abort.js';
 import { submitForKey } from '../../pool/api.js';
 import type { JobOptions } from '../../pool/controls.js';
-import type { JobSpec, ProgressCallback } from '../../task/contract.js';
+import type { ProgressCallback } from '../../task/contract.js';
 import { runSync } from '../../task/local.js';
 import { conditions } from '../../wasm/select.js';
 import { isValid } from '../../wasm/traits.js';
 import { countJob } from './lap.js';
 import { type Argon2Parameters, INPUT_LENGTHS, SALT_LENGTHS } from './parameters.js';
-import { KNOWN_ANSWER, planArgon2 } from './plan.js';
+import { type Argon2Request, jobOf } from './plan.js';
 
 /** 4 GiB, less the 528 KiB that come before the matrix. */
 const MAX_32_BIT_KIB = 4_193_776;
@@ -29,13 +29,6 @@ export interface Argon2Inputs {
   readonly associatedData?: unknown;
 }
 
-/** One call's checked parameters, and its own copies of the inputs. */
-export interface Argon2Request {
-  readonly call: string;
-  readonly parameters: Argon2Parameters;
-  readonly inputs: readonly Bytes[];
-}
-
 export function requestArgon2(
   call: string,
   parameters: Argon2Parameters,
@@ -49,12 +42,6 @@ export function requestArgon2(
     ['associatedData', associatedData, INPUT_LENGTHS],
   ]);
   return { call, parameters, inputs };
-}
-
-function jobOf({ call, parameters, inputs }: Argon2Request, kernel: KdfKernel): JobSpec {
-  const { outputLength } = parameters;
-  const plan = (maxThreads: number) => planArgon2(parameters, maxThreads);
-  return kdfJob(call, { kernel, knownAnswer: KNOWN_ANSWER, inputs, outputLength, plan });
 }
 
 function refuse({ call, parameters, inputs }: Argon2Request, why: string): never {
@@ -93,7 +80,7 @@ export function runArgon2(request: Argon2Request, controls: JobOptions): Promise
   const kernel = controls.signal?.aborted ? narrowKernel : kernelFor(request);
   if (!kernel) return runOnceLoaded(request, controls);
   const key = submitForKey(jobOf(request, kernel), controls);
-  // The caller hears of a failure.
+  // A failure is the caller's to handle.
   if (IS_FOR_NODE)
     key.then(
       () => countJob(request.parameters),

@@ -1,5 +1,8 @@
 // How Argon2's work is cut into parts. src/c/argon2/argon2.c maps them to blocks.
+import type { Bytes } from '../../common/bytes.js';
+import { type KdfKernel, kdfJob } from '../../kdf/job.js';
 import type { KdfPlan, KnownAnswer } from '../../kdf/plan.js';
+import type { JobSpec } from '../../task/contract.js';
 import { type Argon2Parameters, VARIANTS } from './parameters.js';
 
 const SLICES = 4;
@@ -42,7 +45,7 @@ export function planArgon2(argon2: Argon2Parameters, maxThreads: number): KdfPla
 }
 
 /** Argon2id with 8 KiB, two passes and one lane, by the reference implementation. */
-export const KNOWN_ANSWER: KnownAnswer = {
+const KNOWN_ANSWER: KnownAnswer = {
   rounds: 8,
   lanes: 1,
   pieces: 1,
@@ -50,3 +53,16 @@ export const KNOWN_ANSWER: KnownAnswer = {
   inputs: ['password', 'somesalt', '', ''],
   output: '\xb0\x08\xdb\x83\x55\xb1\xde\x59',
 };
+
+/** One call's checked parameters, and its own copies of the inputs. */
+export interface Argon2Request {
+  readonly call: string;
+  readonly parameters: Argon2Parameters;
+  readonly inputs: readonly Bytes[];
+}
+
+export function jobOf({ call, parameters, inputs }: Argon2Request, kernel: KdfKernel): JobSpec {
+  const { outputLength } = parameters;
+  const plan = (maxThreads: number) => planArgon2(parameters, maxThreads);
+  return kdfJob(call, { kernel, knownAnswer: KNOWN_ANSWER, inputs, outputLength, plan });
+}
