@@ -39,7 +39,7 @@ export const conditions: Conditions = {
   distrusted: [],
 };
 
-/** The kernels that have had a build chosen. */
+/** The kernels that have had a build chosen under the present conditions. */
 export const kernelsInUse = /* @__PURE__ */ new Set<Kernel>();
 
 /** The build of a kernel that this engine, this processor and the settings call for. */
@@ -54,6 +54,7 @@ export function selectBuild(kernel: Kernel): Build {
 export function changeConditions(changes: Partial<Conditions>): void {
   Object.assign(conditions, changes);
   for (const kernel of kernelsInUse) kernel.chosen = undefined;
+  kernelsInUse.clear();
 }
 
 export function allowSimd(isAllowed: boolean): void {
