@@ -20,13 +20,6 @@ const COMPILE = [
 // A link through emcc would build a libc and generate JavaScript, and the kernels need neither.
 const LINK = ['--no-entry', '--export-dynamic', '--strip-all', '--compress-relocations'];
 
-// For a kernel with `renumbersLocals` in the manifest. Clang gives each of many like steps other
-// locals. These passes make the steps alike, so that they pack smaller, and leave their order.
-const RENUMBER_LOCALS = [
-  ...['--ssa-nomerge', '--coalesce-locals', '--vacuum'],
-  '--all-features', // What it may read. None of the passes adds an instruction of another kind.
-];
-
 const { compile, link, rewrite } = findEmscripten();
 const scratch = mkdtempSync(join(tmpdir(), 'hashlanes-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
@@ -50,8 +43,9 @@ async function buildModule(name, build) {
   await link([...LINK, ...linkFlagsOf(kernel), ...objects, `-Map=${map}`, '-o', output]);
   if (kernel.kdf && constantsEndIn(map) > kernel.kdf.constantBytes)
     throw new Error(`${output} needs constantBytes of ${constantsEndIn(map)} in the manifest.`);
-  if (kernel.renumbersLocals && !BUILDS[build].isForNodeOnly)
-    await rewrite([...RENUMBER_LOCALS, output, '-o', output]);
+  // The features are those that it may read. None of our passes adds an instruction of another kind.
+  if (kernel.passes && !BUILDS[build].isForNodeOnly)
+    await rewrite([...kernel.passes, '--all-features', output, '-o', output]);
   console.log(`${output}: ${statSync(join(root, output)).size} bytes`);
 }
 

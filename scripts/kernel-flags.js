@@ -13,3 +13,9 @@ export const SHUFFLE_BOUND = { simd: ['fastShuffles'] };
 
 /** For a kernel whose SIMD serves only `hashMany`. On one message its twins tie, but for noise. */
 export const SIMD_FOR_MANY = { isRaced: false };
+
+/** Clang gives each of many like steps other locals. These make the steps alike, so that they pack smaller. */
+export const RENUMBER_LOCALS = ['--ssa-nomerge', '--coalesce-locals', '--vacuum'];
+
+/** That, and values used once lose their locals. It moves some steps, which costs Argon2 up to 1%. */
+export const FOLD_LOCALS = RENUMBER_LOCALS.toSpliced(1, 0, '--simplify-locals-notee-nostructure');

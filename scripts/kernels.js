@@ -2,6 +2,7 @@
 //
 //   sources  Its C files, under src/c.
 //   flags    Further flags for the compiler.
+//   passes   Passes of wasm-opt, for the builds that a page carries.
 //   builds   Names from BUILDS, the likely best first. Default: simd, scalar.
 //   needs    By the name of a build: traits that it needs beyond those in BUILDS.
 //   isRaced  Whether a later build is chosen where it measures faster. Default: yes for a hash, and

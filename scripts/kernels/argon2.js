@@ -1,4 +1,4 @@
-import { SHUFFLE_BOUND, SMALL } from '../kernel-flags.js';
+import { RENUMBER_LOCALS, SHUFFLE_BOUND, SMALL } from '../kernel-flags.js';
 
 const sources = ['argon2/argon2.c', 'argon2/blake2b.c'];
 const PAIR_SHUFFLES = ['fastShuffles', 'fastPairShuffles'];
@@ -11,7 +11,7 @@ export default {
     sources,
     kdf,
     flags: SMALL,
-    renumbersLocals: true,
+    passes: RENUMBER_LOCALS,
     // Unless it is fused, the wide build is the slowest with SIMD.
     builds: ['arm64', 'simd', 'few-shuffles', 'wide', 'scalar'],
     needs: { simd: PAIR_SHUFFLES, wide: PAIR_SHUFFLES },
@@ -20,7 +20,7 @@ export default {
     sources,
     kdf: { ...kdf, is64Bit: true },
     flags: SMALL,
-    renumbersLocals: true,
+    passes: RENUMBER_LOCALS,
     needs: SHUFFLE_BOUND,
   },
 };
