@@ -1,12 +1,12 @@
 // Under `ulimit -v`, a worker that cannot reserve its heap aborts the whole process, and no code can
 // catch that. So the limit must be known beforehand.
-import { readFileSync } from 'node:fs';
+import { fs } from './node-fs.js';
 
 /** A worker reserves about 600 MiB, for code, its heap and the allocator. The rest is for its job. */
 const BYTES_PER_WORKER = 2 ** 30;
 
 function numberAfter(label: RegExp, file: string): number {
-  return Number(label.exec(readFileSync(file, 'latin1'))?.[1]);
+  return Number(label.exec(fs.readFileSync(file, 'latin1'))?.[1]);
 }
 
 /** How many workers fit in the address space that this process has left. */

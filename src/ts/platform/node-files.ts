@@ -1,6 +1,7 @@
 // Files by their descriptors, which all threads of a process share.
-import { closeSync, constants, fstatSync, open, read, readSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { fileChanged } from '../common/errors.js';
+import { fs } from './node-fs.js';
 import type { Descriptor, FileRange, OpenFile, RangeReader } from './types.js';
 
 /** How long to wait before asking an empty pipe again. */
@@ -10,18 +11,18 @@ const PIPE_POLL_MS = 1;
 const stampOf = ({ ino, size, mtimeMs }: Stats) => `${ino} ${size} ${size && mtimeMs}`;
 
 function checkStamp({ fd, stamp }: Descriptor): void {
-  if (stampOf(fstatSync(fd)) !== stamp) throw fileChanged();
+  if (stampOf(fs.fstatSync(fd)) !== stamp) throw fileChanged();
 }
 
 function openPath(path: string | URL, flags: number): Promise<number> {
   return new Promise((resolve, reject) =>
-    open(path, flags, (error, fd) => (error ? reject(error) : resolve(fd))),
+    fs.open(path, flags, (error, fd) => (error ? reject(error) : resolve(fd))),
   );
 }
 
 function readInto(fd: number, room: Uint8Array, position: number | null): Promise<number> {
   return new Promise((resolve, reject) =>
-    read(fd, room, 0, room.length, position, (error, length) =>
+    fs.read(fd, room, 0, room.length, position, (error, length) =>
       error ? reject(error) : resolve(length),
     ),
   );
@@ -60,7 +61,7 @@ function fileOn(fd: number, stats: Stats, isOurs: boolean): OpenFile {
       isClosed = true;
       if (!isOurs) return;
       await reading; // Until it ends, the number must not be given to another file.
-      closeSync(fd);
+      fs.closeSync(fd);
     },
   };
 }
@@ -76,19 +77,19 @@ export async function openFile(source: unknown): Promise<OpenFile> {
   if (givenFd !== undefined) return fileOn(givenFd, await stat.call(source), false);
 
   const path = source as string | URL;
-  const fd = await openPath(path, constants.O_RDONLY);
+  const fd = await openPath(path, fs.constants.O_RDONLY);
   let isKept = false;
   try {
-    const stats = fstatSync(fd);
+    const stats = fs.fstatSync(fd);
     isKept = !stats.isFIFO() && !stats.isCharacterDevice();
     // A read that waits for a pipe or a terminal cannot be aborted. The first opening has waited for a writer.
     return fileOn(
-      isKept ? fd : await openPath(path, constants.O_RDONLY | constants.O_NONBLOCK),
+      isKept ? fd : await openPath(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK),
       stats,
       true,
     );
   } finally {
-    if (!isKept) closeSync(fd);
+    if (!isKept) fs.closeSync(fd);
   }
 }
 
@@ -107,7 +108,7 @@ export function readRange({ file, start, end }: FileRange, mayBlock: boolean): R
       return piece;
     }
     return mayBlock
-      ? whole(readSync(fd, piece, 0, piece.length, position))
+      ? whole(fs.readSync(fd, piece, 0, piece.length, position))
       : readInto(fd, piece, position).then(whole);
   };
 }
