@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { deflateSync } from 'node:zlib';
 import { build, transform } from 'esbuild';
 import { PUBLIC_ENTRIES, writeDeclarations } from './declarations.js';
 import { kernelModules } from './kernel-modules.js';
@@ -14,11 +15,14 @@ const isForCoverage = process.argv.includes('--for-coverage');
 const inDist = (path) => join(root, 'dist', path);
 const writeJson = (path, value) => writeFileSync(inDist(path), `${JSON.stringify(value)}\n`);
 
+/** The text that src/ts/platform/deflated-wasm.ts reads. */
+const deflateWasm = (bytes) => deflateSync(bytes).toString('base64');
+
 const embedWasm = {
   name: 'embed wasm',
-  setup: ({ onLoad }) =>
+  setup: ({ onLoad, initialOptions: { platform } }) =>
     onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
-      contents: packWasm(readFileSync(path)),
+      contents: (platform === 'node' ? deflateWasm : packWasm)(readFileSync(path)),
       loader: 'text',
     })),
 };

@@ -1,6 +1,6 @@
 // Under `ulimit -v`, a worker that cannot reserve its heap aborts the whole process, and no code can
 // catch that. So the limit must be known beforehand.
-import { fs } from './node-fs.js';
+import { fs } from './node-modules.js';
 
 /** A worker reserves about 600 MiB, for code, its heap and the allocator. The rest is for its job. */
 const BYTES_PER_WORKER = 2 ** 30;

@@ -1,7 +1,7 @@
 // Files by their descriptors, which all threads of a process share.
 import type { Stats } from 'node:fs';
 import { fileChanged } from '../common/errors.js';
-import { fs } from './node-fs.js';
+import { fs } from './node-modules.js';
 import type { Descriptor, FileRange, OpenFile, RangeReader } from './types.js';
 
 /** How long to wait before asking an empty pipe again. */

@@ -25,7 +25,8 @@ import type {
 import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
 export { workersThatFit } from './address-space.js';
-export { toBytes, toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
+export { toBytes, toModule } from './deflated-wasm.js';
+export { whyWasmIsUnavailable } from './embedded-wasm.js';
 export { canPostBlob, isFile, openFile, readRange } from './node-files.js';
 
 // Taken now, so that a test which mocks timers later does not stop the work.

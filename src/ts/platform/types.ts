@@ -1,7 +1,7 @@
 // `#platform` is node.ts, web.ts or workerd.ts, chosen by export condition. Each is a `Platform`.
 import type { Bytes } from '../common/bytes.js';
 
-/** What importing a .wasm file gives: packed text, or in workerd a module. */
+/** What importing a .wasm file gives: text, or in workerd a module. */
 export type Code = string | WebAssembly.Module;
 
 /** Either end of a message channel, as browsers and Node both offer it. */
