@@ -58,3 +58,31 @@ describe.each([
     expect(result).toMatchObject({ ...EXPECTED, mode });
   });
 });
+
+test.each([0, 2])(
+  'Chromium gets to the end of a file while garbage is collected, with %i threads',
+  { timeout: 30_000 },
+  async (threads) => {
+    const browser = await launchChromium(['--js-flags=--expose-gc']);
+    onTestFinished(() => browser.close());
+    const server = await serve(root, ISOLATION_HEADERS);
+    onTestFinished(() => server.close());
+    const page = await browser.newPage();
+    await page.goto(server.url);
+    await page.setContent('<input type=file>');
+    await page.setInputFiles('input', scratchFile(bytes));
+    const collectOften = (thread) => thread.evaluate('setInterval(gc)');
+    page.on('worker', collectOften);
+    await collectOften(page);
+
+    const digests = await page.evaluate(`import('/dist/web/index.js').then(async (library) => {
+      const { blake3, configure, hashFile, toHex } = library;
+      configure({ threads: ${threads} });
+      const digests = [];
+      while (digests.length < 10)
+        digests.push(toHex(await hashFile(blake3, document.querySelector('input').files[0])));
+      return digests;
+    })`);
+    expect(digests).toEqual(Array(10).fill(tree));
+  },
+);

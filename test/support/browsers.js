@@ -28,9 +28,9 @@ export async function launchFirefox() {
   return launch({ browser: 'firefox', executablePath: findFirefox(), protocolTimeout: 1_800_000 });
 }
 
-export async function launchChromium() {
+export async function launchChromium(flags = []) {
   const { chromium } = await import('playwright-core');
-  return chromium.launch({ executablePath: findChromium(), args: ['--disable-quic'] });
+  return chromium.launch({ executablePath: findChromium(), args: ['--disable-quic', ...flags] });
 }
 
 /** For tests that drive both browsers with one script. Playwright turns the sandbox off too: root has none. */

@@ -1,3 +1,4 @@
+import type { Bytes } from '../common/bytes.js';
 import { fileChanged } from '../common/errors.js';
 import { isJavaScriptCore } from './engine.js';
 
@@ -38,6 +39,21 @@ function byteReaderOf(blob: Blob): ReadableStreamBYOBReader | undefined {
 }
 
 /**
+ * The readers with a read under way. After a stream's last byte, Chromium no longer holds on to its
+ * reader. If that is collected before the end is reported, the read never settles.
+ */
+const busyReaders = /* @__PURE__ */ new Set<ReadableStreamBYOBReader>();
+
+async function readInto(reader: ReadableStreamBYOBReader, room: Bytes) {
+  busyReaders.add(reader);
+  try {
+    return await reader.read(room);
+  } finally {
+    busyReaders.delete(reader);
+  }
+}
+
+/**
  * The same from one stream, into one buffer. Chromium takes milliseconds to begin each read of a
  * file, so this is several times as fast. WebKit's stream would load the whole range at once.
  */
@@ -53,13 +69,15 @@ export async function* streamedSlicesOf(
     for (let at = start; at < end; at += SLICE_BYTES) {
       const length = Math.min(SLICE_BYTES, end - at);
       for (let filled = 0; filled < length; ) {
-        const { done, value } = await reader.read(new Uint8Array(buffer, filled, length - filled));
+        const room = new Uint8Array(buffer, filled, length - filled);
+        const { done, value } = await readInto(reader, room);
         if (done) throw fileChanged();
         buffer = value.buffer; // A read moves the memory to a new object.
         filled += value.length;
       }
       // A browser may tell only at the stream's end that the file changed.
-      if (at + length === end && !(await reader.read(new Uint8Array(1))).done) throw fileChanged();
+      if (at + length === end && !(await readInto(reader, new Uint8Array(1))).done)
+        throw fileChanged();
       yield new Uint8Array(buffer, 0, length);
     }
   } finally {
