@@ -183,6 +183,25 @@ describe.concurrent('in a program', () => {
   });
 });
 
+test('the library for browsers does not charge the first entrant for fresh memory', async () => {
+  // Memory that was never written is all zeros, and its first reader waits for the system.
+  const source = `
+    import { crc32 } from './dist/web/index.js';
+    const { Instance } = WebAssembly, fresh = new Set();
+    let instances = 0;
+    WebAssembly.Instance = function (module) {
+      const { exports } = new Instance(module), entrant = ++instances;
+      function hash_absorb(state, config, position, window, length) {
+        if (!new Uint8Array(exports.memory.buffer, window, length).some(Boolean)) fresh.add(entrant);
+        exports.hash_absorb(state, config, position, window, length);
+      }
+      return { exports: { ...exports, hash_absorb } };
+    };
+    crc32(new Uint8Array(${33 * MiB}).fill(7));
+    console.log(JSON.stringify({ instances, fresh: [...fresh] }));`;
+  expect(JSON.parse(await runModule(source))).toEqual({ instances: 2, fresh: [] });
+});
+
 /** From the test suite of Argon2's reference implementation. */
 const STORED =
   '$argon2id$v=19$m=65536,t=2,p=1$c29tZXNhbHQ$CTFhFdXPJO1aFaMaO6Mm5c8y7cJHAph8ArZWb2GRPPc';
