@@ -116,6 +116,18 @@ describe.concurrent('in a program', () => {
     });
   });
 
+  test('the first entrant does not lose by paying for cold caches and fresh memory', async () => {
+    // After each pause, the next lap is slow, whichever build runs it. A lap makes 8 calls.
+    const msPerMiB = `(build) => (build === 'scalar' ? 1.1 : 1) + (coldCalls-- > 0 ? 1 : 0)`;
+    const body = `async () => {
+      globalThis.coldCalls = 8;
+      setInterval(() => (coldCalls = 8), 1).unref();
+      await settleBuild(h.blake2b);
+      h.blake2b('');
+    }`;
+    expect((await onProcessor(msPerMiB, body)).inUse).toEqual(['blake2b.simd']);
+  });
+
   test('single calls race too, and the winner outlasts a change of settings', async () => {
     const body = `() => {
       for (let i = 0; i < 115; i++) h.blake2s(piece);
@@ -181,25 +193,6 @@ describe.concurrent('in a program', () => {
     // Whether there is relaxed SIMD depends on Node's version.
     expect(compiled.map((name) => name.replace('relaxed', 'simd'))).toEqual([build]);
   });
-});
-
-test('the library for browsers does not charge the first entrant for fresh memory', async () => {
-  // Memory that was never written is all zeros, and its first reader waits for the system.
-  const source = `
-    import { crc32 } from './dist/web/index.js';
-    const { Instance } = WebAssembly, fresh = new Set();
-    let instances = 0;
-    WebAssembly.Instance = function (module) {
-      const { exports } = new Instance(module), entrant = ++instances;
-      function hash_absorb(state, config, position, window, length) {
-        if (!new Uint8Array(exports.memory.buffer, window, length).some(Boolean)) fresh.add(entrant);
-        exports.hash_absorb(state, config, position, window, length);
-      }
-      return { exports: { ...exports, hash_absorb } };
-    };
-    crc32(new Uint8Array(${33 * MiB}).fill(7));
-    console.log(JSON.stringify({ instances, fresh: [...fresh] }));`;
-  expect(JSON.parse(await runModule(source))).toEqual({ instances: 2, fresh: [] });
 });
 
 /** From the test suite of Argon2's reference implementation. */

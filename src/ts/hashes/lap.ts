@@ -37,8 +37,7 @@ export function countInput(spec: HashSpec, length: number): void {
   const entrants = countWork(spec.kernel, length);
   if (entrants.length < 2) return;
 
-  // Written, since the first to read fresh memory waits for the system, and would lose by that.
-  const message = new Uint8Array(LAP_BYTES).fill(1);
+  const message = new Uint8Array(LAP_BYTES);
   if (IS_FOR_NODE) fillWithPattern(message);
   // The default options, since others can be far slower. A hash that needs a key times nothing.
   const digests = runHeat(spec.kernel, entrants, (build) =>

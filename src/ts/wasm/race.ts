@@ -22,14 +22,15 @@ export function countWork({ builds, race }: Kernel, bytes: number): readonly Bui
   return eligibleBuilds(builds, conditions);
 }
 
-/** Times a lap of each entrant, and gives their results. */
+/** Times a lap of each entrant, and gives the results in the entrants' order. */
 export function runHeat(
   kernel: Kernel,
   entrants: readonly Build[],
   lap: (build: Build) => Bytes,
 ): (Bytes | undefined)[] {
   if (++(kernel.race as Race).heats > HEATS_BEFORE_A_CHANGE) kernel.chosen = undefined;
-  return entrants.map((build) => {
+  // The first lap also pays for cold caches and fresh memory, so its entrant runs again at the end.
+  return [...entrants, entrants[0] as Build].map((build) => {
     try {
       const start = now();
       const result = lap(build);
