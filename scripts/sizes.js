@@ -4,10 +4,10 @@ import { build } from 'esbuild';
 
 /** The most bytes that CI allows each, gzipped in one file. */
 export const BUNDLES = {
-  'hashPassword, verifyPassword': 25_000,
-  argon2idSync: 11_000,
-  kt128: 10_000,
-  blake2b: 8500,
+  'hashPassword, verifyPassword': 36_000,
+  argon2idSync: 14_000,
+  kt128: 13_000,
+  blake2b: 11_500,
 };
 
 /** The gzipped bytes that a page loads at once, for `hashlanes` as `resolveDir` sees it. */

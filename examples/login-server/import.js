@@ -20,8 +20,9 @@ const rows =
 const passwords = createPasswords(POLICY);
 const users = await openUsers(readDatabase());
 
-async function add({ name, hash = '', flaw }) {
+async function add({ name, hash, flaw }) {
   if (flaw || !name) throw new Error(flaw || 'it has no name');
+  if (!hash) throw new Error('its hash is empty; write ! for an account with no password');
   if (/\p{Cc}/u.test(name)) throw new Error('its name has a control character, which nobody types');
   // Refuses now what a login would: a hash that is unreadable, or costs too much. Those checks come
   // before the hashing, which an aborted signal spares.
@@ -29,7 +30,7 @@ async function add({ name, hash = '', flaw }) {
   await passwords.verify(hash, '', { signal }).catch((error) => {
     if (error !== signal.reason) throw error;
   });
-  if (!users.add(name, hash, false)) throw new Error('that name is taken');
+  if (!users.add(name, hash)) throw new Error('that name is taken');
 }
 
 let added = 0;

@@ -16,19 +16,21 @@ export async function openUsers(path) {
   database.exec(`
     PRAGMA busy_timeout = 5000;
     PRAGMA journal_mode = WAL;
-    CREATE TABLE IF NOT EXISTS users (name TEXT PRIMARY KEY, hash TEXT NOT NULL, peppered INTEGER NOT NULL) STRICT;`);
+    BEGIN IMMEDIATE;
+    CREATE TABLE IF NOT EXISTS users (name TEXT PRIMARY KEY, hash TEXT NOT NULL) STRICT;`);
+  // The first version of the table also said whether each hash has a pepper.
+  if (database.prepare("SELECT 1 FROM pragma_table_info('users') WHERE name = 'peppered'").get())
+    database.exec('ALTER TABLE users DROP COLUMN peppered');
+  database.exec('COMMIT');
 
-  const select = database.prepare('SELECT hash, peppered FROM users WHERE name = ?');
-  const insert = database.prepare('INSERT INTO users VALUES (?, ?, ?) ON CONFLICT DO NOTHING');
-  const update = database.prepare(
-    'UPDATE users SET hash = ?, peppered = 1 WHERE name = ? AND hash = ?',
-  );
+  const select = database.prepare('SELECT hash FROM users WHERE name = ?');
+  const insert = database.prepare('INSERT INTO users VALUES (?, ?) ON CONFLICT DO NOTHING');
+  const update = database.prepare('UPDATE users SET hash = ? WHERE name = ? AND hash = ?');
   const keyOf = (name) => name.normalize('NFC');
   return {
-    find: (name) => select.get(keyOf(name)),
+    findHash: (name) => select.get(keyOf(name))?.hash,
     /** False if the name is taken. */
-    add: (name, hash, isPeppered) =>
-      insert.run(keyOf(name), hash, Number(isPeppered)).changes === 1,
+    add: (name, hash) => insert.run(keyOf(name), hash).changes === 1,
     /** Does nothing if another process has changed the hash meanwhile. */
     replaceHash: (name, from, to) => update.run(to, keyOf(name), from),
     close: () => database.close(),

@@ -142,14 +142,14 @@ export {
   type VerifyPasswordOptions,
   verifyPassword,
 } from './passwords/passwords.js';
-export type { Pepper } from './passwords/peppers.js';
-export { createPasswords } from './passwords/policy.js';
+export { createPasswords } from './passwords/policy/create.js';
+export type { Pepper } from './passwords/policy/peppers.js';
 export type {
   PasswordInspection,
   PasswordPolicy,
   Passwords,
   PolicyVerifyOptions,
-} from './passwords/policy-types.js';
+} from './passwords/policy/types.js';
 export type { WorkerLike } from './platform/types.js';
 export type { JobOptions } from './pool/controls.js';
 export { configure, shutdown } from './pool/manage.js';

@@ -19,6 +19,7 @@ import { root, runNode } from '../support/node.js';
 
 const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   'SECURITY.md',
   'examples/README.md',
   ...readdirSync(join(root, 'docs'))

@@ -14,7 +14,7 @@ import { startLoginServer } from '../support/examples.js';
 import { root } from '../support/node.js';
 
 /** About eight gigabytes of work: seconds, on any machine. */
-const SLOW_HASH = '$argon2id$v=19$m=8192,t=1024,p=1$c29tZXNhbHQ$c29tZXNhbHQ';
+const SLOW_HASH = `$argon2id$v=19$m=8192,t=1024,p=1,keyid=MQ$c29tZXNhbHQ$${'A'.repeat(43)}`;
 
 async function start(settings) {
   const server = await startLoginServer({ MINIMUM_FAILURE_MS: '0', ...settings });
@@ -50,10 +50,10 @@ const currentWith = (id) => `$argon2id$v=19$m=19456,t=2,p=1,keyid=${btoa(id).rep
 
 /** Accounts in this process, with one registered user and one imported one. */
 async function accountsInMemory({ replaceHash, minimumFailureMs } = {}) {
-  const rows = new Map([['imported', { hash: bcrypt.hashSync('right', 4), peppered: 0 }]]);
+  const rows = new Map([['imported', bcrypt.hashSync('right', 4)]]);
   const users = {
-    find: (name) => rows.get(name),
-    add: (name, hash) => rows.set(name, { hash, peppered: 1 }),
+    findHash: (name) => rows.get(name),
+    add: (name, hash) => rows.set(name, hash),
     replaceHash,
   };
   const accounts = openAccounts(users, { peppers: [{ id: '1', secret: 'x' }], minimumFailureMs });
@@ -75,8 +75,10 @@ test('a user registers once and logs in, under a pepper, with any text as a name
   const [user] = sql('SELECT * FROM users');
   expect(user.name).toBe(name);
   expect(user.hash).toContain(currentWith('1'));
-  expect(await native.verify(user.hash, 'pé')).toBe(false);
-  expect(await native.verify(user.hash, 'pé', { secret: Buffer.from(env.PEPPER) })).toBe(true);
+  expect(await native.verify(user.hash, 'pe\u0301')).toBe(false);
+  expect(await native.verify(user.hash, 'pe\u0301', { secret: Buffer.from(env.PEPPER) })).toBe(
+    true,
+  );
 });
 
 test('a mixed table is imported, and only the right password upgrades each row', async () => {
@@ -98,7 +100,7 @@ test('a mixed table is imported, and only the right password upgrades each row',
   const upgraded = hashes();
   for (const hash of Object.values(upgraded)) {
     expect(hash).toContain(currentWith('1'));
-    expect(await native.verify(hash, 'pé', { secret: Buffer.from(env.PEPPER) })).toBe(true);
+    expect(await native.verify(hash, typed, { secret: Buffer.from(env.PEPPER) })).toBe(true);
   }
   expect([await logInAll(typed), hashes(), errors()]).toEqual([[200, 200, 200, 200], upgraded, '']);
 });
@@ -147,7 +149,7 @@ test('a new pepper replaces the old at login, also in rows that name none', asyn
   const first = await start({ PROCESSES: '1' });
   const { DATABASE, PEPPER } = first.env;
   const withoutId = await native.hash('pé', { ...CHEAP, secret: Buffer.from(PEPPER) });
-  first.sql('INSERT INTO users VALUES (?, ?, 1)', 'early', withoutId);
+  first.sql('INSERT INTO users VALUES (?, ?)', 'early', withoutId);
   for (const name of ['active', 'dormant']) await first.post('register', name, 'pé');
   await first.stop();
 
@@ -167,6 +169,33 @@ test('a new pepper replaces the old at login, also in rows that name none', asyn
   expect(await logInBoth(second)).toEqual([200, 200]);
   expect(await second.post('login', 'dormant', 'pé')).toBe(500);
   await expect.poll(second.errors).toContain('UNKNOWN_PEPPER');
+});
+
+test('a database with the column "peppered" opens, and all its users log in', async () => {
+  const first = await start({ PROCESSES: '1' });
+  await first.stop();
+  const { DATABASE, PEPPER } = first.env;
+  const withoutId = await native.hash('pé', { ...CHEAP, secret: Buffer.from(PEPPER) });
+  const rows = [
+    ['registered', withoutId.replace('p=1', 'p=1,keyid=MQ'), 1],
+    ['early', withoutId, 1],
+    ['argon2', await native.hash('pé', CHEAP), 0],
+    ['bcrypt', bcrypt.hashSync('pe\u0301', 4), 0],
+  ];
+  first.sql('DROP TABLE users');
+  first.sql(
+    'CREATE TABLE users (name TEXT PRIMARY KEY, hash TEXT NOT NULL, peppered INTEGER NOT NULL) STRICT',
+  );
+  for (const [name, hash, peppered] of rows)
+    first.sql(`INSERT INTO users VALUES (?, ?, ${peppered})`, name, hash);
+
+  const { post, hashes, errors } = await start({ DATABASE });
+  for (const [name] of rows)
+    for (const typed of ['pé', 'pe\u0301'])
+      expect(await post('login', name, typed), name).toBe(200);
+  expect(await post('register', 'new', 'pw')).toBe(201);
+  for (const hash of Object.values(hashes())) expect(hash).toContain(currentWith('1'));
+  expect(errors()).toBe('');
 });
 
 test('a right password logs in without a signal when its upgrade cannot be saved', async () => {
@@ -221,7 +250,7 @@ test('bad requests are refused, and the server goes on', async () => {
 
 test('a full queue gives 503, and a client that leaves frees its worker', async () => {
   const { post, send, sql, errors } = await start({ PROCESSES: '1', MAX_QUEUE: '0' });
-  sql('INSERT INTO users VALUES (?, ?, 0)', 'slow', SLOW_HASH);
+  sql('INSERT INTO users VALUES (?, ?)', 'slow', SLOW_HASH);
   const controller = new AbortController();
   let waiting = 0;
   async function keepBusy() {
@@ -257,7 +286,7 @@ test('a process that dies is replaced', async () => {
 
 test('SIGTERM lets a login under way finish, and then all exit', async () => {
   const { post, stop, sql, errors } = await start();
-  sql('INSERT INTO users VALUES (?, ?, 0)', 'slow', SLOW_HASH.replace('1024', '400'));
+  sql('INSERT INTO users VALUES (?, ?)', 'slow', SLOW_HASH.replace('1024', '400'));
   const login = post('login', 'slow', 'x');
   await setTimeout(700);
   expect([await stop(), await login, errors()]).toEqual([0, 401, '']);

@@ -67,10 +67,12 @@ test('a row that does not say what wrote it is tried by each format that reads i
 });
 
 test('the password is changed first where the producer changes it, and nowhere else', async () => {
-  const [padded, password] = [` \t${PASSWORD}\r\n\0`, PASSWORD.normalize('NFD')];
+  const [padded, password] = [` \t${PASSWORD}\r\n\0`, Buffer.from(PASSWORD.normalize('NFD'))];
   expect(await check(rowOf('wordpress'), { password: padded })).toBe(true);
   expect(await check(rowOf('wordpress'), { password: ' ' })).toBe(false);
-  expect(await check(rowOf('phpass'), { password: padded })).toBe(false);
+  expect(await check(rowOf('md5-crypt'), { password: padded })).toBe(false);
+  expect(await check(rowOf('phpass'), { password: padded })).toBe(true);
+  expect(await check(rowOf('phpass').replace('$P$', '$H$'), { password: padded })).toBe(false);
   expect(await check(rowOf('better-auth'), { password })).toBe(true);
   expect(await check(rowOf('django-scrypt'), { password })).toBe(false);
 });
@@ -206,6 +208,46 @@ describe('a format that is not enabled', () => {
   );
 });
 
+describe('the message for a row that is not read', () => {
+  const { commonFormats: formats } = groups;
+
+  test.each([
+    ['some text', 'none of the enabled formats reads it'],
+    [`*${'AB'.repeat(20)}`, "MySQL's PASSWORD()"],
+    ['$pbkdf2_hmac$1000$salt$hash', 'looks like a PBKDF2 hash, but is in a form that none of the'],
+    ['{MINE}$2b$04$salt', 'looks like a bcrypt hash, but is in a form that none of the'],
+  ])('%s says: %s', async (stored, why) => {
+    for (const login of [
+      check(stored, { formats }),
+      createPasswords({ formats }).verify(stored, ''),
+    ].map(rejectionOf))
+      expect(await login).toMatchObject({
+        code: 'MALFORMED_HASH',
+        message: expect.stringContaining(why),
+      });
+  });
+
+  test('advises only the formats that are not enabled', async () => {
+    const stored = `${'salt'.repeat(4)}:${'Z'.repeat(40)}`;
+    const { message } = await rejectionOf(check(stored, { formats: [groups.luciaFormat()] }));
+    expect(message).toContain('firebaseFormat()');
+    expect(message).not.toContain('luciaFormat()');
+  });
+
+  test.each(['bcrypt', 'wordpress', 'django-pbkdf2', 'sha512-crypt'])(
+    'names swapped arguments: %s',
+    async (format) => {
+      const { verify } = createPasswords({ formats });
+      for (const typed of ['hunter2', 'pbkdf2_fan', '$2b$'])
+        for (const login of [
+          () => verifyPassword(typed, rowOf(format)),
+          () => verify(typed, rowOf(format)),
+        ])
+          await expect(login()).rejects.toThrow('the arguments are (stored, password)');
+    },
+  );
+});
+
 describe('COST_LIMIT', () => {
   async function expectNoJob(attempt, why) {
     const before = await runtimeInfo();
@@ -248,6 +290,8 @@ describe('COST_LIMIT', () => {
     'meets a long password, for $format',
     async ({ stored }) => {
       await expectNoJob(() => check(stored, { password: 'é'.repeat(2049) }), 'has 4098 bytes');
+      // Only its decomposed form is too long.
+      expect(await check(stored, { password: 'é'.repeat(1400) })).toBe(false);
     },
   );
 

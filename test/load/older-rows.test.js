@@ -15,7 +15,10 @@ describeWithVectors('older stored hashes', () => {
 
     const { wrap, verify } = createPasswords({ costs: TINY, formats });
     const onceWrapped = wrap(stored).then((wrapped) => verify(wrapped, password));
-    expect(await verdictOf(onceWrapped), 'wrapped').toBe(vector.expect);
+    const hasNoPassword = /^($|!|\*$)/.test(stored);
+    expect(await verdictOf(onceWrapped), 'wrapped').toBe(
+      hasNoPassword ? 'mismatch' : vector.expect,
+    );
   });
 });
 

@@ -1,5 +1,12 @@
 import argon2 from 'argon2';
-import { configure, createPasswords, hashPassword, parsePasswordHash, presets } from 'hashlanes';
+import {
+  configure,
+  createPasswords,
+  hashPassword,
+  parsePasswordHash,
+  presets,
+  verifyPassword,
+} from 'hashlanes';
 import { commonFormats } from 'hashlanes/formats';
 import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CHEAP_ROWS, PASSWORD, rowOf } from '../support/older-rows.js';
@@ -73,6 +80,14 @@ describe('an upgrade', () => {
     expect(await upgradeOf(policy(), stored)).toBeUndefined();
   });
 
+  test('is told the previous row, exactly as it was passed', async () => {
+    for (const stored of [`${rowOf('bcrypt')}  `, Buffer.from(rowOf('bcrypt'))]) {
+      const onUpgrade = vi.fn();
+      await policy().verify(stored, PASSWORD, { onUpgrade });
+      expect(onUpgrade.mock.calls[0][1]).toBe(stored);
+    }
+  });
+
   test('is awaited, and hashes the password as it was at the call', async () => {
     const password = Buffer.from(PASSWORD);
     let saved;
@@ -133,14 +148,35 @@ describe('peppers', () => {
       expect((await rejectionOf(verify(stored, PASSWORD))).code).toBe('UNKNOWN_PEPPER');
   });
 
-  test('a row without a keyid has the pepper without an id, or else none', async () => {
+  test('a row without a keyid is tried with the pepper without an id, and then with none', async () => {
     const { secret } = OLD;
     const plain = await hashPassword(PASSWORD, TINY);
     const peppered = await hashPassword(PASSWORD, { ...TINY, secret });
     expect(await upgradeOf(policy({ peppers: [NEW] }), plain)).toContain('keyid=');
     expect(await upgradeOf(policy({ peppers: [NEW, { secret }] }), peppered)).toContain('keyid=');
     expect(await upgradeOf(policy({ peppers: [{ secret }] }), peppered)).toBeUndefined();
-    expect(await policy({ peppers: [{ secret }] }).verify(plain, PASSWORD)).toBe(false);
+  });
+
+  test('the first one lets in the rows from before it, and is added to them', async () => {
+    const passwords = policy({ peppers: [{ secret: OLD.secret }] });
+    for (const stored of [await policy().hash(PASSWORD), await policy().wrap(rowOf('bcrypt'))]) {
+      expect(await passwords.verify(stored, 'wrong')).toBe(false);
+      const upgraded = await upgradeOf(passwords, stored);
+      expect(await argon2.verify(upgraded, PASSWORD, { secret: Buffer.from(OLD.secret) })).toBe(
+        true,
+      );
+      expect(await upgradeOf(passwords, upgraded)).toBeUndefined();
+    }
+  });
+
+  test('verifyPassword says so if a row names one and it has no secret', async () => {
+    const stored = await policy({ peppers: [NEW] }).hash(PASSWORD);
+    for (const secret of [undefined, ''])
+      expect((await rejectionOf(verifyPassword(stored, PASSWORD, { secret }))).code).toBe(
+        'UNKNOWN_PEPPER',
+      );
+    expect(await verifyPassword(stored, PASSWORD, { secret: NEW.secret })).toBe(true);
+    expect(await verifyPassword(stored, PASSWORD, { secret: OLD.secret })).toBe(false);
   });
 
   test('are copied, and outlive the jobs that take them to a worker', async () => {
@@ -154,20 +190,26 @@ describe('peppers', () => {
 });
 
 describe('an unknown user', () => {
-  test.each([null, undefined])('%s costs the steps of a wrong password', async (missing) => {
+  test.each([
+    [null, '', [NEW], 1],
+    [undefined, '', [NEW], 1],
+    ['!', '', [NEW], 1],
+    [null, 'é²', [NEW], 3],
+    [null, 'wrong', [{ secret: NEW.secret }], 2],
+  ])('%s costs the steps of the wrong password %j', async (missing, attempt, peppers, steps) => {
     const costs = { memoryKiB: 4096, passes: 2, parallelism: 2 };
-    const { hash, verify } = policy({ costs, peppers: [NEW] });
+    const { hash, verify } = policy({ costs, peppers });
     const stored = await hash(PASSWORD);
     async function workOf(row) {
       const jobs = [];
       configure({ onJob: ({ call, outcome }) => jobs.push([call, outcome]) });
       const before = watcher.scan().fills;
-      expect(await verify(row, '')).toBe(false);
+      expect(await verify(row, attempt)).toBe(false);
       return { jobs, fills: watcher.scan().fills - before };
     }
     const [known, unknown] = [await workOf(stored), await workOf(missing)];
     expect(unknown).toEqual(known);
-    expect(known.jobs).toEqual([['passwords.verify', 'completed']]);
+    expect(known.jobs).toEqual(Array(steps).fill(['passwords.verify', 'completed']));
     expect(known.fills).toBeGreaterThan(1);
   });
 
@@ -219,6 +261,22 @@ test.each([
   expect(() => policy(options)).toThrow(`createPasswords: ${why}`);
 });
 
-test('an empty row is an error, and not an unknown user', async () => {
-  expect((await rejectionOf(policy().verify('', ''))).code).toBe('MALFORMED_HASH');
-});
+test.each(['', '  ', '*', '!', '*LK*', `!${rowOf('bcrypt')}`, '{CRYPT}!'])(
+  '%j means no password',
+  async (stored) => {
+    const { verify, inspect, wrap } = policy();
+    for (const password of ['', stored, PASSWORD])
+      expect(await verify(stored, password)).toBe(false);
+    expect(inspect(stored)).toEqual({ scheme: 'none', format: 'no-password', isCurrent: true });
+    expect(await wrap(stored)).toBe(stored);
+  },
+);
+
+test.each(['sha512-crypt', 'md5-crypt', 'phpass'])(
+  'an attempt that is too long for %s is a wrong one',
+  async (format) => {
+    const { verify, wrap } = policy();
+    for (const stored of [rowOf(format), await wrap(rowOf(format))])
+      expect(await verify(stored, 'x'.repeat(5000))).toBe(false);
+  },
+);

@@ -91,5 +91,4 @@ test('wrap refuses a row that it could not verify afterwards', async () => {
   );
   const long = rowOf('django-pbkdf2').replace('$20$', `$20$${'s'.repeat(3500)}`);
   await expect(wrap(long)).rejects.toThrow('wrapped, it would be longer than 4096');
-  await expect(wrap('!')).rejects.toThrow('no password');
 });

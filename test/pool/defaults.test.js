@@ -37,6 +37,37 @@ test.each([
   expect(await defaultsOn(hardware)).toEqual(expected);
 });
 
+test('in a container, a job that cannot fit is refused before any memory is made', async () => {
+  const source = `
+    import { scryptFormats } from 'hashlanes/formats';
+    process.constrainedMemory = () => 256 * 2 ** 20;
+    const { Memory } = WebAssembly;
+    WebAssembly.Memory = function () { process.exit(1); };
+    h.configure({ threads: 0 });
+    const tail = '$c29tZXNhbHQ$' + 'A'.repeat(43);
+    const costs = (memoryKiB) => ({ memoryKiB, passes: 1, parallelism: 1 });
+    const calls = [
+      () => h.verifyPassword('$argon2id$v=19$m=2097152,t=1,p=4' + tail, 'pw'),
+      () => h.createPasswords({ formats: scryptFormats }).verify('$scrypt$ln=20,r=8,p=1' + tail, 'pw'),
+      () => h.hashPassword('pw', costs(250 * 1024)),
+      () => h.warmUp(costs(2 ** 18)),
+      async () => h.argon2idSync('pw', 'somesalt', costs(2 ** 18)),
+      async () => h.scryptSync('pw', 'salt', { N: 2 ** 18, r: 8, p: 1 }),
+    ];
+    for (const call of calls) console.log(await call().catch(({ code }) => code));
+
+    // Memory that is kept from one job to the next is not in the way.
+    WebAssembly.Memory = Memory;
+    h.configure({ threads: 1 });
+    for (let i = 0; i < 2; i++) await h.hashPassword('pw', costs(120 * 1024));
+    const { memoryKiB } = await h.calibrate({ targetMs: 10 ** 6, maxMemoryKiB: 2 ** 21 });
+    console.log(memoryKiB < 2 ** 18 ? 'fits' : memoryKiB);`;
+  expect((await runModule(source)).split('\n')).toEqual([
+    ...Array(6).fill('OUT_OF_MEMORY'),
+    'fits',
+  ]);
+});
+
 const hasPrlimit = !spawnSync('prlimit', ['-V']).error;
 describeIf(hasPrlimit, 'prlimit is not on PATH', 'a limit on address space', () => {
   test.each([2, 3, 4])('of %i GiB leaves fewer workers, and the process alive', async (gib) => {

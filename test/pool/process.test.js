@@ -78,14 +78,6 @@ test('without WebAssembly, the import works and calls say what is missing', asyn
   );
 });
 
-test('so they do without crypto too', async () => {
-  const source = `
-    delete globalThis.WebAssembly;
-    delete globalThis.crypto;
-    console.log(await h.hashPassword('pw').catch(({ code, message }) => code + ' ' + message))`;
-  expect(await runModule(source)).toMatch(/^WASM_UNAVAILABLE hashPassword: .*no WebAssembly/);
-});
-
 test('and so they do when the queue is full as well', async () => {
   const source = `
     delete globalThis.WebAssembly;
@@ -95,12 +87,25 @@ test('and so they do when the queue is full as well', async () => {
   expect(await runModule(source)).toBe('WASM_UNAVAILABLE');
 });
 
+test('without crypto, hashPassword names that as the cause', async () => {
+  const source = `
+    delete globalThis.crypto;
+    console.log(await h.hashPassword('pw').catch(({ code, message }) => code + ' ' + message))`;
+  expect(await runModule(source)).toMatch(/^CRYPTO_UNAVAILABLE hashPassword: .*no global crypto/);
+});
+
 describe("under an application's mocked timers", () => {
   const MOCK = `require('node:test').mock.timers.enable();`;
   const LOAD = `const h = require('./dist/node/index.cjs');`;
 
   test('workers start, also if the mock came before the package', async () => {
     expect(await runNode(['-e', `${MOCK} ${LOAD} ${LOGIN}.then(console.log)`])).toBe('true');
+  });
+
+  test('a failed login waits and then ends, if it came after', async () => {
+    const policy = `h.createPasswords({ costs: { memoryKiB: 32 }, minimumFailureMs: 100 })`;
+    const source = `${LOAD} ${MOCK} ${policy}.verify(null, 'pw').then(console.log)`;
+    expect(await runNode(['-e', source])).toBe('false');
   });
 
   test('inline jobs go on, if it came after', async () => {

@@ -3,12 +3,13 @@
  *
  * - `MALFORMED_HASH`: a stored password hash cannot be read.
  * - `COST_LIMIT`: a hash asks for more than `limits` allow.
- * - `OUT_OF_MEMORY`: the engine refused the memory, or cannot address that much.
+ * - `OUT_OF_MEMORY`: a job cannot fit in the container or machine, or the engine refused its memory.
  * - `QUEUE_FULL`: more than `maxQueue` jobs would be waiting.
  * - `WORKER_FAILED`: a worker died during the job. The pool recovers by itself.
  * - `WASM_UNAVAILABLE`: WebAssembly is missing or forbidden, or the engine miscompiles it.
+ * - `CRYPTO_UNAVAILABLE`: there is no global `crypto`, from which to draw a salt.
  * - `INVALID_STATE`: a finished or busy hasher was used, or saved state is damaged.
- * - `UNKNOWN_PEPPER`: a stored hash names a pepper that the policy does not have.
+ * - `UNKNOWN_PEPPER`: a stored hash names a pepper that was not given.
  * - `FILE_CHANGED`: a file changed while it was being hashed.
  */
 export type HashlanesErrorCode =
@@ -18,6 +19,7 @@ export type HashlanesErrorCode =
   | 'QUEUE_FULL'
   | 'WORKER_FAILED'
   | 'WASM_UNAVAILABLE'
+  | 'CRYPTO_UNAVAILABLE'
   | 'INVALID_STATE'
   | 'UNKNOWN_PEPPER'
   | 'FILE_CHANGED';

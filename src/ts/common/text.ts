@@ -19,3 +19,15 @@ export function decodeText(bytes: Uint8Array): string {
     return text;
   }
 }
+
+/** Normalising sorts each run of combining marks, which takes minutes for a million of them. */
+const MAX_UNCHECKED_LENGTH = 1024;
+/** Unicode's Stream-Safe Text Format allows 30 in a row, which is more than any language needs. */
+const TOO_MANY_MARKS = /[\p{M}\uff9e\uff9f]{31}/u;
+
+/** Long text that is no language, and would hold up the thread, is left as it is. */
+export function normalizeText(text: string, form: 'NFC' | 'NFD' | 'NFKC'): string {
+  return text.length > MAX_UNCHECKED_LENGTH && TOO_MANY_MARKS.test(text)
+    ? text
+    : text.normalize(form);
+}

@@ -12,13 +12,13 @@ import {
   toParameters,
   VARIANTS,
 } from '../algorithms/argon2/parameters.js';
-import { encodeUnpaddedBase64 } from '../common/base64.js';
-import type { Bytes, Input } from '../common/bytes.js';
+import { areEqual, type Bytes, type Input, wipe } from '../common/bytes.js';
 import { readInteger } from '../common/options.js';
-import { parsePasswordHash, writeStored } from '../passwords/argon2-string.js';
-import type { PasswordLimits } from '../passwords/limits.js';
-import { verifyPassword } from '../passwords/passwords.js';
+import { type PasswordHash, parseArgon2, writeStored } from '../passwords/argon2-string.js';
+import { explainUnread } from '../passwords/explain.js';
+import { enforceLimits, type PasswordLimits, readLimits } from '../passwords/limits.js';
 import { randomSalt } from '../passwords/salt.js';
+import { cleanRow, refuserOf } from '../passwords/stored-forms.js';
 
 export type { Bytes, Input, PasswordLimits };
 
@@ -86,6 +86,12 @@ function checkCosts(call: string, { memoryKiB, passes, parallelism }: Argon2Cost
 const isOtherScheme = (digest: unknown) =>
   typeof digest === 'string' && /^\$(?!argon2(id|i|d)\$)[a-z\d-]{1,32}\$/.test(digest);
 
+/** It may have any length, since `hash` writes any. */
+function parseDigest(call: string, digest: unknown): PasswordHash {
+  const [text, refuse] = [cleanRow(call, digest, Infinity), refuserOf(call)];
+  return parseArgon2(text, refuse) ?? refuse(explainUnread(text));
+}
+
 /** Hashes a password, and gives the bare hash as bytes. */
 export function hash(password: Input, options: Options & { raw: true }): Promise<RawHash>;
 /** Hashes a password, and gives a PHC string to store. */
@@ -118,12 +124,7 @@ export async function hash(
   );
   const tag = await runArgon2(request, {});
   if (raw) return globalThis.Buffer?.from(tag.buffer) ?? tag;
-  return writeStored(
-    parameters,
-    salt as Bytes,
-    tag,
-    data?.length ? `,data=${encodeUnpaddedBase64(data)}` : '',
-  );
+  return writeStored(parameters, salt as Bytes, tag, { associatedData: data });
 }
 
 /**
@@ -136,14 +137,23 @@ export async function verify(
   options?: { secret?: Input | undefined; limits?: PasswordLimits | undefined },
 ): Promise<boolean> {
   if (isOtherScheme(digest)) return false;
-  return verifyPassword(digest, password, { secret: options?.secret, limits: options?.limits });
+  const call = 'verify';
+  const fields = parseDigest(call, digest);
+  enforceLimits(call, fields, readLimits(call, options?.limits));
+  const { variant, version, salt, associatedData } = fields;
+  const parameters = toParameters(fields, variant, version, fields.hash.length);
+  const inputs = { password, salt, secret: options?.secret, associatedData };
+  const computed = await runArgon2(requestArgon2(call, parameters, inputs), {});
+  const matches = areEqual(computed, fields.hash);
+  wipe(computed);
+  return matches;
 }
 
 /** Whether the hash has another scheme, version or other costs. As in `argon2`, its `type` does not count. */
 export function needsRehash(digest: string, options?: Options): boolean {
   if (isOtherScheme(digest)) return true;
   const { version, costs } = withDefaults(options);
-  const found = parsePasswordHash(digest);
+  const found = parseDigest('needsRehash', digest);
   return found.version !== +version || COST_NAMES.some((name) => found[name] !== +costs[name]);
 }
 

@@ -18,8 +18,10 @@ import {
   checkLength,
   defineFormat,
   parseBcryptSalt,
+  type Scheme,
   toBcrypt64,
 } from './fields.js';
+import { mayBeSlashed, slashedVariants, trim } from './wordpress.js';
 
 const COSTS: Range = [4, 31];
 const DIGEST_LENGTH = 23;
@@ -32,6 +34,17 @@ function asText(digest: Bytes, encode: (bytes: Bytes) => string): string {
   const text = encode(digest);
   wipe(digest);
   return text;
+}
+
+/**
+ * bcrypt repeats the password and a NUL to make 72 bytes, and reads no more. In `$2x$`, a byte above
+ * 127 also overwrites those before it.
+ */
+function isInDoubt(password: Uint8Array, isSignExtended: boolean): boolean {
+  return (
+    password.length >= MAX_PASSWORD_LENGTH ||
+    password.some((byte) => byte === 0 || (isSignExtended && byte > 127))
+  );
 }
 
 function bcrypt(
@@ -47,6 +60,7 @@ function bcrypt(
     scheme: 'bcrypt',
     digestLength: DIGEST_LENGTH,
     costs: { maxBcryptCost: cost },
+    isInDoubt: (password: Uint8Array) => !prehash && isInDoubt(password, isSignExtended),
     compute: (password: Bytes, controls: JobOptions, call: string) =>
       submitForKey(
         bcryptJob(call, { cost, isSignExtended }, prehash?.(password) ?? password, salt),
@@ -56,22 +70,23 @@ function bcrypt(
 }
 
 /** The usual 60 characters, after a prefix. */
-function prefixed(name: string, prefix: RegExp, prehash?: Prehash): PasswordFormat {
+function prefixed(
+  name: string,
+  prefix: RegExp,
+  prehash?: Prehash,
+  more?: Partial<Scheme>,
+): PasswordFormat {
   return defineFormat({
     name,
     prefix,
     fields: /^\$2([abxy])\$(\d\d)\$(.{22})(.{31})$/,
     shape: '$2b$, a cost of two digits, $, and 53 characters',
     encoding: BCRYPT64,
-    read: ([letter, cost, salt], refuse) =>
-      bcrypt(String(+cost), parseBcryptSalt(salt, refuse), refuse, prehash, letter === 'x'),
+    read: ([letter, cost, salt], refuse) => ({
+      ...bcrypt(String(+cost), parseBcryptSalt(salt, refuse), refuse, prehash, letter === 'x'),
+      ...more,
+    }),
   });
-}
-
-/** PHP's `trim`: space, tab, LF, CR, VT and NUL. */
-function trimAsWordPress(password: Bytes): Uint8Array {
-  const isKept = (byte: number) => ![0x20, 9, 10, 13, 11, 0].includes(byte);
-  return password.subarray(password.findIndex(isKept), password.findLastIndex(isKept) + 1);
 }
 
 const allBcryptFormats = (): PasswordFormat[] => [
@@ -80,8 +95,14 @@ const allBcryptFormats = (): PasswordFormat[] => [
   prefixed('django-bcrypt-sha256', /^bcrypt_sha256\$/, (password) =>
     asText(sha256(password), toHex),
   ),
-  prefixed('wordpress', /^\$wp(?=\$)/, (password) =>
-    asText(hmac(sha384, 'wp-sha384', trimAsWordPress(password)), encodeBase64),
+  prefixed(
+    'wordpress',
+    /^\$wp(?=\$)/,
+    (password) => asText(hmac(sha384, 'wp-sha384', trim(password)), encodeBase64),
+    {
+      variants: slashedVariants,
+      isInDoubt: (password) => trim(password).length < password.length || mayBeSlashed(password),
+    },
   ),
   defineFormat({
     name: 'passlib-bcrypt-sha256',

@@ -6,25 +6,36 @@ import {
   shaCryptJob,
 } from '../algorithms/crypt.js';
 import type { Bytes } from '../common/bytes.js';
-import { HashlanesError } from '../common/errors.js';
 import { encodeText } from '../common/text.js';
 import type { PasswordFormat, PasswordRecord, Refuse } from '../passwords/format.js';
 import { parseNumber } from '../passwords/phc.js';
 import { submitForKey } from '../pool/api.js';
 import type { JobSpec } from '../task/contract.js';
 import { CRYPT64, checkLength, defineFormat, parseCryptNumber } from './fields.js';
+import { mayBeSlashed, trimmedAndSlashedVariants } from './wordpress.js';
 
-/** Every round hashes the password again, so a long one is a cost like any other. */
-function computing(jobFor: (call: string, password: Bytes) => JobSpec): PasswordRecord['compute'] {
-  return (password, controls, call) => {
-    if (password.length <= MAX_CRYPT_PASSWORD_LENGTH)
-      return submitForKey(jobFor(call, password), controls);
-    const why = `this scheme takes at most ${MAX_CRYPT_PASSWORD_LENGTH}`;
-    throw new HashlanesError(
-      'COST_LIMIT',
-      `${call}: the password has ${password.length} bytes, but ${why}`,
-    );
-  };
+/** What the family shares. Every round hashes the whole password again, so a long one is a cost. */
+function cryptScheme(jobFor: (call: string, password: Bytes) => JobSpec) {
+  return {
+    maxPasswordLength: MAX_CRYPT_PASSWORD_LENGTH,
+    isInDoubt: () => false,
+    compute: (password, controls, call) => submitForKey(jobFor(call, password), controls),
+  } satisfies Partial<PasswordRecord>;
+}
+
+/** How many blocks MD5 or SHA-2 makes of a message, with its padding. */
+const blocksOf = (length: number, blockLength: number) =>
+  Math.ceil((length + 1 + blockLength / 8) / blockLength);
+
+/**
+ * The blocks of an average round of sha-crypt or md5-crypt. A round hashes a digest and the password.
+ * Two in three add the salt, and six in seven the password again.
+ */
+function blocksPerRound(length: number, salt: string, digestLength: number, blockLength: number) {
+  const withSalt = (saltLength: number) =>
+    blocksOf(digestLength + saltLength + length, blockLength) +
+    6 * blocksOf(digestLength + saltLength + 2 * length, blockLength);
+  return (withSalt(0) + 2 * withSalt(salt.length)) / 21;
 }
 
 function checkSalt(salt: string, maxLength: number, refuse: Refuse): void {
@@ -41,14 +52,16 @@ function shaCrypt(bits: 256 | 512, prefix: RegExp): PasswordFormat {
     read([roundsText = '5000', salt], refuse) {
       const rounds = parseNumber('rounds', roundsText, [1000, 999_999_999], refuse);
       checkSalt(salt, 16, refuse);
-      const compute = computing((call, password) =>
-        shaCryptJob(call, { bits, rounds }, password, salt),
-      );
+      const [digestLength, blockLength] = [bits / 8, bits / 4];
       return {
+        ...cryptScheme((call, password) => shaCryptJob(call, { bits, rounds }, password, salt)),
         scheme: 'shacrypt',
-        digestLength: bits / 8,
+        digestLength,
         costs: { maxShaCryptRounds: rounds },
-        compute,
+        // Before the rounds, it hashes the password once for each of its bytes.
+        effort: (length) =>
+          blocksOf(length * length, blockLength) +
+          rounds * blocksPerRound(length, salt, digestLength, blockLength),
       };
     },
   });
@@ -63,8 +76,12 @@ function md5Crypt(name: string, magic: '$1$' | '$apr1$', prefix: RegExp): Passwo
     encoding: CRYPT64,
     read([salt], refuse) {
       checkSalt(salt, 8, refuse);
-      const compute = computing((call, password) => md5CryptJob(call, { magic }, password, salt));
-      return { scheme: 'md5crypt', digestLength: 16, compute };
+      return {
+        ...cryptScheme((call, password) => md5CryptJob(call, { magic }, password, salt)),
+        scheme: 'md5crypt',
+        digestLength: 16,
+        effort: (length) => blocksPerRound(length, salt, 16, 64),
+      };
     },
   });
 }
@@ -76,11 +93,11 @@ const allCryptFormats = (): PasswordFormat[] => [
   md5Crypt('apr1', '$apr1$', /^(\{(md5-)?crypt\})?(?=\$apr1\$)/i),
   defineFormat({
     name: 'phpass',
-    prefix: /^\$[PH]\$/,
-    fields: /^(.)(.{8})(.{22})$/,
+    prefix: /^(?=\$[PH]\$)/,
+    fields: /^\$(.)\$(.)(.{8})(.{22})$/,
     shape: '$P$ and 31 characters',
     encoding: CRYPT64,
-    read([cost, salt], refuse) {
+    read([letter, cost, salt], refuse) {
       const log2Rounds = parseNumber(
         'cost',
         String(parseCryptNumber('cost', cost, refuse)),
@@ -88,10 +105,13 @@ const allCryptFormats = (): PasswordFormat[] => [
         refuse,
       );
       checkLength('salt', encodeText(salt), 8, refuse);
-      const compute = computing((call, password) =>
-        phpassJob(call, { log2Rounds }, password, salt),
-      );
-      return { scheme: 'phpass', costs: { maxPhpassCost: log2Rounds }, compute };
+      return {
+        ...cryptScheme((call, password) => phpassJob(call, { log2Rounds }, password, salt)),
+        scheme: 'phpass',
+        costs: { maxPhpassCost: log2Rounds },
+        effort: (length) => blocksOf(16 + length, 64),
+        ...(letter === 'P' && { variants: trimmedAndSlashedVariants, isInDoubt: mayBeSlashed }),
+      };
     },
   }),
 ];

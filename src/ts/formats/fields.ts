@@ -5,7 +5,7 @@ import { fromHex } from '../common/hex.js';
 import type { PasswordFormat, PasswordRecord, Refuse } from '../passwords/format.js';
 import { parseBytes } from '../passwords/phc.js';
 
-/** A record but for its blank. */
+/** What a scheme and its costs decide of a record. `defineFormat` adds the digest and the blank. */
 export type Scheme = Omit<PasswordRecord, 'digest' | 'blank'>;
 
 /** The groups of a pattern that has matched. One that is optional may be undefined all the same. */
@@ -110,6 +110,9 @@ export function checkLength(
       `its ${name} has ${bytes.length} bytes and not ${length}${bytes.length < length ? '; it may have been cut off' : ''}`,
     );
 }
+
+/** HMAC pads its key with NULs, so PBKDF2 and scrypt take a password with any number of them after it. */
+export const endsInNul = (password: Uint8Array) => password.at(-1) === 0;
 
 /** A form of row that ends in its digest. */
 export interface Form {

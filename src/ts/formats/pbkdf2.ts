@@ -15,6 +15,7 @@ import {
   checkLength,
   DOT64,
   defineFormat,
+  endsInNul,
   HEX,
   type Scheme,
   withoutLineEnds,
@@ -41,6 +42,7 @@ function pbkdf2(
   return {
     scheme: 'pbkdf2',
     costs: { maxPbkdf2Work: pbkdf2Work(hash.outputLength, costs) },
+    isInDoubt: endsInNul,
     compute: (password, controls, call) => runPbkdf2(call, hash, costs, [password, salt], controls),
   };
 }

@@ -3,10 +3,10 @@ import { aes256Keystream } from '../algorithms/aes-keystream.js';
 import { readScryptCosts, scryptJob } from '../algorithms/scrypt.js';
 import type { ScryptCosts } from '../algorithms/scrypt-plan.js';
 import { fromBase64 } from '../common/base64.js';
-import { type Bytes, type Input, type Range, wipe } from '../common/bytes.js';
+import { areEqual, type Bytes, type Input, type Range, wipe } from '../common/bytes.js';
 import { messageOf, wrongType } from '../common/errors.js';
 import { readInteger, readOptions } from '../common/options.js';
-import { decodeText } from '../common/text.js';
+import { decodeText, encodeText, normalizeText } from '../common/text.js';
 import type { PasswordFormat, Refuse } from '../passwords/format.js';
 import { parseNumber, parseParameters } from '../passwords/phc.js';
 import { submitForKey } from '../pool/api.js';
@@ -15,6 +15,7 @@ import {
   CRYPT64,
   defineFormat,
   type Encoding,
+  endsInNul,
   HEX,
   parseCryptNumber,
   type Scheme,
@@ -37,6 +38,7 @@ function scrypt(
       maxScryptBlocksKiB: (r * p) / 8,
       maxScryptWork: N * r * p,
     },
+    isInDoubt: endsInNul,
     compute: (password, controls, call) =>
       submitForKey(
         scryptJob(call, { ...costs, outputLength }, prepare?.(password) ?? password, salt),
@@ -63,7 +65,14 @@ function parseN(text: string | undefined, refuse: Refuse): number {
 const parseLog2N = (text: Text, refuse: Refuse) =>
   2 ** parseNumber('ln', text?.toString(), [1, 63], refuse);
 
-const normalized = (password: Bytes) => decodeText(password).normalize('NFKC');
+const normalized = (password: Uint8Array) => normalizeText(decodeText(password), 'NFKC');
+
+function isChangedByNormalizing(password: Uint8Array): boolean {
+  const bytes = encodeText(normalized(password));
+  const isSame = areEqual(bytes, password);
+  wipe(bytes);
+  return !isSame;
+}
 
 /** The salt is hashed as text. One in hex was written in lower case. Lucia 1 wrote letters of both. */
 const saltAsWritten = (salt: string) => (/^[\dA-F]{32}$/.test(salt) ? salt.toLowerCase() : salt);
@@ -79,6 +88,7 @@ function likeLucia(name: string, prefix: RegExp): PasswordFormat {
     read: ([salt]) => ({
       ...scrypt({ N: 16_384, r: 16, p: 1 }, saltAsWritten(salt), 64, normalized),
       digestLength: 64,
+      isInDoubt: (password) => endsInNul(password) || isChangedByNormalizing(password),
     }),
   });
 }

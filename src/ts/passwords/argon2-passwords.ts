@@ -9,19 +9,19 @@ import { randomSalt } from './salt.js';
 export const PASSWORD_LENGTHS: Range = [0, 1_048_576];
 export const HASH_LENGTH = 32;
 
-/** A new row. `more` follows the costs in it. */
+/** A new row. */
 export async function hashWithArgon2(
   call: string,
   costs: Argon2Costs,
   password: unknown,
   secret: unknown,
   controls: JobOptions,
-  more?: string,
+  keyId?: Bytes,
 ): Promise<string> {
   const parameters = toParameters(costs, 'argon2id', 19, HASH_LENGTH);
   const salt = randomSalt(call);
   const request = requestArgon2(call, parameters, { password, salt, secret }, PASSWORD_LENGTHS);
-  return writeStored(parameters, salt, await runArgon2(request, controls), more);
+  return writeStored(parameters, salt, await runArgon2(request, controls), { keyId });
 }
 
 /** The hash that this row would have if this were its password. For async callers only, since it may throw. */
@@ -31,9 +31,10 @@ export function recompute(
   password: unknown,
   secret: unknown,
   controls: JobOptions,
+  hashLength = fields.hash.length,
 ): Promise<Bytes> {
-  const { variant, version, salt, hash, associatedData } = fields;
-  const parameters = toParameters(fields, variant, version, hash.length);
+  const { variant, version, salt, associatedData } = fields;
+  const parameters = toParameters(fields, variant, version, hashLength);
   return runArgon2(
     requestArgon2(call, parameters, { password, salt, secret, associatedData }, PASSWORD_LENGTHS),
     controls,

@@ -19,15 +19,10 @@ import { refuseEncoding } from '../common/arguments.js';
 import { encodeUnpaddedBase64 } from '../common/base64.js';
 import { type Bytes, copyInput, type Input } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
+import { explainUnread } from './explain.js';
 import type { Refuse } from './format.js';
 import { parseBytes, parseNumber, parseParameters } from './phc.js';
-import {
-  cleanRow,
-  explainForeign,
-  MAX_STORED_LENGTH,
-  refuserOf,
-  withoutPrefix,
-} from './stored-forms.js';
+import { cleanRow, MAX_STORED_LENGTH, refuserOf, withoutPrefix } from './stored-forms.js';
 
 /** The fields of a stored Argon2 hash. */
 export interface PasswordHash<Field = Bytes> extends Argon2Costs {
@@ -53,9 +48,9 @@ export function parseArgon2(row: string, refuse: Refuse): PasswordHash | undefin
   // Strings from before April 2016 name no version.
   if (!fields[2]?.startsWith('v=')) fields.splice(2, 0, 'v=16');
   const { 2: version, 3: parameters = '', 4: salt, 5: hash } = fields;
-  if (version !== 'v=19' && version !== 'v=16') refuse('its version is neither 19 nor 16');
   if (salt === undefined || !hash)
     return refuse('it ends before the hash; it may have been cut off');
+  if (version !== 'v=19' && version !== 'v=16') refuse('its version is neither 19 nor 16');
   if (fields.length > 6) refuse('it has more fields after the hash');
 
   const { m, t, p, data, keyid } = parseParameters(
@@ -88,16 +83,19 @@ export function parsePasswordHash(stored: Input, extra?: unknown): PasswordHash 
   const call = 'parsePasswordHash';
   refuseEncoding(call, extra);
   const [row, refuse] = [cleanRow(call, stored), refuserOf(call)];
-  return parseArgon2(row, refuse) ?? refuse(explainForeign(row));
+  return parseArgon2(row, refuse) ?? refuse(explainUnread(row));
 }
 
-/** For fields that are known to be right. `more` follows the costs. */
+/** For fields that are known to be right. */
 export function writeStored(
   { variant, version, memoryKiB, passes, parallelism }: Omit<PasswordHash, 'salt' | 'hash'>,
   salt: Uint8Array,
   hash: Uint8Array,
-  more = '',
+  { keyId, associatedData }: Pick<PasswordHash<Uint8Array>, 'keyId' | 'associatedData'>,
 ): string {
+  const optional = (name: string, value?: Uint8Array) =>
+    value?.length ? `,${name}=${encodeUnpaddedBase64(value)}` : '';
+  const more = optional('keyid', keyId) + optional('data', associatedData);
   const parameters = `m=${memoryKiB},t=${passes},p=${parallelism}${more}`;
   return `$${variant}$v=${version}$${parameters}$${encodeUnpaddedBase64(salt)}$${encodeUnpaddedBase64(hash)}`;
 }
@@ -126,19 +124,14 @@ export function formatPasswordHash(fields: PasswordHash<Input>): string {
 
   const read = (name: keyof typeof given, minLength: number) =>
     copyInput(call, name, given[name], [minLength, MAX_STORED_LENGTH]);
-  const optional = (key: string, name: keyof typeof given) => {
-    const value = given[name] === undefined ? '' : encodeUnpaddedBase64(read(name, 0));
-    return value && `,${key}=${value}`;
-  };
-
-  const more = optional('keyid', 'keyId') + optional('data', 'associatedData');
-  const [salt, hash] = [read('salt', SALT_LENGTHS[0]), read('hash', OUTPUT_LENGTHS[0])];
-  const text = writeStored(
-    { ...costs, variant: variant as Argon2Variant, version },
-    salt,
-    hash,
-    more,
+  const [keyId, associatedData] = (['keyId', 'associatedData'] as const).map((name) =>
+    given[name] === undefined ? undefined : read(name, 0),
   );
+  const [salt, hash] = [read('salt', SALT_LENGTHS[0]), read('hash', OUTPUT_LENGTHS[0])];
+  const text = writeStored({ ...costs, variant: variant as Argon2Variant, version }, salt, hash, {
+    keyId,
+    associatedData,
+  });
   if (text.length > MAX_STORED_LENGTH) {
     throw new RangeError(
       `${call}: the result must be at most ${MAX_STORED_LENGTH} characters long, got ${text.length}`,

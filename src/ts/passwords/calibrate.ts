@@ -3,6 +3,7 @@ import { type Argon2Costs, readArgon2Options } from '../algorithms/argon2/parame
 import { presets } from '../algorithms/argon2/presets.js';
 import { rehearse } from '../algorithms/argon2/warm-up.js';
 import { readInteger, readSignal } from '../common/options.js';
+import { roomForJobKiB } from '../pool/api.js';
 import { DEFAULT_LIMITS } from './limits.js';
 
 /** What `calibrate` aims for. */
@@ -49,8 +50,8 @@ async function measureMs(costs: Argon2Costs, signal: AbortSignal | undefined): P
 
 /**
  * Finds Argon2id costs that take about `targetMs` on this device: it raises memory first, then
- * passes. The result is never below `presets.owasp`, nor beyond the default `limits`. It takes
- * several times `targetMs`, and needs the pool to be otherwise idle.
+ * passes. The result is never below `presets.owasp`, nor beyond the default `limits` or half of a
+ * container's free memory. It takes several times `targetMs`, and needs the pool to be otherwise idle.
  */
 export async function calibrate(options: CalibrateOptions): Promise<Argon2Costs> {
   const call = 'calibrate';
@@ -62,7 +63,7 @@ export async function calibrate(options: CalibrateOptions): Promise<Argon2Costs>
   ]);
   const { parallelism: lanes = presets.rfc9106LowMemory.parallelism } = given;
   const targetMs = readInteger(call, 'targetMs', given.targetMs, [1, Number.MAX_SAFE_INTEGER]);
-  const maxMemoryKiB = readInteger(
+  const allowedKiB = readInteger(
     call,
     'maxMemoryKiB',
     given.maxMemoryKiB,
@@ -71,6 +72,8 @@ export async function calibrate(options: CalibrateOptions): Promise<Argon2Costs>
   );
   const parallelism = readInteger(call, 'parallelism', lanes, [1, DEFAULT_LIMITS.maxParallelism]);
   const signal = readSignal(call, given.signal);
+  // The costs must still fit once the program has grown.
+  const maxMemoryKiB = Math.min(allowedKiB, Math.floor(roomForJobKiB() / 2));
 
   let costs = costsFor(0, maxMemoryKiB, parallelism);
   for (let round = 0; round < MAX_ROUNDS; round++) {

@@ -14,7 +14,7 @@ export interface PasswordRecord {
   readonly digest: Uint8Array;
   /** The row's costs, each under the name of its limit. They are checked before `compute` runs. */
   readonly costs?: { readonly [Name in keyof PasswordLimits]?: number } | undefined;
-  /** The row with zeros for its digest, which the format must read too. `wrap` needs it. */
+  /** The row with zeros for its digest, which the format must read too. Wrapping needs it. */
   readonly blank?: string | undefined;
   /**
    * Computes the digest of a password with the row's salt and costs. Pass `options` on to the
@@ -22,6 +22,24 @@ export interface PasswordRecord {
    * messages. The result is wiped afterwards.
    */
   compute(password: Bytes, options: JobOptions, call: string): Uint8Array | Promise<Uint8Array>;
+  /**
+   * Whether other passwords give the same digest as this one, because the scheme cuts, trims or
+   * otherwise changes it. An upgrade then wraps the row, since one of the others may be the real
+   * password. Default: if it has a NUL, or 72 bytes or more.
+   */
+  isInDoubt?(password: Uint8Array): boolean;
+  /**
+   * Other bytes that the row's writer may have hashed for this password, to be tried after it. Leave
+   * `password` unchanged. A match with one of these is always in doubt. They are wiped afterwards.
+   */
+  variants?(password: Uint8Array): Uint8Array[];
+  /** A longer password is not tried. Default: no limit. */
+  readonly maxPasswordLength?: number | undefined;
+  /**
+   * For a scheme whose time grows with the password: a number in proportion to the time for this
+   * many bytes. A policy needs it to give all failures the same time.
+   */
+  effort?(passwordLength: number): number;
 }
 
 /** A way in which another system stores passwords. `hashlanes/formats` has many, and you may write your own. */

@@ -1,26 +1,26 @@
 import {
   COST_NAMES,
+  INPUT_LENGTHS,
   type OptionalCosts,
   readArgon2Options,
   readCosts,
 } from '../algorithms/argon2/parameters.js';
 import { DEFAULT_COSTS } from '../algorithms/argon2/presets.js';
 import { refuseExtra } from '../common/arguments.js';
-import { copyInput, type Input, wipe } from '../common/bytes.js';
+import { copyInput, EMPTY, type Input, wipe } from '../common/bytes.js';
+import { HashlanesError } from '../common/errors.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
-import { hasCosts, hashWithArgon2, PASSWORD_LENGTHS, recompute } from './argon2-passwords.js';
-import { type PasswordHash, parseArgon2 } from './argon2-string.js';
-import type { PasswordFormat, PasswordFormats } from './format.js';
+import { hasCosts, hashWithArgon2 } from './argon2-passwords.js';
+import { Attempt } from './attempt.js';
+import { findMatch, isInDoubt } from './check.js';
+import { hashLengthsOf } from './cut-hashes.js';
+import { loginRefuserOf } from './explain.js';
+import type { PasswordFormats } from './format.js';
 import { enforceLimits, type PasswordLimits, readLimits } from './limits.js';
-import {
-  enforceCosts,
-  isSame,
-  matchesAny,
-  type Reading,
-  readFormats,
-  readingsOf,
-} from './records.js';
-import { cleanRow, explainForeign, refuserOf } from './stored-forms.js';
+import { Recent } from './recent.js';
+import { readFormats } from './records.js';
+import { enforceRowLimits, type Row, readUnwrappedRow } from './row.js';
+import { cleanRow, refuserOf } from './stored-forms.js';
 
 /**
  * Options of `verifyPassword`. It takes the costs from the stored hash, and allows them here only so
@@ -57,16 +57,25 @@ function readPasswordOptions(call: string, options: unknown, extra: unknown) {
   };
 }
 
-/** An Argon2 row's fields, or else the readings of an older row. */
-function readRow(
-  call: string,
-  stored: unknown,
-  formats: readonly PasswordFormat[],
-  password?: unknown,
-): PasswordHash | Reading[] {
-  const [row, refuse] = [cleanRow(call, stored), refuserOf(call)];
-  const found = parseArgon2(row, refuse) ?? readingsOf(row, formats, refuse);
-  return Array.isArray(found) && found.length === 0 ? refuse(explainForeign(row, password)) : found;
+/**
+ * The rows that an attempt has lately matched which may not be the real password. The caller of
+ * `needsRehash` is about to hash that attempt, and would lock the user out.
+ */
+const matchedInDoubt = /* @__PURE__ */ new Recent<true>(4096, 60_000);
+
+/** Throws if the row did not match for another reason than a wrong password. */
+function checkVerdict(call: string, { argon2, older }: Row, length: number, hasSecret: boolean) {
+  if (argon2?.keyId && !hasSecret)
+    throw new HashlanesError(
+      'UNKNOWN_PEPPER',
+      `${call}: the stored hash names a pepper in its keyid, but no secret was given`,
+    );
+  const maxLength = Math.max(...older.map(({ record }) => record.maxPasswordLength ?? Infinity));
+  if (!argon2 && length > maxLength)
+    throw new HashlanesError(
+      'COST_LIMIT',
+      `${call}: the password has ${length} bytes, but this scheme takes at most ${maxLength}`,
+    );
 }
 
 /**
@@ -89,9 +98,9 @@ export async function hashPassword(
 }
 
 /**
- * Checks a password against a stored Argon2 hash, or one in any of `formats`. `false` means a
- * wrong password or secret, and nothing else: an unreadable hash rejects with `MALFORMED_HASH`, and
- * one beyond the limits with `COST_LIMIT`.
+ * Checks a password against a stored Argon2 hash, or one in any of `formats`. Text also matches in
+ * its other Unicode forms. `false` means a wrong password or secret, and nothing else: an unreadable
+ * hash rejects with `MALFORMED_HASH`, and one beyond the limits with `COST_LIMIT`.
  */
 export function verifyPassword(
   stored: Input,
@@ -105,15 +114,35 @@ export async function verifyPassword(
   extra?: unknown,
 ): Promise<boolean> {
   const call = 'verifyPassword';
-  const { controls, limits, formats, secret } = readPasswordOptions(call, options, extra);
-  const found = readRow(call, stored, formats, password);
-  if (!Array.isArray(found)) {
-    enforceLimits(call, found, limits);
-    return isSame(await recompute(call, found, password, secret, controls), found.hash);
+  const {
+    controls,
+    costs,
+    limits,
+    formats,
+    secret = EMPTY,
+  } = readPasswordOptions(call, options, extra);
+  const text = cleanRow(call, stored);
+  const row = readUnwrappedRow(text, formats, loginRefuserOf(call, password));
+  enforceRowLimits(call, row, limits);
+
+  const attempt = new Attempt(call, password);
+  let pepper = EMPTY;
+  try {
+    if (row.argon2) pepper = copyInput(call, 'secret', secret, INPUT_LENGTHS);
+    const check = { ...row, secrets: [pepper], hashLengths: hashLengthsOf(row.argon2, costs) };
+    const match = await findMatch(call, check, attempt, controls);
+    if (!match) {
+      checkVerdict(call, row, attempt.typed.length, pepper.length > 0);
+      return false;
+    }
+    wipe(match.olderDigest);
+    if (match.password !== attempt.typed || isInDoubt(match, attempt))
+      matchedInDoubt.set(text, true);
+    return true;
+  } finally {
+    attempt.wipe();
+    wipe(pepper);
   }
-  enforceCosts(call, found, limits);
-  const copy = copyInput(call, 'password', password, PASSWORD_LENGTHS);
-  return matchesAny(call, found, copy, controls).finally(() => wipe(copy));
 }
 
 /**
@@ -121,12 +150,16 @@ export async function verifyPassword(
  * to `hashPassword`. The costs have the same defaults, and the rest changes nothing: a pepper leaves
  * no trace in a hash.
  *
+ * It is also false for a minute after `verifyPassword` accepted an attempt that may not be the real
+ * password, such as one with a typo after bcrypt's 72 bytes. A hash of that would lock the user out.
+ *
  * @throws {HashlanesError} `MALFORMED_HASH` if it is neither an Argon2 hash nor in one of `formats`.
  */
 export function needsRehash(stored: Input, options?: HashPasswordOptions): boolean;
 export function needsRehash(stored: Input, options?: unknown, extra?: unknown): boolean {
   const call = 'needsRehash';
   const { costs, formats } = readPasswordOptions(call, options, extra);
-  const found = readRow(call, stored, formats);
-  return Array.isArray(found) || !hasCosts(found, costs);
+  const text = cleanRow(call, stored);
+  const { argon2 } = readUnwrappedRow(text, formats, refuserOf(call));
+  return !(argon2 && hasCosts(argon2, costs)) && !matchedInDoubt.get(text);
 }

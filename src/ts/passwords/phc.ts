@@ -5,7 +5,8 @@ import type { Refuse } from './format.js';
 
 export function parseBytes(name: string, text: string, minLength: number, refuse: Refuse): Bytes {
   const bytes = decodeBase64(text, (why) => refuse(`its ${name} ${why}`));
-  if (bytes.length < minLength) refuse(`its ${name} is shorter than ${minLength} bytes`);
+  if (bytes.length < minLength)
+    refuse(`its ${name} is shorter than ${minLength} bytes; it may have been cut off`);
   return bytes;
 }
 

@@ -1,9 +1,8 @@
-// Reading and checking rows in the formats that the caller has enabled.
-import { areEqual, type Bytes, wipe } from '../common/bytes.js';
+// Reading rows in the formats that the caller has enabled.
 import { typeName, wrongType } from '../common/errors.js';
-import type { JobOptions } from '../pool/controls.js';
 import type { PasswordFormat, PasswordRecord, Refuse } from './format.js';
 import { enforce, type Limits } from './limits.js';
+import { meansNoPassword } from './stored-forms.js';
 
 /** A shorter digest is too easy to hit, and an empty one would match every password. */
 const MIN_DIGEST_LENGTH = 16;
@@ -38,13 +37,12 @@ export function readingsOf(
 ): Reading[] {
   const readings = [];
   const errors = [];
-  // An empty row, and one that starts with ! or *, marks an account that has no password.
-  for (const format of /^[^!*]/.test(row) ? formats : []) {
+  for (const format of meansNoPassword(row) ? [] : formats) {
     try {
       const record = format.read(row, refuse);
       if (!record) continue;
       if (!(record.digest.byteLength >= MIN_DIGEST_LENGTH))
-        refuse(`its hash is shorter than ${MIN_DIGEST_LENGTH} bytes`);
+        refuse(`its hash is shorter than ${MIN_DIGEST_LENGTH} bytes; it may have been cut off`);
       readings.push({ format: format.name, record });
     } catch (error) {
       errors.push(error);
@@ -59,39 +57,4 @@ export function enforceCosts(call: string, readings: readonly Reading[], limits:
     for (const [limit, demand] of Object.entries(record.costs ?? {}))
       enforce(call, limits, limit as keyof Limits, `the cost of ${record.scheme}`, demand);
   }
-}
-
-/** The options of one of `count` equal shares of a call's work. Progress stays below 1 until the last. */
-export function shareOf(
-  { signal, onProgress }: JobOptions,
-  index: number,
-  count: number,
-): JobOptions {
-  return {
-    signal,
-    onProgress: onProgress && ((fraction) => onProgress((index + fraction) / count)),
-  };
-}
-
-/** Compares a computed digest with the stored one, and wipes it. */
-export function isSame(computed: Uint8Array, stored: Uint8Array): boolean {
-  const matches = areEqual(computed, stored);
-  wipe(computed);
-  return matches;
-}
-
-/** Whether the password is right by any of the readings. */
-export async function matchesAny(
-  call: string,
-  readings: readonly Reading[],
-  password: Bytes,
-  controls: JobOptions,
-): Promise<boolean> {
-  for (const [i, { record }] of readings.entries()) {
-    const computed = await record.compute(password, shareOf(controls, i, readings.length), call);
-    if (!isSame(checkDigest(call, computed), checkDigest(call, record.digest))) continue;
-    if (i < readings.length - 1) controls.onProgress?.(1);
-    return true;
-  }
-  return false;
 }

@@ -1,4 +1,3 @@
-import { whyWasmIsUnavailable } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 
@@ -6,6 +5,8 @@ const SALT_LENGTH = 16;
 
 export function randomSalt(call: string): Bytes {
   if (globalThis.crypto) return crypto.getRandomValues(new Uint8Array(SALT_LENGTH));
-  const reason = whyWasmIsUnavailable() ?? 'this runtime has no crypto';
-  throw new HashlanesError('WASM_UNAVAILABLE', `${call}: ${reason}`);
+  throw new HashlanesError(
+    'CRYPTO_UNAVAILABLE',
+    `${call}: a salt needs crypto.getRandomValues, and this runtime has no global crypto`,
+  );
 }

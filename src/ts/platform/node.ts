@@ -19,6 +19,7 @@ import type {
   Pbkdf2Request,
   Port,
   Runner,
+  TimerOptions,
   WorkerEvents,
   WorkerLike,
 } from './types.js';
@@ -92,15 +93,20 @@ export function whyMemoryCannotBeShared(): string | undefined {
   return typeof SharedArrayBuffer === 'undefined' ? 'there is no SharedArrayBuffer' : undefined;
 }
 
-export function hardware(): Hardware {
-  let memory = 2 ** 31;
+export function memoryLimitKiB(): number {
   try {
     // Without a container limit, `constrainedMemory` is 0, undefined or about 2^64.
-    memory = Math.min(totalmem(), process.constrainedMemory?.() || Infinity);
+    return Math.min(totalmem(), process.constrainedMemory?.() || Infinity) / 1024;
   } catch {
-    // Deno does not tell without a permission.
+    return Infinity; // Deno does not tell without a permission.
   }
-  return { cores: availableParallelism(), memoryKiB: memory / 1024 };
+}
+
+export const memoryInUseKiB = () => process.memoryUsage.rss() / 1024;
+
+export function hardware(): Hardware {
+  const limitKiB = memoryLimitKiB();
+  return { cores: availableParallelism(), memoryKiB: limitKiB < Infinity ? limitKiB : 2 ** 21 };
 }
 
 export function now(): number {
@@ -114,8 +120,9 @@ export function nextTurn(): Promise<void> {
 
 export const prepareTurn = () => nextTurn;
 
-export function startTimer(ms: number, callback: () => void): () => void {
-  const timer = setTimeout(callback, ms).unref();
+export function startTimer(ms: number, callback: () => void, options?: TimerOptions): () => void {
+  const timer = setTimeout(callback, ms);
+  if (!options?.keepsAlive) timer.unref();
   return () => clearTimeout(timer);
 }
 

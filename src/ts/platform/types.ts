@@ -76,6 +76,10 @@ export interface Pbkdf2Request {
   readonly outputLength: number;
 }
 
+export interface TimerOptions {
+  readonly keepsAlive?: boolean;
+}
+
 export interface Platform {
   toModule(code: Code): WebAssembly.Module;
   toBytes(code: Code): Bytes;
@@ -83,6 +87,10 @@ export interface Platform {
   whyWasmIsUnavailable(): string | undefined;
   whyMemoryCannotBeShared(): string | undefined;
   hardware(): Hardware;
+  /** The system kills the process beyond this. Infinity where that is not known. */
+  memoryLimitKiB(): number;
+  /** What the process takes now. */
+  memoryInUseKiB(): number;
   /** How many workers the process can hold without being killed. */
   workersThatFit(): number;
 
@@ -105,8 +113,8 @@ export interface Platform {
   nextTurn(): Promise<void>;
   /** Call it before a slice of work, and what it returns after the slice, in place of `nextTurn`. */
   prepareTurn(): () => Promise<void>;
-  /** Starts a timer that does not keep the process alive, and returns a function that cancels it. */
-  startTimer(ms: number, callback: () => void): () => void;
+  /** Starts a timer, and returns a function that cancels it. By default the process may exit before it. */
+  startTimer(ms: number, callback: () => void, options?: TimerOptions): () => void;
   /** Makes a callback run in its caller's AsyncLocalStorage context, where there is such a thing. */
   keepContext<Callback extends (fraction: number) => void>(callback: Callback): Callback;
   /** Listens in a way that no earlier listener can stop. Returns a function that stops listening. */

@@ -10,6 +10,7 @@ import type {
   Port,
   RangeReader,
   Runner,
+  TimerOptions,
   WorkerLike,
 } from './types.js';
 
@@ -54,6 +55,10 @@ export function hardware(): Hardware {
   };
 }
 
+export const memoryLimitKiB = () => Infinity;
+
+export const memoryInUseKiB = () => 0;
+
 export const workersThatFit = () => Infinity;
 
 export function now(): number {
@@ -91,7 +96,7 @@ export function prepareTurn(): () => Promise<void> {
   return () => due;
 }
 
-export function startTimer(ms: number, callback: () => void): () => void {
+export function startTimer(ms: number, callback: () => void, _options?: TimerOptions): () => void {
   const timer = setTimeout(callback, ms);
   return () => clearTimeout(timer);
 }

@@ -1,6 +1,7 @@
 // How the library's calls hand their work to the pool.
 import { type Bytes, wipe } from '../common/bytes.js';
 import type { JobSpec } from '../task/contract.js';
+import { roomKiB } from '../task/memory-limit.js';
 import type { JobOptions } from './controls.js';
 import { Job } from './job.js';
 import { changeSettings } from './manage.js';
@@ -33,4 +34,9 @@ export function submitHashJob(spec: JobSpec, controls: JobOptions): Promise<Byte
 
 export function spareThreads(): number {
   return pool().spareThreads();
+}
+
+/** The most memory that one job can take at present. */
+export function roomForJobKiB(): number {
+  return roomKiB(pool().reusableKiB());
 }

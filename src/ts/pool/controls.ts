@@ -12,6 +12,15 @@ export interface JobOptions {
   onProgress?: ((fraction: number) => void) | undefined;
 }
 
+/** A symbol, so that it does no harm where a format of the caller's own passes its options on. */
+export const ON_RUN: unique symbol = /* @__PURE__ */ Symbol();
+
+/** What the library's own callers may add to a job's options. */
+export interface JobControls extends JobOptions {
+  /** Receives how long a completed job took on its thread, without any wait before or after. */
+  [ON_RUN]?: (ms: number) => void;
+}
+
 export const CONTROL_NAMES = ['signal', 'onProgress'] as const;
 
 export function readControls(

@@ -2,7 +2,7 @@ import { keepContext, now, startTimer } from '#platform';
 import { type Bytes, wipe } from '../common/bytes.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { watchAbort } from './abort.js';
-import type { JobOptions } from './controls.js';
+import { type JobControls, ON_RUN } from './controls.js';
 import type { JobOutcome } from './totals.js';
 
 /**
@@ -25,6 +25,7 @@ export class Job {
   stop: (() => void) | undefined;
   /** Called when no thread works on it any more, however it went. */
   readonly onEnded: (() => void)[] = [];
+  readonly onRun: JobControls[typeof ON_RUN];
   /** Set when a worker could not read its input. */
   mustRunHere = false;
   /** Set while it is queued. */
@@ -37,8 +38,9 @@ export class Job {
   #reject!: (reason: unknown) => void;
   #unwatch: (() => void) | undefined;
 
-  constructor(spec: JobSpec, { signal, onProgress }: JobOptions) {
+  constructor(spec: JobSpec, { signal, onProgress, [ON_RUN]: onRun }: JobControls) {
     this.spec = spec;
+    this.onRun = onRun;
     this.#onProgress = onProgress && keepContext(onProgress);
     this.result = new Promise((resolve, reject) => {
       this.#resolve = resolve;

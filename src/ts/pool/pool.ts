@@ -2,7 +2,8 @@ import { nextTurn, now } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 import { type JobSpec, REDO_ON_CALLER } from '../task/contract.js';
-import { executeHere } from '../task/local.js';
+import { executeHere, spareArenaKiB } from '../task/local.js';
+import { checkFits } from '../task/memory-limit.js';
 import type { Outcome, Report } from '../task/messages.js';
 import { runInSlices } from '../task/steps.js';
 import { compile, compileShared } from '../wasm/compile.js';
@@ -42,12 +43,13 @@ export class Pool {
   #isHeadWaitingForWorker = false;
   #isSharingOutDue = false;
 
-  /** Throws if the job is aborted already, or would have to wait in a full queue. */
+  /** Throws if the job is aborted already, cannot fit in memory, or would have to wait in a full queue. */
   checkAdmission(spec: JobSpec, signal: AbortSignal | undefined): void {
     if (signal?.aborted) {
       this.#count(spec, 'aborted');
       throw signal.reason;
     }
+    checkFits(spec.call, leastKiB(spec), () => this.reusableKiB());
     const { maxQueue } = this.settings;
     if (this.queue.size < maxQueue || spec.isBackground) return;
     const freeThreads = Math.max(1, this.workers.capacity) - this.#runningJobs(false).length;
@@ -76,6 +78,18 @@ export class Pool {
     } catch {
       // A fault in someone's metrics must not fail a login.
     }
+  }
+
+  /** The memory of the running jobs, and what workers keep from earlier ones. */
+  heldKiB(): number {
+    const here = [...this.running].map(([{ spec }, onWorker]) => (onWorker ? 0 : leastKiB(spec)));
+    return sum([...here, ...[...this.workers.all].map(({ heldKiB }) => heldKiB)]);
+  }
+
+  /** The memory that is freed or reused before a job that must run alone starts. */
+  reusableKiB(): number {
+    const { capacity, endingKiB } = this.workers;
+    return this.heldKiB() + endingKiB + (capacity === 0 ? spareArenaKiB() : 0);
   }
 
   /** How many threads background jobs may use: those that no other job has or waits for. */
@@ -212,7 +226,9 @@ export class Pool {
         isStopped: () => job.hasFailed,
         capacityKiB: this.settings.memoryBudgetKiB,
       };
+      const start = now();
       if (!job.hasFailed) outputs = await runInSlices(executeHere(job.spec, options));
+      job.onRun?.(now() - start);
     } catch (error) {
       job.fail(error);
     }
@@ -288,11 +304,12 @@ export class Pool {
     }
   }
 
-  #onOwnerDone(running: RunningJob, { outputs, failure, redo }: Outcome): void {
+  #onOwnerDone(running: RunningJob, { outputs, failure, redo, runMs }: Outcome): void {
     const { job, owner, build } = running;
     this.#release(owner);
     running.dismissHelpers();
     if (failure?.code) job.fail(new HashlanesError(failure.code, failure.message));
+    if (runMs !== undefined) job.onRun?.(runMs);
     if (redo) {
       job.spec = { ...job.spec, inputs: redo.inputs };
       try {

@@ -65,13 +65,6 @@ async function tryAWorker({ workers }: Pool): Promise<void> {
   await workersStarted();
 }
 
-function memoryKiBOf({ workers, running }: Pool): number {
-  let total = 0;
-  for (const { heldKiB } of workers.all) total += heldKiB;
-  for (const [{ spec }, onWorker] of running) if (!onWorker) total += spec.plan(1).memoryKiB;
-  return total;
-}
-
 /** Tells how jobs run here. The first call starts a worker, to see whether one can start. */
 export async function runtimeInfo(): Promise<RuntimeInfo> {
   const { workers, running, queue, backgroundQueue, totals } = pool();
@@ -91,7 +84,7 @@ export async function runtimeInfo(): Promise<RuntimeInfo> {
     running: running.size,
     queued: queue.size + backgroundQueue.size,
     oldestWaitMs: queue.first ? now() - queue.first.arrivedAt : 0,
-    memoryKiB: memoryKiBOf(pool()),
+    memoryKiB: pool().heldKiB(),
     ...totals,
   };
 }

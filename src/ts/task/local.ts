@@ -10,6 +10,7 @@ import {
   type TaskContext,
   WRONG_ANSWER,
 } from './contract.js';
+import { checkFits } from './memory-limit.js';
 import { execute, runAtOnce, runPartsInOrder } from './steps.js';
 
 /**
@@ -17,6 +18,8 @@ import { execute, runAtOnce, runPartsInOrder } from './steps.js';
  * uses. It is out on loan meanwhile, since a callback may start another job.
  */
 let spare: WeakRef<Arena> | undefined;
+
+export const spareArenaKiB = () => spare?.deref()?.sizeKiB ?? 0;
 
 export interface LocalOptions {
   readonly onProgress?: ProgressCallback | undefined;
@@ -74,6 +77,7 @@ export function runSync(spec: JobSpec, callback?: ProgressCallback): Bytes {
     callback?.(fraction);
   }
   try {
+    checkFits(spec.call, spec.plan(1).memoryKiB, spareArenaKiB);
     [output] = runAtOnce(
       executeHere(spec, { runner: 'sync', onProgress: callback && onProgress }),
     ) as Bytes[];

@@ -43,6 +43,10 @@ export class Arena {
   #constantsEnd = 0;
   #isShared = false;
 
+  get sizeKiB(): number {
+    return (this.#instance?.memory.buffer.byteLength ?? 0) / 1024;
+  }
+
   /** The kernel, on a memory for this job. */
   open(
     call: string,

@@ -1,8 +1,8 @@
-import { encodeUnpaddedBase64 } from '../common/base64.js';
-import { type Bytes, copyInput, EMPTY, type Input } from '../common/bytes.js';
-import { HashlanesError, wrongType } from '../common/errors.js';
-import { readOptions } from '../common/options.js';
-import type { PasswordHash } from './argon2-string.js';
+import { encodeUnpaddedBase64 } from '../../common/base64.js';
+import { type Bytes, copyInput, EMPTY, type Input } from '../../common/bytes.js';
+import { HashlanesError, wrongType } from '../../common/errors.js';
+import { readOptions } from '../../common/options.js';
+import type { PasswordHash } from '../argon2-string.js';
 
 /** A key that is hashed into every password, and kept outside the database. */
 export interface Pepper {
@@ -19,6 +19,8 @@ const keyOf = (id: Uint8Array | undefined) => (id ? encodeUnpaddedBase64(id) : '
 
 /** A policy's peppers, the newest first. */
 export class Peppers {
+  /** The pepper of new rows. */
+  readonly newest: { readonly secret?: Bytes; readonly keyId?: Bytes | undefined } = {};
   /** By their ids in base64, as rows have them. The one without an id has ''. */
   readonly #secrets = new Map<string, Bytes>();
 
@@ -33,36 +35,28 @@ export class Peppers {
         throw new TypeError(
           `${call}: ${name}.secret is missing or empty; is its environment variable set?`,
         );
-      const key = keyOf(
-        given.id === undefined ? undefined : copyInput(call, `${name}.id`, given.id, [1, 8]),
-      );
-      if (this.#secrets.has(key))
+      const keyId =
+        given.id === undefined ? undefined : copyInput(call, `${name}.id`, given.id, [1, 8]);
+      if (this.#secrets.has(keyOf(keyId)))
         throw new TypeError(`${call}: ${name} has the same id as an earlier one`);
-      this.#secrets.set(key, secret);
+      this.#secrets.set(keyOf(keyId), secret);
+      if (i === 0) this.newest = { secret, keyId };
     }
   }
 
-  get #newestKey(): string {
-    return this.#secrets.keys().next().value ?? '';
-  }
-
-  /** The pepper for new rows, and what they say of it after their costs. */
-  get newest(): { secret: Bytes | undefined; label: string } {
-    const key = this.#newestKey;
-    return { secret: this.#secrets.get(key), label: key && `,keyid=${key}` };
-  }
-
   isNewestIn({ keyId }: PasswordHash): boolean {
-    return keyOf(keyId) === this.#newestKey;
+    return keyOf(keyId) === keyOf(this.newest.keyId);
   }
 
-  secretOf(call: string, { keyId }: PasswordHash): Bytes | undefined {
+  /** The peppers that a row may have. One that names none may be from before the first pepper. */
+  secretsFor(call: string, { keyId }: PasswordHash): (Bytes | undefined)[] {
     const key = keyOf(keyId);
-    if (key && !this.#secrets.has(key))
-      throw new HashlanesError(
-        'UNKNOWN_PEPPER',
-        `${call}: no pepper has the row's keyid, which in base64 is ${key.slice(0, 12)}`,
-      );
-    return this.#secrets.get(key);
+    const secret = this.#secrets.get(key);
+    if (!key) return secret ? [secret, undefined] : [undefined];
+    if (secret) return [secret];
+    throw new HashlanesError(
+      'UNKNOWN_PEPPER',
+      `${call}: no pepper has the row's keyid, which in base64 is ${key.slice(0, 12)}`,
+    );
   }
 }

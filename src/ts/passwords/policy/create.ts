@@ -1,0 +1,75 @@
+// The public face of a policy: it checks the arguments, and passes them on.
+import { refuseAllButIndex, refuseExtra } from '../../common/arguments.js';
+import { readCallback, readOptions } from '../../common/options.js';
+import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
+import type { PasswordHash } from '../argon2-string.js';
+import { readRow } from '../row.js';
+import { cleanRow, meansNoPassword, refuserOf } from '../stored-forms.js';
+import { hashAnew, isCurrentHash, type Policy, readPolicy } from './policy.js';
+import type { PasswordInspection, PasswordPolicy, Passwords } from './types.js';
+import { type LoginOptions, Verifier } from './verify.js';
+import { wrap } from './wrap.js';
+
+function readJobOptions(call: string, options: unknown, extra: unknown): JobOptions {
+  refuseExtra(call, extra);
+  return readControls(call, readOptions(call, options, CONTROL_NAMES));
+}
+
+function readLoginOptions(call: string, options: unknown, extra: unknown): LoginOptions {
+  refuseExtra(call, extra);
+  const given = readOptions(call, options, ['onUpgrade', ...CONTROL_NAMES]);
+  return {
+    ...readControls(call, given),
+    onUpgrade: readCallback(call, 'onUpgrade', given.onUpgrade),
+  };
+}
+
+function inspect(call: string, policy: Policy, stored: unknown): PasswordInspection {
+  const text = cleanRow(call, stored);
+  if (meansNoPassword(text)) return { scheme: 'none', format: 'no-password', isCurrent: true };
+  const { argon2, older } = readRow(text, policy.formats, refuserOf(call));
+  const [reading] = older;
+  if (reading) {
+    const format = argon2 ? 'wrapped' : reading.format;
+    return { scheme: reading.record.scheme, format, isCurrent: false };
+  }
+  const scheme = (argon2 as PasswordHash).variant;
+  return { scheme, format: 'phc', isCurrent: isCurrentHash(policy, argon2) };
+}
+
+/**
+ * Everything that a server does with passwords: it reads old rows, upgrades them at login, rotates
+ * peppers, and takes as long for an unknown user as for a known one.
+ *
+ * @example
+ * const passwords = createPasswords({ costs: presets.owasp, formats: commonFormats });
+ * const stored = await passwords.hash(password);
+ * const isRight = await passwords.verify(user?.hash, attempt, {
+ *   onUpgrade: (hash, previous) => replaceHash(user, previous, hash),
+ * });
+ */
+export function createPasswords(options?: PasswordPolicy): Passwords;
+export function createPasswords(policyOptions?: unknown, more?: unknown): Passwords {
+  refuseExtra('createPasswords', more);
+  const policy = readPolicy('createPasswords', policyOptions);
+  const verifier = new Verifier(policy);
+  return Object.freeze({
+    async hash(password: unknown, options?: unknown, extra?: unknown) {
+      const call = 'passwords.hash';
+      return hashAnew(call, policy, password, readJobOptions(call, options, extra));
+    },
+    async verify(stored: unknown, password: unknown, options?: unknown, extra?: unknown) {
+      const call = 'passwords.verify';
+      return verifier.verify(stored, password, readLoginOptions(call, options, extra));
+    },
+    inspect(stored: unknown, extra?: unknown) {
+      const call = 'passwords.inspect';
+      refuseAllButIndex(call, extra);
+      return inspect(call, policy, stored);
+    },
+    async wrap(stored: unknown, options?: unknown, extra?: unknown) {
+      const call = 'passwords.wrap';
+      return wrap(call, policy, stored, readJobOptions(call, options, extra));
+    },
+  });
+}

@@ -1,0 +1,101 @@
+// Makes every failed login take the same time, whichever row it met. The policy times each step of
+// each check, and a failure waits until the slowest kind of row would have finished with its attempt.
+import { now, startTimer } from '#platform';
+import { watchAbort } from '../../pool/abort.js';
+import { ON_RUN } from '../../pool/controls.js';
+import type { Attempt } from '../attempt.js';
+import { type Check, kindOf, type RunStep, type Step, stepsOf } from '../check.js';
+import { Recent } from '../recent.js';
+
+/** Their median leaves out a slow moment. */
+const TIMES_KEPT = 5;
+
+/** So that nearly every failure ends by the timer, and its own time does not show. */
+const MARGIN = 1.2;
+
+/** A slow kind of row that has left the table must not hold up failures for ever: 15 minutes. */
+const MEMORY_MS = 900_000;
+const MAX_KINDS = 256;
+
+/** Of two middle values, the lower: a first time also pays for cold code and fresh memory. */
+const median = (values: readonly number[]) =>
+  values.toSorted((a, b) => a - b)[(values.length - 1) >> 1] ?? 0;
+
+/** What one policy has seen of late. */
+export class CheckTimes {
+  /** A row of each kind. */
+  readonly #checks = new Recent<Check>(MAX_KINDS, MEMORY_MS);
+  /** By the kind of step: its latest times, for an effort of 1. */
+  readonly #times = new Recent<readonly number[]>(MAX_KINDS, MEMORY_MS);
+
+  addCheck(check: Check): void {
+    this.#checks.set(kindOf(check), check);
+  }
+
+  addTime({ kind, effort }: Step, ms: number): void {
+    this.#times.set(kind, [...(this.#times.get(kind) ?? []), ms / effort].slice(-TIMES_KEPT));
+  }
+
+  /** 0 if no such step has been timed. */
+  expectedMs({ kind, effort }: Step): number {
+    return effort * median(this.#times.get(kind) ?? []);
+  }
+
+  /** How long the slowest kind of row would take, if each of its steps had to wait for `delayMs`. */
+  slowestMs(decoy: Check, attempt: Attempt, delayMs: number): number {
+    const timeOf = (check: Check) =>
+      stepsOf(check, attempt).reduce(
+        (sum, step) => sum + delayMs + MARGIN * this.expectedMs(step),
+        0,
+      );
+    return Math.max(...[decoy, ...this.#checks.values()].map(timeOf));
+  }
+}
+
+/** Times the steps of one login. */
+export class LoginTimer {
+  readonly startedAt = now();
+  readonly #times: CheckTimes;
+  #steps = 0;
+  #delayedMs = 0;
+
+  constructor(times: CheckTimes) {
+    this.#times = times;
+  }
+
+  /**
+   * How long its average step waited: in the queue, for a worker to start, or for this thread. That
+   * comes from the present load and not from the row, so it is no part of the times that are kept.
+   */
+  get delayMs(): number {
+    return this.#delayedMs / this.#steps;
+  }
+
+  readonly runStep: RunStep = async (step, compute, controls) => {
+    const start = now();
+    // A format of the caller's own does not report it, so all of its time counts.
+    let runMs: number | undefined;
+    const result = await compute({ ...controls, [ON_RUN]: (ms: number) => (runMs = ms) });
+    const ms = now() - start;
+    this.#times.addTime(step, runMs ?? ms);
+    this.#delayedMs += Math.max(0, ms - (runMs ?? ms));
+    this.#steps++;
+    return result;
+  };
+}
+
+export async function waitUntil(deadline: number, signal: AbortSignal | undefined): Promise<void> {
+  // A timer may fire a little early.
+  for (let ms = deadline - now(); ms > 0; ms = deadline - now()) {
+    if (signal?.aborted) throw signal.reason;
+    await new Promise<void>((resolve) => {
+      const cancel = startTimer(Math.ceil(ms), wake, { keepsAlive: true });
+      const unwatch = signal && watchAbort(signal, wake);
+      function wake(): void {
+        cancel();
+        unwatch?.();
+        resolve();
+      }
+    });
+  }
+}

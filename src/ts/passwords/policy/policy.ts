@@ -1,0 +1,76 @@
+// A policy's settings once they are checked, and what they say about a row.
+import {
+  type Argon2Costs,
+  COST_NAMES,
+  readArgon2Options,
+  readCosts,
+} from '../../algorithms/argon2/parameters.js';
+import { DEFAULT_COSTS } from '../../algorithms/argon2/presets.js';
+import { messageOf } from '../../common/errors.js';
+import { readCallback, readInteger, readOptions } from '../../common/options.js';
+import type { JobOptions } from '../../pool/controls.js';
+import { hasCosts, hashWithArgon2 } from '../argon2-passwords.js';
+import type { PasswordHash } from '../argon2-string.js';
+import type { PasswordFormat } from '../format.js';
+import { enforceLimits, type Limits, readLimits } from '../limits.js';
+import { readFormats } from '../records.js';
+import { Peppers } from './peppers.js';
+
+export interface Policy {
+  readonly costs: Argon2Costs;
+  readonly peppers: Peppers;
+  readonly formats: readonly PasswordFormat[];
+  readonly limits: Limits;
+  readonly minimumFailureMs: number;
+  readonly onUpgradeError: (error: unknown) => unknown;
+}
+
+/** A shorter salt or hash makes a row outdated. */
+export const MIN_CURRENT_LENGTH = 16;
+
+const warn = (error: unknown) =>
+  console.warn(`hashlanes: a password hash was not upgraded: ${messageOf(error)}`);
+
+export function readPolicy(call: string, options: unknown): Policy {
+  const given = readOptions(call, options, [
+    'costs',
+    'peppers',
+    'formats',
+    'limits',
+    'minimumFailureMs',
+    'onUpgradeError',
+  ]);
+  const { minimumFailureMs = 0 } = given;
+  const policy: Policy = {
+    costs: readCosts(
+      call,
+      readArgon2Options(call, given.costs, COST_NAMES, 'costs'),
+      DEFAULT_COSTS,
+    ),
+    peppers: new Peppers(call, given.peppers),
+    formats: readFormats(call, given.formats),
+    limits: readLimits(call, given.limits),
+    minimumFailureMs: readInteger(call, 'minimumFailureMs', minimumFailureMs, [0, 0x7fff_ffff]),
+    onUpgradeError:
+      readCallback<Policy['onUpgradeError']>(call, 'onUpgradeError', given.onUpgradeError) ?? warn,
+  };
+  enforceLimits(call, policy.costs, policy.limits);
+  return policy;
+}
+
+/** Whether an Argon2 hash is what `hashAnew` writes, as far as its text shows. */
+export function isCurrentHash({ costs, peppers }: Policy, fields?: PasswordHash): boolean {
+  if (!fields || fields.associatedData) return false;
+  const isLongEnough = Math.min(fields.salt.length, fields.hash.length) >= MIN_CURRENT_LENGTH;
+  return isLongEnough && hasCosts(fields, costs) && peppers.isNewestIn(fields);
+}
+
+export function hashAnew(
+  call: string,
+  { costs, peppers }: Policy,
+  password: unknown,
+  controls: JobOptions,
+): Promise<string> {
+  const { secret, keyId } = peppers.newest;
+  return hashWithArgon2(call, costs, password, secret, controls, keyId);
+}

@@ -1,0 +1,189 @@
+// Whatever matched an older row, the user's real password logs in after the upgrade.
+import { createHash, createHmac } from 'node:crypto';
+import bcrypt from 'bcrypt';
+import fc from 'fast-check';
+import { configure, createPasswords, hashPassword, needsRehash, verifyPassword } from 'hashlanes';
+import { commonFormats } from 'hashlanes/formats';
+import { describe, expect, test, vi } from 'vitest';
+import { EVERY_FORMAT, OLDER_ROWS, PASSWORD, rowOf } from '../support/older-rows.js';
+import { TINY } from '../support/setups.js';
+
+configure({ threads: 0 });
+
+function rethrow(error) {
+  process.nextTick(() => {
+    throw error;
+  });
+}
+
+const policy = (options) =>
+  createPasswords({ costs: TINY, formats: EVERY_FORMAT, onUpgradeError: rethrow, ...options });
+
+/** What is stored after a login with this attempt, or undefined if the login failed. */
+async function rowAfter({ verify }, stored, attempt) {
+  let row = stored;
+  return (await verify(stored, attempt, { onUpgrade: (hash) => (row = hash) })) ? row : undefined;
+}
+
+const addSlashes = (text) => text.replace(/['"\\]/g, '\\$&');
+const wordPressRow = (hashed) =>
+  `$wp${bcrypt.hashSync(createHmac('sha384', 'wp-sha384').update(hashed).digest('base64'), 4)}`;
+
+const LONG = '密'.repeat(24);
+
+describe('over every format', () => {
+  /** The formats, changed so that their row has the digest of another password. */
+  async function formatsHolding({ stored, formats, format }, hashed) {
+    const refuse = (why) => expect.fail(why);
+    const record = formats.flatMap(
+      (one) => (one.name === format && one.read(stored, refuse)) || [],
+    )[0];
+    const digest = await record.compute(Buffer.from(hashed), {}, 'test');
+    return [
+      {
+        name: format,
+        read: (row) => ({
+          ...record,
+          ...(row === stored ? { digest } : { digest: digest.map(() => 0) }),
+        }),
+      },
+    ];
+  }
+
+  const piece = fc.constantFrom('pw', 'é', 'e\u0301', '²', '2', 'ﬁ', "'", '\\', 'a b', LONG);
+  const password = fc.array(piece, { minLength: 1, maxLength: 4 }).map((pieces) => pieces.join(''));
+  const SLIPS = [
+    (text) => `${text}typo`,
+    (text) => `${text.slice(0, -1)}x`,
+    (text) => ` ${text}\n`,
+    (text) => `${text}\0`,
+    (text) => `${text}\0${text}`,
+    (text) => text.replaceAll('2', '²'),
+    (text) => text.replaceAll('\\', ''),
+    addSlashes,
+    ...['NFC', 'NFD', 'NFKC', 'NFKD'].map((form) => (text) => text.normalize(form)),
+  ];
+
+  test.each(OLDER_ROWS)('$format, from $producer', async (row) => {
+    let upgrades = 0;
+    const survives = fc.asyncProperty(password, fc.boolean(), async (real, isFromForm) => {
+      const isSlashed = isFromForm && /^\$(wp|P)\$/.test(row.stored);
+      const formats = await formatsHolding(row, isSlashed ? addSlashes(real) : real);
+      const passwords = policy({ formats });
+      const slips = row.isCheap ? SLIPS : [SLIPS[3], SLIPS[5]];
+      for (const attempt of new Set([real, ...slips.map((slip) => slip(real))])) {
+        const upgraded = await rowAfter(passwords, row.stored, attempt);
+        if (attempt === real) expect(upgraded).toBeDefined();
+        if (!upgraded) continue;
+        upgrades++;
+        expect(upgraded).not.toBe(row.stored);
+        expect(await passwords.verify(upgraded, real), JSON.stringify(attempt)).toBe(true);
+        expect(await passwords.verify(upgraded, attempt)).toBe(true);
+      }
+    });
+    const examples = row.isCheap
+      ? [
+          [`${LONG}right`, false],
+          ["it's 2", true],
+          ['a\\', false],
+        ]
+      : [['2', false]];
+    await fc.assert(survives, { seed: 1, examples, numRuns: row.isCheap ? 6 : 1 });
+    expect(upgrades).toBeGreaterThan(examples.length);
+  });
+});
+
+describe('an attempt in doubt', () => {
+  const passwords = policy();
+
+  test.each([
+    ['a typo after 72 bytes', bcrypt.hashSync(`${LONG}right`, 4), `${LONG}right`, `${LONG}typo`],
+    ['exactly 72 bytes', bcrypt.hashSync(`${LONG}right`, 4), `${LONG}right`, LONG],
+    [
+      'a high byte in $2x$',
+      '$2x$05$/OK.fbVrR/bpIqNJ5ianF.o./n25XVfn6oAPaUvHe.Csk4zRfsYPi',
+      Buffer.from('\xff\xa3345', 'latin1'),
+      Buffer.from('1\xa3345', 'latin1'),
+    ],
+    ['a space for WordPress', rowOf('wordpress'), PASSWORD, `${PASSWORD} `],
+    ['a space for phpass', rowOf('phpass'), PASSWORD, ` ${PASSWORD}`],
+    ['a quote from a web form', wordPressRow("it\\'s"), "it's", "it\\'s"],
+    ['a backslash from a script', wordPressRow("it\\'s"), "it\\'s", "it's"],
+    [
+      'another keyboard for better-auth',
+      rowOf('better-auth'),
+      Buffer.from(PASSWORD),
+      PASSWORD.normalize('NFD'),
+    ],
+  ])('wraps the row: %s', async (_, stored, real, attempt) => {
+    const upgraded = await rowAfter(passwords, stored, attempt);
+    expect(passwords.inspect(upgraded).format).toBe('wrapped');
+    expect(await passwords.verify(upgraded, real)).toBe(true);
+    expect(await rowAfter(passwords, upgraded, attempt)).toBe(upgraded);
+  });
+
+  test('takes a wrapped row along to the newest pepper and costs', async () => {
+    const [old, newest] = ['old', 'new'].map((id) => ({ id, secret: `the ${id} pepper` }));
+    const stored = await policy({ peppers: [old] }).wrap(bcrypt.hashSync(`${LONG}right`, 4));
+    const costs = { ...TINY, passes: 2 };
+    const upgraded = await rowAfter(
+      policy({ costs, peppers: [newest, old] }),
+      stored,
+      `${LONG}typo`,
+    );
+    expect(upgraded).toMatch(/^\$hashlanes-wrapped.*t=2/);
+    expect(await policy({ peppers: [newest] }).verify(upgraded, `${LONG}right`)).toBe(true);
+  });
+
+  test('does not make needsRehash ask for a hash of it', async () => {
+    const options = { ...TINY, passes: 2, formats: commonFormats };
+    for (const [stored, attempt] of [
+      [bcrypt.hashSync(`${LONG}right`, 4), `${LONG}typo`],
+      [await hashPassword('pass', TINY), 'ｐａｓｓ'],
+    ]) {
+      expect(needsRehash(stored, options)).toBe(true);
+      expect(await verifyPassword(stored, attempt, options)).toBe(true);
+      expect(needsRehash(stored, options)).toBe(false);
+    }
+  });
+});
+
+test('a plain attempt replaces the row with an ordinary hash', async () => {
+  const passwords = policy();
+  for (const [stored, real] of [
+    [bcrypt.hashSync('x'.repeat(71), 4), 'x'.repeat(71)],
+    [wordPressRow("it's"), "it's"],
+  ])
+    expect(passwords.inspect(await rowAfter(passwords, stored, real)).isCurrent).toBe(true);
+});
+
+describe("a format of the caller's own", () => {
+  const digestOf = (bytes) =>
+    createHash('sha256')
+      .update(`${Buffer.from(bytes)}`.toLowerCase())
+      .digest();
+  const stored = digestOf('Real').toString('hex');
+  const formatWith = (more) => ({
+    name: 'any-case',
+    read: (row) => ({
+      scheme: 'sha256',
+      digest: Buffer.from(row, 'hex'),
+      compute: digestOf,
+      ...more,
+    }),
+  });
+
+  test('can say that an attempt is in doubt', async () => {
+    const passwords = policy({
+      formats: [formatWith({ blank: '00'.repeat(32), isInDoubt: () => true })],
+    });
+    expect(await passwords.verify(await rowAfter(passwords, stored, 'REAL'), 'Real')).toBe(true);
+  });
+
+  test('keeps its row, and says why, if it cannot be wrapped', async () => {
+    const onUpgradeError = vi.fn();
+    const passwords = policy({ formats: [formatWith({ isInDoubt: () => true })], onUpgradeError });
+    expect(await rowAfter(passwords, stored, 'REAL')).toBe(stored);
+    expect(onUpgradeError.mock.calls[0][0].message).toContain('gives no blank');
+  });
+});
