@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync }
 import { availableParallelism, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { BUILDS, KERNELS } from './kernels.js';
-import { linkFlagsOf, memoryFlagsOf } from './layouts.js';
+import { constantsLimitOf, linkFlagsOf, memoryFlagsOf } from './layouts.js';
 import { root } from './run.js';
 import { piTable } from './tables/pi.js';
 import { findEmscripten } from './toolchain.js';
@@ -40,9 +40,10 @@ async function buildModule(name, build) {
     await compile([...flags, '-c', `src/c/${source}`, '-o', objects.at(-1)]);
   }
   const [output, map] = [`wasm/${name}.${build}.wasm`, inScratch('map')];
-  await link([...LINK, ...linkFlagsOf(kernel), ...objects, `-Map=${map}`, '-o', output]);
-  if (kernel.kdf && constantsEndIn(map) > kernel.kdf.constantBytes)
-    throw new Error(`${output} needs constantBytes of ${constantsEndIn(map)} in the manifest.`);
+  await link([...LINK, ...linkFlagsOf(name, build), ...objects, `-Map=${map}`, '-o', output]);
+  const missing = constantsEndIn(map) - constantsLimitOf(name, build);
+  if (missing > 0)
+    throw new Error(`${output} needs ${missing} more constantBytes in the manifest.`);
   // The features are those that it may read. None of our passes adds an instruction of another kind.
   if (kernel.passes && !BUILDS[build].isForNodeOnly)
     await rewrite([...kernel.passes, '--all-features', output, '-o', output]);

@@ -9,6 +9,7 @@
 //            for a kernel with a wide build.
 //   kdf      For a kernel on kdf.h, the sizes from which layouts.js lays out its memory.
 //   stackBytes  For a kernel on hash.h. Default: 2,048. It is wiped after every call.
+//   constantBytes  For a kernel on hash.h: the room for each build's constants. Default: 4,096.
 import { readdirSync } from 'node:fs';
 
 /** The traits are those of src/ts/wasm/traits.ts. */
@@ -22,7 +23,13 @@ export const BUILDS = {
   scalar: { flags: [], needs: [] },
 };
 
-const DEFAULTS = { flags: [], builds: ['simd', 'scalar'], needs: {}, stackBytes: 2048 };
+const DEFAULTS = {
+  flags: [],
+  builds: ['simd', 'scalar'],
+  needs: {},
+  stackBytes: 2048,
+  constantBytes: 4096,
+};
 
 export const KERNELS = {};
 for (const file of readdirSync(new URL('kernels', import.meta.url)).sort()) {

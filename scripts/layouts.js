@@ -1,4 +1,5 @@
 // The memory of each kernel: the flags that compile and link it, and the addresses that JavaScript uses.
+import { KERNELS } from './kernels.js';
 
 /** In the memory of every key derivation, the work area starts here. */
 export const RESERVED_BYTES = 528 * 1024;
@@ -32,7 +33,29 @@ function kdfLayout({ constantBytes, stateBytes, stackBytes, checkBytes, is64Bit 
   return { job, check, stacks, stackBytes, maxThreads: MAX_THREADS, is64Bit };
 }
 
-export const layoutOf = ({ kdf, stackBytes }) => (kdf ? kdfLayout(kdf) : { stackBytes });
+/** The hash kernels share one memory, whose start is the stack of whichever is running. */
+const MAX_HASH_STACK_BYTES = 4096;
+
+/** By the name of each build of a hash kernel: where its constants begin. */
+const CONSTANTS_AT = {};
+let constantsEnd = MAX_HASH_STACK_BYTES;
+// The smallest first, since a low address takes fewer bytes of code.
+const bySize = Object.entries(KERNELS).sort(([, a], [, b]) => a.constantBytes - b.constantBytes);
+for (const [name, { kdf, builds, constantBytes }] of bySize) {
+  for (const build of kdf ? [] : builds) {
+    CONSTANTS_AT[`${name}.${build}`] = constantsEnd;
+    constantsEnd += constantBytes;
+  }
+}
+
+export const layoutOf = ({ kdf, stackBytes }) =>
+  kdf ? kdfLayout(kdf) : { stackBytes, constantsEnd };
+
+/** The first address that a build's constants must not reach. */
+export function constantsLimitOf(name, build) {
+  const { kdf, constantBytes } = KERNELS[name];
+  return kdf ? kdf.constantBytes : CONSTANTS_AT[`${name}.${build}`] + constantBytes;
+}
 
 /** Flags for the compiler. With the first, a kernel asserts that its state fits. */
 export function memoryFlagsOf({ kdf }) {
@@ -43,9 +66,13 @@ export function memoryFlagsOf({ kdf }) {
   ];
 }
 
-export function linkFlagsOf({ kdf, stackBytes }) {
-  // With the stack first, an overflow traps.
-  if (!kdf) return ['--stack-first', `-zstack-size=${stackBytes}`, '--export=__heap_base'];
+export function linkFlagsOf(name, build) {
+  const { kdf, stackBytes } = KERNELS[name];
+  if (!kdf) {
+    const constants = `--global-base=${CONSTANTS_AT[`${name}.${build}`]}`;
+    // With the stack first, an overflow traps.
+    return ['--import-memory', '--stack-first', `-zstack-size=${stackBytes}`, constants];
+  }
   // JavaScript makes the memory, and gives each thread a stack of its own.
   return [
     ...['--import-memory', '--export=__stack_pointer', '-zstack-size=0'],

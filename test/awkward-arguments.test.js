@@ -194,15 +194,12 @@ test('a hash whose memory the engine refuses says so, and works once it relents'
     throw new RangeError('refused by the test');
   };
   const customization = pattern(3_000_000);
-  h.cshake128('', { customization }); // After so long an option, the next call needs a new memory.
-  for (const [owner, method] of [
-    [WebAssembly, 'Instance'],
-    [WebAssembly.Memory.prototype, 'grow'],
-  ]) {
-    const original = owner[method];
-    owner[method] = new Proxy(original, { apply: refuse, construct: refuse });
+  // So long an option needs a memory of its own.
+  for (const name of ['Instance', 'Memory']) {
+    const original = WebAssembly[name];
+    WebAssembly[name] = new Proxy(original, { construct: refuse });
     const error = thrownBy(() => h.cshake128('', { customization }));
-    owner[method] = original;
+    WebAssembly[name] = original;
     expect(error).toMatchObject({
       code: 'OUT_OF_MEMORY',
       message: expect.stringContaining('by the test'),

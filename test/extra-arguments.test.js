@@ -34,6 +34,7 @@ test.each([
   [() => h.hmac(sha256, 'key', 'ab', undefined, 'hex'), TOO_MANY],
   [() => h.toHex('YQ==', 'base64'), TOO_MANY],
   [() => h.toBase64('ab', 'hex'), TOO_MANY],
+  [() => h.toBase64('ab', { alphabet: 'url' }), 'alphabet must be'],
   [() => h.timingSafeEqual('ab', pattern(1), 'hex'), TOO_MANY],
   [() => h.hashStream(sha256, 'ab', {}, 'hex'), TOO_MANY],
   [() => h.hashPassword('pw', TINY, 'a pepper'), TOO_MANY],
@@ -137,6 +138,9 @@ test('toBase64 and fromBase64 agree with Buffer, in the forms that people store'
       Buffer.from(bytes).toString(encoding),
     );
     expect(h.toBase64(bytes)).toBe(text);
+    expect(h.toBase64(bytes, { omitPadding: true })).toBe(text.replaceAll('=', ''));
+    expect(h.toBase64(bytes, { alphabet: 'base64url' })).toBe(url.padEnd(text.length, '='));
+    expect(h.toBase64(bytes, { alphabet: 'base64url', omitPadding: true })).toBe(url);
     for (const form of [text, url, ` ${text.replace(/.{76}/g, '$&\r\n')}\n`])
       expect(h.fromBase64(form)).toEqual(bytes);
   }

@@ -54,9 +54,10 @@ async function onProcessor(msPerMiB, body) {
     };
     WebAssembly.Instance = function (module, imports) {
       const { exports } = new Instance(module, imports), build = names.get(module);
-      if (!imports) memories.push([exports.memory, new Uint8Array(exports.memory.buffer).slice()]);
+      const { memory } = imports.env;
+      memories.splice(0, 1, [memory, new Uint8Array(memory.buffer).slice()]);
       function hash_absorb(...args) {
-        blockSizes.add(new Uint32Array(exports.memory.buffer, args[1])[5]);
+        blockSizes.add(new Uint32Array(memory.buffer, args[1])[5]);
         calls[build] = (calls[build] ?? 0) + 1;
         ms += (${msPerMiB})(build, calls[build]) * args[4] / ${MiB};
         if (!globalThis.isFaulty?.(build, calls[build])) exports.hash_absorb(...args);
@@ -170,10 +171,7 @@ describe.concurrent('in a program', () => {
       const isClean = ([memory, fresh]) => Buffer.from(memory.buffer).every((byte, i) => byte === (fresh[i] ?? 0));
       return [memories.map(isClean), [...blockSizes]];
     }`;
-    expect((await onProcessor(ZEN_5, body)).result).toEqual([
-      [true, true],
-      [2 ** 16, 8192],
-    ]);
+    expect((await onProcessor(ZEN_5, body)).result).toEqual([[true], [2 ** 16, 8192]]);
   });
 
   test.each([

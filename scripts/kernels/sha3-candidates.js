@@ -32,9 +32,19 @@ const kernels = {
   skein256: skein(4),
   skein512: skein(8),
   skein1024: skein(16),
-  arirang256: { sources: ['arirang/arirang.c'], flags: wordBits(32), ...UNRACED },
-  arirang512: { sources: ['arirang/arirang.c'], flags: wordBits(64), ...UNRACED },
-  rfsb509: { sources: ['rfsb/rfsb.c'], ...UNRACED },
+  arirang256: {
+    sources: ['arirang/arirang.c'],
+    flags: wordBits(32),
+    constantBytes: 8192,
+    ...UNRACED,
+  },
+  arirang512: {
+    sources: ['arirang/arirang.c'],
+    flags: wordBits(64),
+    constantBytes: 20_480,
+    ...UNRACED,
+  },
+  rfsb509: { sources: ['rfsb/rfsb.c'], constantBytes: 732 * 1024, ...UNRACED },
 };
 
 for (const name of ['groestl256', 'groestl512', 'skein256', 'skein512', 'skein1024']) {
@@ -42,7 +52,12 @@ for (const name of ['groestl256', 'groestl512', 'skein256', 'skein512', 'skein10
 }
 
 for (const bits of [160, 224, 256, 384, 512]) {
-  kernels[`fsb${bits}`] = { sources: ['fsb/fsb.c'], flags: [`-DDIGEST_BITS=${bits}`], ...UNRACED };
+  kernels[`fsb${bits}`] = {
+    sources: ['fsb/fsb.c'],
+    flags: [`-DDIGEST_BITS=${bits}`],
+    constantBytes: 524 * 1024,
+    ...UNRACED,
+  };
 }
 
 export default kernels;

@@ -97,7 +97,7 @@ export {
 } from './algorithms/sp800-185.js';
 export { whirlpool } from './algorithms/whirlpool.js';
 export { type XxhashOptions, xxh3_64, xxh3_128, xxh32, xxh64 } from './algorithms/xxhash.js';
-export { fromBase64, toBase64 } from './common/base64.js';
+export { type Base64Options, fromBase64, toBase64 } from './common/base64.js';
 export { type Bytes, type Input, timingSafeEqual } from './common/bytes.js';
 export { HashlanesError, type HashlanesErrorCode } from './common/errors.js';
 export { fromHex, toHex } from './common/hex.js';

@@ -98,3 +98,25 @@ test('unlike there, verify has limits', async () => {
   await expect(ours.verify(digest, 'pw')).rejects.toMatchObject({ code: 'COST_LIMIT' });
   expect(await ours.verify(digest, 'pw', { limits: { maxPasses: 1025 } })).toBe(true);
 });
+
+test('as there, costs may be text, as from process.env', async () => {
+  const salt = Buffer.alloc(16);
+  const asText = { salt, memoryCost: '32', timeCost: '2', parallelism: '2', hashLength: '20' };
+  const digest = await ours.hash('pw', asText);
+  expect(digest).toBe(await real.hash('pw', { ...CHEAP, salt, timeCost: 2, hashLength: 20 }));
+  expect(ours.needsRehash(digest, asText)).toBe(false);
+  await expect(ours.hash('pw', { timeCost: 'two' })).rejects.toThrow('timeCost must be a number');
+});
+
+test.each([
+  ['a long hash', 'pw', { hashLength: 4096 }],
+  ['long data', 'pw', { associatedData: Buffer.alloc(5000) }],
+  ['a long password', 'x'.repeat(2 ** 21), {}],
+])('verify takes what hash wrote with %s', async (_, password, options) => {
+  const digest = await ours.hash(password, { ...CHEAP, ...options });
+  expect([await ours.verify(digest, password), await real.verify(digest, password)]).toEqual([
+    true,
+    true,
+  ]);
+  expect(ours.needsRehash(digest, CHEAP)).toBe(false);
+});

@@ -1,4 +1,4 @@
-import { expand_message_xmd } from '@noble/curves/abstract/hash-to-curve.js';
+import { expand_message_xmd, expand_message_xof } from '@noble/curves/abstract/hash-to-curve.js';
 import { ecdsa } from '@noble/curves/abstract/weierstrass.js';
 import { secp256k1 } from '@noble/curves/secp256k1.js';
 import { blake2b, blake2s } from '@noble/hashes/blake2.js';
@@ -8,7 +8,7 @@ import { hmac } from '@noble/hashes/hmac.js';
 import { ripemd160, sha1 } from '@noble/hashes/legacy.js';
 import { pbkdf2 } from '@noble/hashes/pbkdf2.js';
 import { sha256, sha512 } from '@noble/hashes/sha2.js';
-import { keccak_256, sha3_256 } from '@noble/hashes/sha3.js';
+import { keccak_256, sha3_256, shake128, shake256 } from '@noble/hashes/sha3.js';
 import * as hashlanes from 'hashlanes';
 import { toNoble } from 'hashlanes/compat/noble';
 import { expect, test } from 'vitest';
@@ -43,6 +43,25 @@ test.each(Object.entries(NOBLE))("noble's constructions take %s", (name, theirs)
       expect(use(ours), `${use} at ${length}`).toEqual(use(theirs));
   }
 });
+
+test.each(Object.entries({ shake128, shake256 }))(
+  '%s has extendable output there too',
+  (name, theirs) => {
+    const message = pattern(300);
+    for (const use of [
+      (hash) => hash.canXOF,
+      (hash) => expand_message_xof(message, 'a domain', 100, 128, hash),
+      (hash) => expand_message_xof(message, pattern(300), 33, 128, hash),
+      (hash) => hash(message, { dkLen: 500 }),
+      (hash) =>
+        [hash.create().update(message)].flatMap((open) => [
+          open.xof(7),
+          open.clone().xofInto(new Uint8Array(200)),
+        ]),
+    ])
+      expect(use(toNoble(hashlanes[name])), `${use}`).toEqual(use(theirs));
+  },
+);
 
 test('@noble/curves signs with it as with its own', () => {
   const curve = ecdsa(secp256k1.Point, toNoble(hashlanes.sha256));

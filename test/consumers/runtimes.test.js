@@ -29,10 +29,14 @@ describe.each(RUNTIME_NAMES)('%s', (name) => {
   // Deno gets no permission at all.
   const start = async (...args) => JSON.parse(await run(program, args, here('apps/runtime')));
 
-  test.each(['import.js', 'require.cjs', 'in-worker.js'])('%s runs on threads', async (file) => {
-    const flags = name === 'Deno' && file !== 'import.js' ? ['--allow-read'] : [];
-    expect(await start(...flags, file)).toMatchObject(passing('threads'));
-  });
+  test.each(['import.js', 'require.cjs', 'in-worker.js'])(
+    '%s runs in the best mode',
+    async (file) => {
+      const flags = name === 'Deno' && file !== 'import.js' ? ['--allow-read'] : [];
+      const mode = name === 'Bun' && file === 'in-worker.js' ? 'inline' : 'threads';
+      expect(await start(...flags, file)).toMatchObject(passing(mode));
+    },
+  );
 
   test('import and require work in one process, as one library except in Deno', async () => {
     const flags = name === 'Deno' ? ['--allow-read'] : [];
@@ -57,7 +61,40 @@ describe.each(RUNTIME_NAMES)('%s', (name) => {
     expect(required).toEqual(imported);
   });
 
+  test('pipes, with or without a writer, hold up no file; and a handle is left as it was', async () => {
+    const flags = name === 'Deno' ? ['--allow-all'] : [];
+    const folder = scratchFolder();
+    const file = scratchFile(CONTENT);
+    for (const pipe of ['a', 'b']) await run('mkfifo', [pipe], folder);
+    const digests = await start(...flags, 'pipes.js', file, join(folder, 'a'), join(folder, 'b'));
+    expect(digests).toEqual(
+      [CONTENT, CONTENT, 'text', 'text'].map((bytes) => digestOf('md5', bytes)),
+    );
+    expect(readFileSync(file).equals(CONTENT)).toBe(true);
+  });
+
+  if (name === 'Deno') {
+    test('on a terminal, it asks for no permission', async () => {
+      const output = await run(
+        'script',
+        ['-qec', `${program} import.js`, '/dev/null'],
+        here('apps/runtime'),
+      );
+      expect(output).not.toContain('Deno requests');
+      expect(JSON.parse(output)).toMatchObject(passing('threads'));
+    });
+  }
+
   if (!name.startsWith('Node')) return;
+
+  test.each(['--data=1024000000', '--as=16384000000'])(
+    'under the limit %s, all works',
+    async (limit) => {
+      const output = await run('prlimit', [limit, program, 'import.js'], here('apps/runtime'));
+      const { mode, ...results } = JSON.parse(output);
+      expect({ mode, ...results }).toMatchObject(passing(mode));
+    },
+  );
 
   test('where require cannot load an ES module, they are two that both work', async () => {
     expect(await start('--no-experimental-require-module', 'both.js')).toMatchObject([

@@ -3,40 +3,14 @@
 import fc from 'fast-check';
 import { configure, hmac, hopmac128, kt128 } from 'hashlanes';
 import { rfsb509Compress, rfsb509Update, rfsb509VerifyBatch } from 'hashlanes/research';
-import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { watchBuffers } from '../support/buffers.js';
 import { pattern } from '../support/bytes.js';
 import { EVERY_HASH_IN_EVERY_BUILD } from '../support/hashes.js';
 import { anyOptions, inputOf } from '../support/inputs.js';
+import { watchMemories } from '../support/memories.js';
 
-const { Instance } = WebAssembly;
-const fresh = new Map();
-let isWipeRemoved = false;
-WebAssembly.Instance = new Proxy(Instance, {
-  construct(_, args) {
-    const { exports } = new Instance(...args);
-    const remember = () => fresh.set(exports.memory, Buffer.from(exports.memory.buffer.slice()));
-    remember();
-    // A table that is made once counts as part of a new memory.
-    function hash_prepare(table) {
-      exports.hash_prepare(table);
-      new Uint8Array(exports.memory.buffer).fill(0, table);
-      remember();
-    }
-    const wipe = (...range) => isWipeRemoved || exports.wipe(...range);
-    return { exports: { ...exports, hash_prepare, wipe } };
-  },
-});
-afterAll(() => {
-  WebAssembly.Instance = Instance;
-});
-
-function dirtyMemories() {
-  expect(fresh.size).toBeGreaterThan(0);
-  const isDirty = ([{ buffer }, bytes]) =>
-    !Buffer.from(buffer).equals(Buffer.concat([bytes], buffer.byteLength));
-  return [...fresh].filter(isDirty).length;
-}
+const { dirtyMemories, holds, withoutWipe } = watchMemories();
 
 test.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
   const { hash, simd, plain, isXof } = row;
@@ -70,13 +44,10 @@ test.each([true, false])("RFSB's other operations, SIMD %s", (simd) => {
 
 test('without the wipe, the scan finds a key', () => {
   const key = 'a key to look for';
-  const holdsKey = () => [...fresh.keys()].some(({ buffer }) => Buffer.from(buffer).includes(key));
-  isWipeRemoved = true;
+  withoutWipe(() => hopmac128('message', { key }));
+  expect([dirtyMemories(), holds(key)]).toEqual([1, true]);
   hopmac128('message', { key });
-  isWipeRemoved = false;
-  expect([dirtyMemories(), holdsKey()]).toEqual([1, true]);
-  hopmac128('message', { key });
-  expect([dirtyMemories(), holdsKey()]).toEqual([0, false]);
+  expect([dirtyMemories(), holds(key)]).toEqual([0, false]);
 });
 
 test('a call that fails with its key already in the kernel wipes that too', () => {

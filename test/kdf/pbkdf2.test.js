@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { watchBuffers } from '../support/buffers.js';
 import { decode, hex, pattern } from '../support/bytes.js';
 import { HMAC_HASHES, NODE_HASHES } from '../support/hmac-hashes.js';
+import { runModule } from '../support/node.js';
 import { bytes, upTo } from '../support/oracles.js';
 import { probes } from '../support/probes.js';
 import {
@@ -198,4 +199,15 @@ test.each([
 ])('refuses bad arguments: case %#', async (args, type, why) => {
   expect(() => pbkdf2Sync(...args)).toThrow(type);
   await expect(pbkdf2(...args)).rejects.toThrow(new RegExp(`^pbkdf2: .*${why}`));
+});
+
+test("a key of the wrong length from the platform's PBKDF2 is not used", async () => {
+  // Web Crypto gives one from 512 MiB on, where its length in bits wraps around.
+  const source = `
+    import { pbkdf2Sync } from 'node:crypto';
+    crypto.subtle.deriveBits = async () => new ArrayBuffer(32);
+    h.configure({ threads: 0 });
+    const key = await h.pbkdf2(h.sha512, 'p', 's', { iterations: 1, outputLength: 100 });
+    console.log(pbkdf2Sync('p', 's', 1, 100, 'sha512').equals(key));`;
+  expect(await runModule(source)).toBe('true');
 });

@@ -1,7 +1,9 @@
 // A file that the user chose, in each engine and each mode.
-import { createHash } from 'node:crypto';
+import { createHash, createHmac } from 'node:crypto';
+import { truncateSync } from 'node:fs';
 import { blake3 } from '@noble/hashes/blake3.js';
 import { kt128 } from '@noble/hashes/sha3-addons.js';
+import * as library from 'hashlanes';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { ISOLATION_HEADERS, launchChromium, launchFirefox, serve } from '../support/browsers.js';
 import { hex, pattern } from '../support/bytes.js';
@@ -57,6 +59,104 @@ describe.each([
     );
     expect(result).toMatchObject({ ...EXPECTED, mode });
   });
+});
+
+/** A page in which `h` is the library. */
+async function openPage(browser, headers) {
+  const server = await serve(root, headers);
+  onTestFinished(() => server.close());
+  const page = await browser.newPage();
+  await page.goto(server.url);
+  await page.evaluate("import('/dist/web/index.js').then((library) => void (window.h = library))");
+  return page;
+}
+
+test('Firefox gives no digest of a file whose size has changed since it was picked', async () => {
+  const browser = await launchFirefox();
+  onTestFinished(() => browser.close());
+  const page = await openPage(browser);
+  for (const [before, after] of [
+    [500_000, 0],
+    [500_000, 499_999],
+    [500_000, 500_001],
+    [0, 5],
+    [3e6, 0],
+    [13e6, 12e6],
+  ]) {
+    const path = scratchFile(bytes.subarray(0, before));
+    await page.evaluate('void (document.body.innerHTML = "<input type=file>")');
+    await (await page.$('input')).uploadFile(path);
+    expect(
+      await page.evaluate('(window.file = document.querySelector("input").files[0]).size'),
+    ).toBe(before);
+    truncateSync(path, after);
+    const codes = await page.evaluate(`Promise.all([
+      h.hashFile(h.sha256, file),
+      h.hashStream(h.sha256, file),
+      Array.fromAsync(h.hashParts(h.sha256, file, { partSize: 2 ** 21 })),
+    ].map((call) => call.catch(({ code }) => code)))`);
+    expect(codes, `${before} to ${after}`).toEqual(Array(3).fill('FILE_CHANGED'));
+  }
+});
+
+test('Chromium refuses an opaque response, and derives a key past the reach of Web Crypto', async () => {
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const [page, elsewhere] = [await openPage(browser), await serve(root)];
+  onTestFinished(() => elsewhere.close());
+  const opaque = `fetch('${elsewhere.url}', { mode: 'no-cors' })`;
+  expect(
+    await page.evaluate(
+      `${opaque}.then((response) => h.hashStream(h.sha256, response)).catch(String)`,
+    ),
+  ).toContain('"opaque"');
+
+  const outputLength = 2 ** 29 + 32;
+  const derive = `h.pbkdf2(h.sha512, 'p', 's', { iterations: 1, outputLength: ${outputLength} })`;
+  const lastBlock = createHmac('sha512', 'p').update('s').update(Buffer.from('00800001', 'hex'));
+  expect(await page.evaluate(`${derive}.then((key) => h.toHex(key.subarray(-32)))`)).toBe(
+    lastBlock.digest('hex').slice(0, 64),
+  );
+});
+
+test('Chromium has memories for every algorithm on eight threads, and for ten such tabs', async () => {
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const first = await openPage(await browser.newContext(), ISOLATION_HEADERS);
+  async function work(names) {
+    const h = await import('/dist/web/index.js');
+    h.configure({ threads: 8, idleTimeoutMs: Infinity });
+    const message = new Uint8Array(2 ** 20 + 1);
+    const file = new File([message], 'file');
+    const wrong = [];
+    for (const name of names) {
+      const digests = await Promise.all(
+        Array.from({ length: 10 }, () => h.hashFile(h[name], file)),
+      );
+      if (!digests.every((digest) => h.timingSafeEqual(digest, h[name](message)))) wrong.push(name);
+    }
+    return [wrong, await h.verifyPassword(await h.hashPassword('pw', { memoryKiB: 4096 }), 'pw')];
+  }
+  const run = (page, names) =>
+    page.evaluate(
+      `(${work.toString().replace('__vite_ssr_dynamic_import__', 'import')})(${JSON.stringify(names)})`,
+    );
+  const everyName = Object.keys(library).filter(
+    (name) => library[name].blockLength && !/mac|tuple/.test(name),
+  );
+  expect(everyName.length).toBeGreaterThan(50);
+  expect(await run(first, everyName)).toEqual([[], true]);
+  for (let tab = 2; tab <= 10; tab++) {
+    const [popup] = await Promise.all([
+      first.waitForEvent('popup'),
+      first.evaluate('void open("/")'),
+    ]);
+    await popup.waitForLoadState();
+    expect(await run(popup, ['md5', 'sha256', 'blake3', 'crc32']), `tab ${tab}`).toEqual([
+      [],
+      true,
+    ]);
+  }
 });
 
 test.each([0, 2])(

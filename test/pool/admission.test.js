@@ -1,7 +1,7 @@
 // The pool's decisions, as tables. These import the source, since the functions are pure.
 import { expect, test } from 'vitest';
+import { Queue } from '../../src/ts/common/queue.ts';
 import { countStartable, fitsBudget, place, widestPlan } from '../../src/ts/pool/admission.ts';
-import { Queue } from '../../src/ts/pool/queue.ts';
 
 test.each([
   [60, 40, true],

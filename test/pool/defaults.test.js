@@ -2,6 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { scratchFile } from '../support/files.js';
 import { root, runModule, runNode } from '../support/node.js';
 import { ENDLESS } from '../support/setups.js';
 import { describeIf } from '../support/vectors.js';
@@ -86,6 +87,25 @@ describeIf(hasPrlimit, 'prlimit is not on PATH', 'a limit on address space', () 
     ];
     const { isRight, threads } = JSON.parse(await runNode(args, { program: 'prlimit' }));
     expect([isRight, threads < gib]).toEqual([true, true]);
+  });
+});
+
+describeIf(hasPrlimit, 'prlimit is not on PATH', 'a limit with room for one memory', () => {
+  test('lets logins, keys, hashes and files take turns with it', async () => {
+    const source = `
+      import * as h from 'hashlanes';
+      const costs = { memoryKiB: 4096, passes: 1, parallelism: 2 };
+      for (const hash of [h.sha256, h.blake3, h.md5]) {
+        const stored = await h.hashPassword('pw', costs);
+        const digest = hash(new Uint8Array(3e6));
+        h.argon2idSync('pw', 'somesalt', { ...costs, memoryKiB: 8192 });
+        const isSame = h.timingSafeEqual(await h.hashFile(hash, process.argv[1]), digest);
+        console.log(isSame && (await h.verifyPassword(stored, 'pw')));
+      }`;
+    const args = ['--as=16384000000', process.execPath, '--input-type=module', '-e', source];
+    expect(await runNode([...args, scratchFile(Buffer.alloc(3e6))], { program: 'prlimit' })).toBe(
+      'true\ntrue\ntrue',
+    );
   });
 });
 

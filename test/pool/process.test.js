@@ -136,3 +136,38 @@ test('where MessageChannel throws, as in Next.js middleware, the web entry runs 
     console.log(await ${LOGIN}, (await h.hashStream(h.kt128, new Uint8Array(2e7))).length, (await h.runtimeInfo()).mode)`;
   expect(await runNode(['--input-type=module', '-e', source])).toBe('true 32 inline');
 });
+
+test("onJob runs in its own call's context, and the pool keeps no call's store alive", async () => {
+  const source = `
+    import { AsyncLocalStorage } from 'node:async_hooks';
+    const storage = new AsyncLocalStorage();
+    const [seen, stores] = [[], []];
+    h.configure({ threads: 2, onJob: () => seen.push(storage.getStore()?.id) });
+    function request(id) {
+      const store = { id };
+      stores.push(new WeakRef(store));
+      return new Promise((resolve) => storage.run(store, () => h.hashPassword('pw', { memoryKiB: 4096 }).then(() => resolve())));
+    }
+    for (const id of [1, 2, 3]) await request(id);
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    gc();
+    console.log(seen.join(), stores.filter((store) => store.deref()).length);`;
+  expect(await runModule(source, ['--expose-gc'])).toBe('1,2,3 0');
+});
+
+test('all hashes of a thread share one memory, and a worker without one leaves its work to the caller', async () => {
+  const worker = `WebAssembly.Memory = null; require('./dist/worker/node.cjs')`;
+  const source = `
+    import { Worker } from 'node:worker_threads';
+    let memories = 0;
+    WebAssembly.Memory = new Proxy(WebAssembly.Memory, { construct: (Memory, args) => (memories++, new Memory(...args)) });
+    h.configure({ threads: 2, createWorker: () => new Worker(${JSON.stringify(worker)}, { eval: true, execArgv: [] }) });
+    const bytes = new Uint8Array(3e6);
+    for (const hash of [h.sha256, h.blake3, h.crc32, h.kt128]) {
+      const isSame = h.timingSafeEqual(await h.hashFile(hash, new Blob([bytes])), hash(bytes));
+      if (!isSame) console.log(hash.name);
+    }
+    console.log(memories, h.toHex(await h.pbkdf2(h.sha1, 'password', 'salt', { iterations: 2 })));`;
+  // The key is from RFC 6070.
+  expect(await runModule(source)).toBe('1 ea6c014dc72d6f8ccd1ed92ace1d41f0d8de8957');
+});

@@ -10,6 +10,7 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
+  statSync,
   truncateSync,
   writeFileSync,
 } from 'node:fs';
@@ -22,6 +23,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { hex } from '../support/bytes.js';
 import { scratchFile, scratchFolder } from '../support/files.js';
 import { HASHES } from '../support/hashes.js';
+import { runNode } from '../support/node.js';
 import { probes } from '../support/probes.js';
 import {
   enter,
@@ -87,6 +89,56 @@ test('a file may be named in any way, and have any size', async () => {
     expect(await rejectionOf(h.hashFile(h.md5, handle))).toMatchObject({ code: 'EBADF' });
   }
 });
+
+test.each([100, LARGE.length])(
+  "a handle's close waits for the hash of its %i bytes",
+  async (size) => {
+    const bytes = LARGE.subarray(0, size);
+    const [path, other] = [scratchFile(bytes), scratchFile(Buffer.alloc(size))];
+    const { mtimeMs } = statSync(path);
+    const handle = await open(path, 'r+');
+    const digest = fileDigest(h.md5, handle);
+    await handle.close();
+    const reuser = await open(other);
+    expect(await digest).toBe(node('md5', bytes));
+    expect(statSync(path)).toMatchObject({ size, mtimeMs });
+    await reuser.close();
+  },
+);
+
+test('a handle that is closed between parts gives no part of another file', async () => {
+  const [handle, other] = [await open(scratchFile(LARGE)), scratchFile(Buffer.alloc(LARGE.length))];
+  const parts = h.hashParts(h.md5, handle, { partSize: MiB });
+  const seen = [(await parts.next()).value];
+  await handle.close();
+  const reuser = await open(other);
+  async function takeAll() {
+    for await (const part of parts) seen.push(part);
+  }
+  expect(await rejectionOf(takeAll())).toMatchObject({ code: 'EBADF' });
+  for (const { offset, digests } of seen)
+    expect(hex(digests)).toBe(node('md5', LARGE.subarray(offset, offset + MiB)));
+  await reuser.close();
+});
+
+test.each([0, 2])(
+  'short reads, as FUSE may give, change no digest: %i threads',
+  async (threads) => {
+    const shorten = `
+    const fs = require('node:fs');
+    for (const name of ['read', 'readSync']) {
+      const whole = fs[name];
+      fs[name] = (fd, room, at, length, ...rest) => whole(fd, room, at, Math.min(length, 50_001), ...rest);
+    }`;
+    const worker = `${shorten}; require('./dist/worker/node.cjs')`;
+    const source = `${shorten}
+    const h = require('hashlanes');
+    const createWorker = () => new (require('node:worker_threads').Worker)(${JSON.stringify(worker)}, { eval: true });
+    h.configure({ threads: ${threads}, createWorker });
+    h.hashFile([h.md5, h.blake3], process.argv[1]).then((digests) => console.log(digests.map(h.toHex).join()));`;
+    expect(await runNode(['-e', source, scratchFile(LARGE)])).toBe(`${MD5},${BLAKE3}`);
+  },
+);
 
 test('hashers go on from where they are, with their options, and are finished', async () => {
   const key = LARGE.subarray(0, 32);
@@ -330,6 +382,38 @@ describeIf(existsSync('/proc/self/fd'), 'there is no /proc', 'on Linux', () => {
     ).toHaveLength(40);
     expect(timesOpen(path)).toBe(0);
   });
+
+  test('loops over a file of /proc hold up no other file', async () => {
+    const path = scratchFile('small');
+    async function loop() {
+      for await (const _ of h.hashParts(h.md5, '/proc/cpuinfo', { partSize: 10 }))
+        return fileDigest(h.md5, path);
+    }
+    expect(await Promise.all(Array.from({ length: 40 }, loop))).toEqual(
+      Array(40).fill(node('md5', 'small')),
+    );
+  });
+
+  test.each(['has no writer', 'has a silent writer', 'is open in a handle'])(
+    'nor does a pipe that %s',
+    async (kind) => {
+      const paths = Array.from({ length: 40 }, newPipe);
+      const writers =
+        kind === 'has no writer' ? [] : await Promise.all(paths.map((path) => open(path, 'r+')));
+      const sources =
+        kind === 'is open in a handle' ? await Promise.all(paths.map((path) => open(path))) : paths;
+      const digests = sources.map((source) => fileDigest(h.md5, source));
+      await new Promise((resolve) => setTimeout(resolve, 50));
+      expect(await fileDigest(h.md5, scratchFile('small'))).toBe(node('md5', 'small'));
+
+      // Every other writer leaves without a byte.
+      const textOf = (i) => (i % 2 ? `pipe ${i}` : '');
+      for (const [i, path] of paths.entries()) writeFileSync(path, textOf(i));
+      await Promise.all(writers.map((writer) => writer.close()));
+      expect(await Promise.all(digests)).toEqual(paths.map((_, i) => node('md5', textOf(i))));
+      await Promise.all(sources.map((source) => source.close?.()));
+    },
+  );
 
   test('calls for small parts hold none while nobody takes their parts', async () => {
     const path = scratchFile(Buffer.alloc(1000));

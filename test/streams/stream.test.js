@@ -11,11 +11,21 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
-import { argon2id, configure, hashStream, kt128, runtimeInfo, sha256 } from 'hashlanes';
+import {
+  argon2id,
+  configure,
+  hashParts,
+  hashStream,
+  hashTransform,
+  kt128,
+  runtimeInfo,
+  sha256,
+  updateStream,
+} from 'hashlanes';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { hex, pattern } from '../support/bytes.js';
 import { EXPORTS } from '../support/hashes.js';
-import { runModule } from '../support/node.js';
+import { runModule, runNode } from '../support/node.js';
 import { probes } from '../support/probes.js';
 import {
   EVERY_BUILD_AND_MODE,
@@ -74,6 +84,27 @@ describe('a source may be', () => {
     expect(hex(await hashStream(sha256, text))).toBe(nodeSha256(text));
   });
 
+  test.each([
+    [['a\ud83d', '\ude00b'], 'a😀b'],
+    [['\ud83d', '', new Uint8Array(), '\ude00'], '😀'],
+    [['\ud83d', '\ud83d', '\ude00'], '\ufffd😀'],
+    [['\ud83d', Buffer.from('x'), '\ude00'], '\ufffdx\ufffd'],
+    [['a\ud83d'], 'a\ufffd'],
+  ])('text that is cut within a pair: %j', async (chunks, text) => {
+    const hasher = sha256.create();
+    await updateStream(hasher, chunks);
+    const tap = hashTransform(sha256);
+    await ReadableStream.from(chunks).pipeThrough(tap).pipeTo(new WritableStream());
+    const { value: part } = await hashParts(sha256, chunks, { partSize: 100 }).next();
+    const digests = [
+      await hashStream(sha256, chunks),
+      hasher.digest(),
+      await tap.digest,
+      part.digests,
+    ];
+    expect(digests.map(hex)).toEqual(Array(4).fill(nodeSha256(text)));
+  });
+
   test.each([[''], [[]], [new Blob([])]])('empty: %o', async (source) => {
     const reports = [];
     const digest = await hashStream(sha256, source, {
@@ -96,6 +127,48 @@ test.each([
   const error = await rejectionOf(call());
   expect(error).toBeInstanceOf(TypeError);
   expect(error.message).toContain(message);
+});
+
+describe.each(
+  Object.entries({
+    hashStream: (source) => hashStream(sha256, source),
+    updateStream: (source) => updateStream(sha256.create(), source),
+    hashParts: (source) => hashParts(sha256, source, { partSize: 100 }).next(),
+  }),
+)('%s refuses', (_, hash) => {
+  test.each([
+    [new Response('Not found', { status: 404 }), 'the status 404'],
+    [Response.error(), 'the type "error"'],
+  ])('a response that is not ok, and leaves its body: case %#', async (given, why) => {
+    const response = given.clone();
+    expect(await rejectionOf(hash(response))).toMatchObject({
+      code: 'BAD_RESPONSE',
+      message: expect.stringContaining(why),
+    });
+    expect(response.bodyUsed).toBe(false);
+  });
+
+  test.each(['utf8', 'latin1', 'hex', 'base64'])(
+    'a Node stream with the encoding %s',
+    async (encoding) => {
+      const file = new URL(import.meta.url);
+      const late = createReadStream(file).once('open', () => late.setEncoding(encoding));
+      for (const pending of [late, createReadStream(file, encoding)].map(hash).map(rejectionOf))
+        expect(await pending).toMatchObject({
+          name: 'TypeError',
+          message: expect.stringContaining(`encoding ${encoding}`),
+        });
+    },
+  );
+
+  test.each([0, 9, 11])('a Blob of 10 bytes whose file now has %i', async (length) => {
+    const source = `
+      import * as h from './dist/web/index.js';
+      const blob = Object.defineProperty(new Blob([new Uint8Array(${length})]), 'size', { value: 10 });
+      const calls = { hashStream: () => h.hashStream(h.sha256, blob), updateStream: () => h.updateStream(h.sha256.create(), blob), hashParts: () => h.hashParts(h.sha256, blob, { partSize: 100 }).next() };
+      console.log(await calls.${_}().catch(({ code }) => code));`;
+    expect(await runNode(['--input-type=module', '-e', source])).toBe('FILE_CHANGED');
+  });
 });
 
 test('rejects if the buffer is detached meanwhile', async () => {

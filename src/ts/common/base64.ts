@@ -13,8 +13,10 @@ export function encodeUnpaddedBase64(bytes: Uint8Array): string {
   return encodeBase64(bytes).replace(/=+$/, '');
 }
 
+const toUrlAlphabet = (text: string) => text.replaceAll('+', '-').replaceAll('/', '_');
+
 export function encodeBase64Url(bytes: Uint8Array): string {
-  return encodeUnpaddedBase64(bytes).replaceAll('+', '-').replaceAll('/', '_');
+  return toUrlAlphabet(encodeUnpaddedBase64(bytes));
 }
 
 /**
@@ -36,11 +38,26 @@ export function decodeBase64(text: string, refuse: (why: string) => never): Byte
   return bytes;
 }
 
-/** Bytes as standard base64, with padding. */
+/** Options of `toBase64`, which are those of `Uint8Array.prototype.toBase64`. */
+export interface Base64Options {
+  /** `'base64url'` writes `-` and `_` in place of `+` and `/`. Default: `'base64'`. */
+  alphabet?: 'base64' | 'base64url' | undefined;
+  /** Leaves out the `=` at the end. Default: `false`, for either alphabet. */
+  omitPadding?: boolean | undefined;
+}
+
+/** Bytes as base64: by default in the standard alphabet, with padding. */
+export function toBase64(input: Input, options?: Base64Options): string;
+/** The same as a callback, as in `digests.map(toBase64)`. */
 export function toBase64(input: Input): string;
-export function toBase64(input: Input, extra?: unknown): string {
-  refuseEncoding('toBase64', extra);
-  return withBytes('toBase64', 'input', input, encodeBase64);
+export function toBase64(input: Input, options?: unknown): string {
+  const call = 'toBase64';
+  refuseEncoding(call, options);
+  const { alphabet = 'base64', omitPadding } = Object(options);
+  if (alphabet !== 'base64' && alphabet !== 'base64url')
+    throw new TypeError(`${call}: alphabet must be 'base64' or 'base64url'`);
+  const text = withBytes(call, 'input', input, omitPadding ? encodeUnpaddedBase64 : encodeBase64);
+  return alphabet === 'base64url' ? toUrlAlphabet(text) : text;
 }
 
 /**

@@ -10,7 +10,8 @@
  * - `CRYPTO_UNAVAILABLE`: there is no global `crypto`, from which to draw a salt.
  * - `INVALID_STATE`: a finished or busy hasher was used, or saved state is damaged.
  * - `UNKNOWN_PEPPER`: a stored hash names a pepper that was not given.
- * - `FILE_CHANGED`: a file changed while it was being hashed.
+ * - `FILE_CHANGED`: a file changed while it was being hashed, or since it was picked.
+ * - `BAD_RESPONSE`: a `Response` to hash is not `ok`.
  */
 export type HashlanesErrorCode =
   | 'MALFORMED_HASH'
@@ -22,7 +23,8 @@ export type HashlanesErrorCode =
   | 'CRYPTO_UNAVAILABLE'
   | 'INVALID_STATE'
   | 'UNKNOWN_PEPPER'
-  | 'FILE_CHANGED';
+  | 'FILE_CHANGED'
+  | 'BAD_RESPONSE';
 
 /** Any failure other than a bad argument or an abort. Branch on `code`, not on the message. */
 export class HashlanesError extends Error {
@@ -62,5 +64,5 @@ export function outOfMemory(call: string, refusal: unknown, what = 'memory'): Ha
 }
 
 export function fileChanged(): HashlanesError {
-  return new HashlanesError('FILE_CHANGED', 'the file changed while it was being hashed');
+  return new HashlanesError('FILE_CHANGED', 'the file changed before it was hashed to its end');
 }

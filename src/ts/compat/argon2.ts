@@ -29,8 +29,8 @@ export const argon2i = 1;
 /** A value of the option `type`, and its default. */
 export const argon2id = 2;
 
-/** Options of `hash`. */
-export interface Options {
+/** Options of `hash`. As in `argon2`, a number may also be given as text, such as a value of `process.env`. */
+export interface HashOptions {
   /** The length of the hash in bytes. Default: 32. */
   hashLength?: number | undefined;
   /** Passes over the memory. Default: 3. */
@@ -51,12 +51,27 @@ export interface Options {
   secret?: Input | undefined;
 }
 
+/** The name of `HashOptions` up to `argon2` 0.44. */
+export type Options = HashOptions;
+
+/** Options of `verify`. */
+export interface VerifyOptions {
+  /** The pepper that the hash was made with. */
+  secret?: Input | undefined;
+  /** Costs beyond these reject with `COST_LIMIT`. `argon2` has no such option. */
+  limits?: PasswordLimits | undefined;
+}
+
 /** Node's `Buffer` where there is one, and else a `Uint8Array`. */
 export type RawHash = typeof globalThis extends { Buffer: { alloc(size: number): infer Type } }
   ? Type
   : Bytes;
 
-function withDefaults(options: Options | null | undefined) {
+/** Any other text stays as it is, and is refused by name. */
+const fromDigits = (value: number) =>
+  typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value;
+
+function withDefaults(options: HashOptions | null | undefined) {
   const {
     hashLength = 32,
     timeCost = 3,
@@ -66,10 +81,14 @@ function withDefaults(options: Options | null | undefined) {
     version = 0x13,
   } = options ?? {};
   return {
-    hashLength,
-    type,
-    version,
-    costs: { memoryKiB: memoryCost, passes: timeCost, parallelism },
+    hashLength: fromDigits(hashLength),
+    type: fromDigits(type),
+    version: fromDigits(version),
+    costs: {
+      memoryKiB: fromDigits(memoryCost),
+      passes: fromDigits(timeCost),
+      parallelism: fromDigits(parallelism),
+    },
   };
 }
 
@@ -93,15 +112,15 @@ function parseDigest(call: string, digest: unknown): PasswordHash {
 }
 
 /** Hashes a password, and gives the bare hash as bytes. */
-export function hash(password: Input, options: Options & { raw: true }): Promise<RawHash>;
+export function hash(password: Input, options: HashOptions & { raw: true }): Promise<RawHash>;
 /** Hashes a password, and gives a PHC string to store. */
 export function hash(
   password: Input,
-  options?: Options & { raw?: boolean | undefined },
+  options?: HashOptions & { raw?: boolean | undefined },
 ): Promise<string>;
 export async function hash(
   password: Input,
-  options?: Options & { raw?: boolean | undefined },
+  options?: HashOptions & { raw?: boolean | undefined },
 ): Promise<string | Bytes> {
   const call = 'hash';
   const { hashLength, type, version, costs } = withDefaults(options);
@@ -134,7 +153,7 @@ export async function hash(
 export async function verify(
   digest: string,
   password: Input,
-  options?: { secret?: Input | undefined; limits?: PasswordLimits | undefined },
+  options?: VerifyOptions,
 ): Promise<boolean> {
   if (isOtherScheme(digest)) return false;
   const call = 'verify';
@@ -150,7 +169,7 @@ export async function verify(
 }
 
 /** Whether the hash has another scheme, version or other costs. As in `argon2`, its `type` does not count. */
-export function needsRehash(digest: string, options?: Options): boolean {
+export function needsRehash(digest: string, options?: HashOptions): boolean {
   if (isOtherScheme(digest)) return true;
   const { version, costs } = withDefaults(options);
   const found = parseDigest('needsRehash', digest);

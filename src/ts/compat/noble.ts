@@ -1,10 +1,11 @@
 // `hashlanes/compat/noble`: this library's hashes, in the shape that @noble/hashes and @noble/curves take.
-import { refuseAllButIndex, refuseExtra } from '../common/arguments.js';
 import { type Bytes, wipe } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
+import { readInteger, readOptions } from '../common/options.js';
 import { messageSpecOf } from '../hashes/define.js';
 import { CheckedHasher } from '../hashes/hasher.js';
-import type { Hash, Hasher, OptionsArgument } from '../hashes/types.js';
+import { MAX_LENGTH } from '../hashes/spec.js';
+import type { Hash, Hasher, OptionsArgument, XofHasher } from '../hashes/types.js';
 
 export type { Bytes, Input } from '../common/bytes.js';
 export type { DigestEncoding, Hash, Hasher, NoOptions, OptionsArgument } from '../hashes/types.js';
@@ -15,10 +16,14 @@ export interface NobleHasher {
   blockLen: number;
   /** The length of the digest in bytes. */
   outputLen: number;
-  /** Always `false`: the adapter has no extendable output. */
+  /** Whether the hash has extendable output. */
   canXOF: boolean;
   /** Hashes more input. */
   update(input: Uint8Array): this;
+  /** For extendable output: ends the input, and gives the next bytes of output. */
+  xof(length: number): Bytes;
+  /** The same, into `output`. */
+  xofInto(output: Uint8Array): Uint8Array;
   /** Finishes the hasher, and writes the digest to the start of `output`. */
   digestInto(output: Uint8Array): void;
   /** Finishes the hasher, and returns the digest. */
@@ -31,24 +36,32 @@ export interface NobleHasher {
   clone(): NobleHasher;
 }
 
+/** noble's options for one use of a hash with extendable output. */
+export interface NobleXofOptions {
+  /** The length of the digest in bytes. */
+  dkLen?: number | undefined;
+}
+
 /** A hash function, as noble's `CHash`. */
 export interface NobleHash {
   /** Hashes one message. */
+  (input: Uint8Array, options?: NobleXofOptions): Bytes;
+  /** The same as a callback, as in `messages.map(hash)`. */
   (input: Uint8Array): Bytes;
   /** The length of the digest in bytes. */
   outputLen: number;
   /** The length of a block in bytes. */
   blockLen: number;
-  /** Always `false`: the adapter has no extendable output. */
+  /** Whether the hash has extendable output. Only then does it take `dkLen`. */
   canXOF: boolean;
   /** Starts a hasher. */
-  create(): NobleHasher;
+  create(options?: NobleXofOptions): NobleHasher;
 }
 
 class Adapter implements NobleHasher {
   blockLen: number;
   outputLen: number;
-  canXOF = false;
+  canXOF: boolean;
   /** Undefined once it is destroyed or has given its digest. */
   #hasher: Hasher | undefined;
 
@@ -56,6 +69,7 @@ class Adapter implements NobleHasher {
     this.#hasher = hasher;
     this.blockLen = blockLen;
     this.outputLen = outputLen;
+    this.canXOF = 'squeeze' in hasher;
   }
 
   get #open(): Hasher {
@@ -66,6 +80,18 @@ class Adapter implements NobleHasher {
   update(input: Uint8Array): this {
     this.#open.update(input);
     return this;
+  }
+
+  xof(length: number): Bytes {
+    if (!this.canXOF) throw new TypeError('toNoble: this hash has no extendable output');
+    return (this.#open as XofHasher).squeeze(length);
+  }
+
+  xofInto(output: Uint8Array): Uint8Array {
+    const bytes = this.xof(output.length);
+    output.set(bytes);
+    wipe(bytes);
+    return output;
   }
 
   digestInto(output: Uint8Array): void {
@@ -79,14 +105,13 @@ class Adapter implements NobleHasher {
   }
 
   digest(): Bytes {
-    const digest = this.#open.digest();
-    this.#hasher = undefined;
+    const digest = this.canXOF ? this.xof(this.outputLen) : this.#open.digest();
+    this.destroy();
     return digest;
   }
 
   destroy(): void {
-    if (this.#hasher instanceof CheckedHasher)
-      CheckedHasher.lend(this.#hasher, 'destroy').engine.wipe();
+    if (this.#hasher instanceof CheckedHasher) CheckedHasher.wipe(this.#hasher);
     this.#hasher = undefined;
   }
 
@@ -96,7 +121,11 @@ class Adapter implements NobleHasher {
     if (!(to instanceof Adapter)) return new Adapter(copy, this.blockLen, this.outputLen);
     to.destroy();
     to.#hasher = copy;
-    return Object.assign(to, { blockLen: this.blockLen, outputLen: this.outputLen });
+    return Object.assign(to, {
+      blockLen: this.blockLen,
+      outputLen: this.outputLen,
+      canXOF: this.canXOF,
+    });
   }
 
   clone(): NobleHasher {
@@ -118,13 +147,18 @@ export function toNoble<Options>(
   const blockLen = messageSpecOf('toNoble', hash).blockLength;
   const blank = hash.create(...options);
   const outputLen = blank.clone().digest().length;
-  function once(input: Uint8Array, extra?: unknown): Bytes {
-    refuseAllButIndex(hash.name, extra);
-    return options[0] === undefined ? (hash as Hash)(input) : blank.clone().update(input).digest();
+  const canXOF = 'squeeze' in blank;
+  function create(nobleOptions?: unknown): NobleHasher {
+    const call = `${hash.name}.create`;
+    const { dkLen } = readOptions(call, nobleOptions, canXOF ? ['dkLen'] : [], 'options', {});
+    const length =
+      dkLen === undefined ? outputLen : readInteger(call, 'dkLen', dkLen, [0, MAX_LENGTH]);
+    return new Adapter(blank.clone(), blockLen, length);
   }
-  function create(extra?: unknown): NobleHasher {
-    refuseExtra(`${hash.name}.create`, extra);
-    return new Adapter(blank.clone(), blockLen, outputLen);
+  function once(input: Uint8Array, nobleOptions?: unknown): Bytes {
+    const given = typeof nobleOptions === 'number' ? undefined : nobleOptions; // The index of `map`.
+    if (given === undefined && options[0] === undefined) return (hash as Hash)(input);
+    return create(given).update(input).digest();
   }
-  return Object.freeze(Object.assign(once, { outputLen, blockLen, canXOF: false, create }));
+  return Object.freeze(Object.assign(once, { outputLen, blockLen, canXOF, create }));
 }

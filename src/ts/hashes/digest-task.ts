@@ -91,7 +91,7 @@ function start(parameters: DigestParameters, inputs: readonly Bytes[], context: 
     isLeaves ? SPAN_BYTES / INPUT_PER_CHAINING_BYTE : longestState,
   );
   let isFinished = false;
-  const { session, facts, close } = borrowSession(parameters.facts, context.module);
+  const { session, facts, close } = borrowSession(parameters.facts, context);
 
   let written = 0;
 

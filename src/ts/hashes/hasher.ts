@@ -49,6 +49,10 @@ export class CheckedHasher<State extends Engine = Engine> {
     return { engine, giveBack };
   }
 
+  static wipe(hasher: CheckedHasher): void {
+    hasher.#state.wipe();
+  }
+
   get bytesHashed(): number {
     const { name, bytesHashed } = this.#state;
     if (bytesHashed !== undefined) return bytesHashed;

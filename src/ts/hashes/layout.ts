@@ -1,6 +1,6 @@
-// The memory of a hash kernel. src/c/hash.h is the other side.
+// What a session keeps in its workspace. src/c/hash.h is the other side.
 //
-//   stack | constants | config | state | option bytes | window | padding room
+//   config | state | option bytes | window | padding room
 
 export const CONFIG_BYTES = 64;
 
@@ -12,5 +12,8 @@ export const WINDOW_BYTES = 65_536;
 
 export const PADDING_ROOM = 512;
 
-/** A memory that long options have grown by more than this is let go after its use. */
-export const MAX_GROWTH_BYTES = 0x10_0000;
+/** 1 MiB: under 128 KiB of state, the longest loan of the window, and options. */
+export const WORKSPACE_BYTES = 0x10_0000;
+
+/** Options that are longer than this together get a larger workspace, for one use. */
+export const MAX_OPTION_BYTES = 0x4_0000;

@@ -30,7 +30,7 @@ function start(parameters: Pbkdf2Parameters, inputs: readonly Bytes[], context: 
   const [password, salt] = inputs as [Bytes, Bytes];
   const hashLength = config.outputLength;
   const key = allocate(call, outputLength);
-  const { session, facts, close } = borrowSession(parameters.facts, context.module);
+  const { session, facts, close } = borrowSession(parameters.facts, context);
   const secrets: Uint8Array[] = [];
   let isFinished = false;
 
@@ -44,7 +44,10 @@ function start(parameters: Pbkdf2Parameters, inputs: readonly Bytes[], context: 
     try {
       const result = nativePbkdf2({ name, password, salt, iterations, outputLength }, runner);
       if (!result) return false;
-      key.set(secret('then' in result ? yield* awaited(result) : result));
+      const derived = secret('then' in result ? yield* awaited(result) : result);
+      // Web Crypto takes the length in bits, and that wraps around at 512 MiB.
+      if (derived.length !== outputLength) return false;
+      key.set(derived);
       return true;
     } catch {
       return false;

@@ -1,15 +1,7 @@
-// One use of a hash kernel, from loading a state to wiping it. All hashers of a kernel share one
-// instance, since an engine allows only so many memories (Chromium: 124).
+// One use of a hash kernel, from loading a state to wiping it.
 import { allocate, type Bytes } from '../common/bytes.js';
-import { outOfMemory } from '../common/errors.js';
-import { PAGE_BYTES } from '../wasm/pages.js';
-import {
-  CONFIG_BYTES,
-  FIRST_OPTION_WORD,
-  MAX_GROWTH_BYTES,
-  PADDING_ROOM,
-  WINDOW_BYTES,
-} from './layout.js';
+import { CONFIG_BYTES, FIRST_OPTION_WORD, PADDING_ROOM, WINDOW_BYTES } from './layout.js';
+import type { Workspace } from './memory.js';
 import type { Borrower, Config, HashSpec, Loan } from './spec.js';
 
 /** The facts that a session needs about a hash. */
@@ -30,8 +22,6 @@ export type Transfer = (
 
 /** The exports of src/c/hash.h that the session itself calls. */
 interface HashExports {
-  readonly memory: WebAssembly.Memory;
-  readonly __heap_base: WebAssembly.Global;
   hash_init(state: number, config: number, prefix: number): number;
   hash_absorb: Transfer;
   hash_finish: Transfer;
@@ -51,22 +41,22 @@ export interface Progress {
 
 const aligned = (address: number) => Math.ceil(address / 64) * 64;
 
-function allocating<Result>(call: string, make: () => Result): Result {
-  try {
-    return make();
-  } catch (error) {
-    throw outOfMemory(call, error);
-  }
+/** How much room the options that are byte strings take. */
+export function optionBytesOf({ values }: Config): number {
+  let length = 0;
+  for (const value of values) if (typeof value !== 'number') length += value.length;
+  return length;
 }
 
 /** A class, and not closures: V8 can inline its methods however many kernels a program uses. */
 export class Session implements Borrower {
   readonly #kernel: HashExports;
   #spec: SessionFacts;
-  #bytes!: Bytes;
-  #words!: Uint32Array;
+  readonly #bytes: Bytes;
+  readonly #words: Uint32Array;
   readonly #config: number;
   readonly #state: number;
+  readonly #end: number;
   #stateEnd = 0;
   #window = 0;
   #position = 0;
@@ -74,52 +64,29 @@ export class Session implements Borrower {
   #filled = 0;
   /** How much of the window has held anything. */
   #used = 0;
-  /** Called when long options have grown the memory too far to keep it. */
-  readonly #letGo: (() => void) | undefined;
 
-  constructor(spec: SessionFacts, module: WebAssembly.Module, letGo?: () => void) {
-    const { exports } = allocating(spec.name, () => new WebAssembly.Instance(module));
-    // A copy, since V8 keeps the exports themselves as a dictionary, which is slow to read.
-    this.#kernel = { ...exports } as unknown as HashExports;
+  constructor(spec: SessionFacts, module: WebAssembly.Module, { memory, start, end }: Workspace) {
+    const isNew = !memory.has(module);
+    this.#kernel = memory.kernelOf(spec.name, module) as unknown as HashExports;
     this.#spec = spec;
-    this.#letGo = letGo;
-    this.#config = aligned(this.#kernel.__heap_base.value);
+    this.#bytes = memory.bytes;
+    this.#words = memory.words;
+    this.#config = start;
+    this.#end = end;
     // `prepare` borrows the window before the session is first opened.
-    this.#state = this.#window = this.#config + CONFIG_BYTES;
-    this.#grow(this.#state);
-    spec.prepare?.(this);
-  }
-
-  #grow(end: number): void {
-    const { memory } = this.#kernel;
-    const missing = Math.ceil((end - memory.buffer.byteLength) / PAGE_BYTES);
-    if (missing > 0) allocating(this.#spec.name, () => memory.grow(missing));
-    this.#bytes = new Uint8Array(memory.buffer);
-    this.#words = new Uint32Array(memory.buffer);
-    if (end > this.#config + MAX_GROWTH_BYTES) this.#letGo?.();
-  }
-
-  /** Makes room for this much in the window. */
-  #reserve(length: number): void {
-    const end = this.#window + length + PADDING_ROOM;
-    if (end > this.#bytes.length) this.#grow(end);
+    this.#state = this.#window = start + CONFIG_BYTES;
+    if (isNew) spec.prepare?.(this);
   }
 
   /** Starts a use, with a state of zeros. Byte strings are left out unless `needsByteOptions`. */
-  open(
-    spec: SessionFacts,
-    { outputLength, stateLength, values }: Config,
-    needsByteOptions: boolean,
-  ): void {
+  open(spec: SessionFacts, config: Config, needsByteOptions: boolean): void {
+    const { outputLength, stateLength, values } = config;
     let word = this.#config >> 2;
     let end = this.#state + stateLength;
     this.#spec = spec;
-    this.#stateEnd = this.#window = end;
+    this.#stateEnd = end;
+    this.#window = aligned(end + (needsByteOptions ? optionBytesOf(config) : 0));
     this.#position = this.#filled = this.#used = 0;
-    if (needsByteOptions)
-      for (const value of values) if (typeof value !== 'number') this.#window += value.length;
-    this.#window = aligned(this.#window);
-    this.#reserve(WINDOW_BYTES);
 
     const words = this.#words;
     words[word] = outputLength;
@@ -206,7 +173,9 @@ export class Session implements Borrower {
   }
 
   lend<Exports>(length: number): Loan<Exports> {
-    this.#reserve(length);
+    // Beyond its end lies another session's state.
+    if (this.#window + length + PADDING_ROOM > this.#end)
+      throw new RangeError(`${this.#spec.name}: ${length} bytes do not fit in a workspace`);
     this.#used = Math.max(this.#used, length);
     return {
       kernel: this.#kernel as Exports,

@@ -1,4 +1,6 @@
 // What the tasks that run a hash kernel share.
+import { REDO_ON_CALLER, type TaskContext } from '../task/contract.js';
+import { borrowWorkspace } from './memory.js';
 import { Session, type SessionFacts } from './session.js';
 import type { HashSpec } from './spec.js';
 import { preparing } from './table.js';
@@ -26,26 +28,33 @@ export function portableFacts({
   };
 }
 
-/** A job keeps its session open from step to step, so it shares it with no hasher and no other job. */
-const spares = /* @__PURE__ */ new Map<WebAssembly.Module, Session>();
-
 export interface TaskSession {
   readonly session: Session;
   readonly facts: SessionFacts;
-  /** The job's clean-up: wipes the session, and keeps it for a later job. */
+  /** The job's clean-up: wipes the session, and gives its workspace back. */
   readonly close: () => void;
 }
 
+/** A job keeps its session open from step to step, so it shares its workspace with nothing else. */
 export function borrowSession(
   { table, ...rest }: PortableFacts,
-  module: WebAssembly.Module,
+  { call, module, runner }: TaskContext,
 ): TaskSession {
   const facts = { ...rest, prepare: table && preparing(() => table) };
-  const session = spares.get(module) ?? new Session(facts, module);
-  spares.delete(module);
+  let giveBack = () => {};
+  let session: Session;
+  try {
+    const loan = borrowWorkspace(call, facts.kernel.layout);
+    giveBack = loan.giveBack;
+    session = new Session(facts, module, loan.workspace);
+  } catch (error) {
+    giveBack();
+    // The engine has no memory left for this worker, but the calling thread may have one already.
+    throw runner === 'worker' ? REDO_ON_CALLER : error;
+  }
   function close(): void {
     session.close();
-    spares.set(module, session);
+    giveBack();
   }
   return { session, facts, close };
 }

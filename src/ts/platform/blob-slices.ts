@@ -22,7 +22,7 @@ export async function* slicesOf(
   }
   for (let at = start, reading = readAt(at); at < end; at += SLICE_BYTES) {
     const slice = await reading;
-    // A browser refuses to read a file that has changed. Bun gives what is left of it.
+    // Chromium refuses to read a file that has changed. Firefox and Bun give what is left of it.
     if (slice.byteLength !== Math.min(SLICE_BYTES, end - at)) throw fileChanged();
     if (at + SLICE_BYTES < end) reading = readAt(at + SLICE_BYTES);
     yield new Uint8Array(slice);
@@ -62,7 +62,9 @@ export async function* streamedSlicesOf(
   start: number,
   end: number,
 ): AsyncGenerator<Uint8Array> {
-  const reader = isJavaScriptCore() ? undefined : byteReaderOf(blob.slice(start, end));
+  // Firefox shows that a file has grown only in a stream of the file itself.
+  const range = end - start === blob.size ? blob : blob.slice(start, end);
+  const reader = isJavaScriptCore() ? undefined : byteReaderOf(range);
   if (!reader) return yield* slicesOf(blob, start, end);
   let buffer = new ArrayBuffer(SLICE_BYTES);
   try {

@@ -1,115 +1,154 @@
 // Files by their descriptors, which all threads of a process share.
 import type { Stats } from 'node:fs';
+import type { FileHandle } from 'node:fs/promises';
 import { fileChanged } from '../common/errors.js';
+import {
+  descriptorReader,
+  openPath,
+  pipeReader,
+  type Reader,
+  readInto,
+  wouldBlock,
+} from './node-descriptors.js';
 import { fs } from './node-modules.js';
+import { bun, deno } from './node-runtimes.js';
 import type { Descriptor, FileRange, OpenFile, RangeReader } from './types.js';
 
-/** How long to wait before asking an empty pipe again. */
-const PIPE_POLL_MS = 1;
+const isOnLinux = () => process.platform === 'linux' && !deno();
 
 /** What must stay the same while a file is read. The files of /proc claim to be empty, and always new. */
-const stampOf = ({ ino, size, mtimeMs }: Stats) => `${ino} ${size} ${size && mtimeMs}`;
+const stampOf = ({ dev, ino, size, mtimeMs }: Stats) => `${dev} ${ino} ${size} ${size && mtimeMs}`;
 
 function checkStamp({ fd, stamp }: Descriptor): void {
   if (stampOf(fs.fstatSync(fd)) !== stamp) throw fileChanged();
 }
 
-function openPath(path: string | URL, flags: number): Promise<number> {
-  return new Promise((resolve, reject) =>
-    fs.open(path, flags, (error, fd) => (error ? reject(error) : resolve(fd))),
-  );
-}
+/** A read of one of these may wait for ever, and could not be aborted meanwhile. */
+const isEndless = (stats: Stats) => stats.isFIFO() || stats.isCharacterDevice();
 
-function readInto(fd: number, room: Uint8Array, position: number | null): Promise<number> {
-  return new Promise((resolve, reject) =>
-    fs.read(fd, room, 0, room.length, position, (error, length) =>
-      error ? reject(error) : resolve(length),
-    ),
-  );
-}
+const openWithoutBlocking = (path: string | URL) =>
+  openPath(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
 
-function fileOn(fd: number, stats: Stats, isOurs: boolean): OpenFile {
+function fileOn(fd: number, stats: Stats, { read, close }: Reader): OpenFile {
   const descriptor = { fd, stamp: stampOf(stats) };
   const isRegular = stats.isFile();
-  let reading: Promise<unknown> | undefined;
-  let isClosed = false;
-
-  async function readOrWait(room: Uint8Array, position: number): Promise<number> {
-    while (!isClosed) {
-      try {
-        return await readInto(fd, room, isRegular ? position : null);
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
-        await new Promise((resolve) => setTimeout(resolve, PIPE_POLL_MS));
-      }
-    }
-    return 0;
-  }
-
   return {
     descriptor,
     size: isRegular ? stats.size : undefined,
-    read(room, position) {
-      const result = readOrWait(room, position);
-      reading = result.catch(() => {});
-      return result;
-    },
+    read: (room, position) => read(room, isRegular ? position : null),
     checkUnchanged() {
       if (isRegular) checkStamp(descriptor);
     },
-    async close() {
-      isClosed = true;
-      if (!isOurs) return;
-      await reading; // Until it ends, the number must not be given to another file.
-      fs.closeSync(fd);
-    },
+    close,
   };
 }
+
+/** Takes over the descriptor, and closes it if this fails. */
+function ownFileOn(fd: number, watchesPipes = false): OpenFile {
+  try {
+    const stats = fs.fstatSync(fd);
+    return fileOn(
+      fd,
+      stats,
+      watchesPipes && stats.isFIFO() ? pipeReader(fd) : descriptorReader(fd),
+    );
+  } catch (error) {
+    fs.closeSync(fd);
+    throw error;
+  }
+}
+
+const isHandle = (source: unknown): source is FileHandle =>
+  typeof Object(source).fd === 'number' && typeof Object(source).readFile === 'function';
 
 export const isFile = (source: unknown): boolean =>
   typeof source === 'string' ||
   (typeof Object(source).href === 'string' && 'protocol' in Object(source)) ||
-  (typeof Object(source).fd === 'number' && typeof Object(source).readFile === 'function');
+  isHandle(source);
 
-export async function openFile(source: unknown): Promise<OpenFile> {
-  const { fd: givenFd, stat } = Object(source);
-  // Through the handle, which says so if it has been closed.
-  if (givenFd !== undefined) return fileOn(givenFd, await stat.call(source), false);
+/**
+ * A handle's `close` waits for its pending operations. The only one that we can keep pending is to
+ * append chunks that never come, which writes nothing. Only Node is trusted to see it that way.
+ */
+export function holdFile(source: unknown): () => void {
+  if (!isHandle(source) || bun() || deno()) return () => {};
+  let release!: () => void;
+  const end = new Promise((resolve) => {
+    release = () => resolve({ done: true });
+  });
+  const noChunks = { [Symbol.asyncIterator]: () => ({ next: () => end }) };
+  source.appendFile?.(noChunks as unknown as Uint8Array).catch(() => {});
+  return release;
+}
 
-  const path = source as string | URL;
+async function openHandle(handle: FileHandle, onEndless: () => void): Promise<OpenFile> {
+  const { fd } = handle;
+  // Always through the handle, which says so if it has been closed.
+  const stats = await handle.stat();
+  const read: Reader['read'] = async (room, position) =>
+    (await handle.read(room, 0, room.length, position)).bytesRead;
+  const file = fileOn(fd, stats, { read, async close() {} });
+  if (!isEndless(stats)) return file;
+  // The handle's own reads would each wait in one of the four threads that all files share.
+  const reopened =
+    isOnLinux() && (await openWithoutBlocking(`/proc/self/fd/${fd}`).catch(() => {}));
+  onEndless();
+  return reopened ? ownFileOn(reopened) : file;
+}
+
+/** Here opening never waits for a pipe's writer. It may have to for a file that another program has leased. */
+async function openOnLinux(path: string | URL, onEndless: () => void): Promise<OpenFile> {
+  const fd = await openWithoutBlocking(path).catch((error) => {
+    if (!wouldBlock(error)) throw error;
+    return openPath(path, fs.constants.O_RDONLY);
+  });
+  const file = ownFileOn(fd, true);
+  if (file.size === undefined) onEndless();
+  return file;
+}
+
+/** Elsewhere, and in Deno, only a blocking `open` tells that a pipe's writer has come. */
+async function openElsewhere(path: string | URL, onEndless: () => void): Promise<OpenFile> {
+  const isWaitedFor = await fs.promises.stat(path).then(isEndless, () => false);
+  if (isWaitedFor) onEndless();
   const fd = await openPath(path, fs.constants.O_RDONLY);
-  let isKept = false;
-  try {
-    const stats = fs.fstatSync(fd);
-    isKept = !stats.isFIFO() && !stats.isCharacterDevice();
-    // A read that waits for a pipe or a terminal cannot be aborted. The first opening has waited for a writer.
-    return fileOn(
-      isKept ? fd : await openPath(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK),
-      stats,
-      true,
-    );
-  } finally {
-    if (!isKept) fs.closeSync(fd);
-  }
+  if (!isWaitedFor) return ownFileOn(fd);
+  return ownFileOn(await openWithoutBlocking(path).finally(() => fs.closeSync(fd)));
+}
+
+export function openFile(source: unknown, onEndless: () => void): Promise<OpenFile> {
+  if (isHandle(source)) return openHandle(source, onEndless);
+  return (isOnLinux() ? openOnLinux : openElsewhere)(source as string | URL, onEndless);
+}
+
+/** A read may give less than it was asked for, as on FUSE. Only one that gives nothing is the end. */
+function checkRead(length: number): number {
+  if (length === 0) throw fileChanged();
+  return length;
+}
+
+function fillSync(fd: number, piece: Uint8Array, position: number): Uint8Array {
+  for (let at = 0; at < piece.length; )
+    at += checkRead(fs.readSync(fd, piece, at, piece.length - at, position + at));
+  return piece;
+}
+
+async function fill(fd: number, piece: Uint8Array, position: number): Promise<Uint8Array> {
+  for (let at = 0; at < piece.length; )
+    at += checkRead(await readInto(fd, piece.subarray(at), position + at));
+  return piece;
 }
 
 export function readRange({ file, start, end }: FileRange, mayBlock: boolean): RangeReader {
-  const { fd } = file as Descriptor;
-  // This also notices a runtime in which the number means another file on this thread.
-  checkStamp(file as Descriptor);
+  const descriptor = file as Descriptor;
   let at = start;
   return (room) => {
+    // This also notices a number that has come to mean another file, or does so on this thread.
+    checkStamp(descriptor);
     const piece = room.subarray(0, end - at);
     const position = at;
     at += piece.length;
-    // Only at the end of a regular file does a read give less than it was asked for.
-    function whole(length: number): Uint8Array {
-      if (length < piece.length) throw fileChanged();
-      return piece;
-    }
-    return mayBlock
-      ? whole(fs.readSync(fd, piece, 0, piece.length, position))
-      : readInto(fd, piece, position).then(whole);
+    return (mayBlock ? fillSync : fill)(descriptor.fd, piece, position);
   };
 }
 

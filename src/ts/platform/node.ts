@@ -1,8 +1,8 @@
 import { AsyncResource } from 'node:async_hooks';
 import events from 'node:events';
-import { availableParallelism, totalmem } from 'node:os';
 import * as timers from 'node:timers';
 import {
+  isMainThread,
   MessageChannel,
   type MessagePort,
   parentPort as nodeParentPort,
@@ -11,11 +11,12 @@ import {
 } from 'node:worker_threads';
 import type { Bytes } from '../common/bytes.js';
 import { messageOf } from '../common/errors.js';
+import { bun } from './node-runtimes.js';
 import { subtlePbkdf2 } from './subtle-pbkdf2.js';
 import type {
   Channel,
   Connection,
-  Hardware,
+  InContext,
   Pbkdf2Request,
   Port,
   Runner,
@@ -25,10 +26,10 @@ import type {
 } from './types.js';
 import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
-export { workersThatFit } from './address-space.js';
 export { toBytes, toModule } from './deflated-wasm.js';
 export { whyWasmIsUnavailable } from './embedded-wasm.js';
-export { canPostBlob, isFile, openFile, readRange } from './node-files.js';
+export { canPostBlob, holdFile, isFile, openFile, readRange } from './node-files.js';
+export { hardware, memoryInUseKiB, memoryLimitKiB, workersThatFit } from './node-limits.js';
 
 // Taken now, so that a test which mocks timers later does not stop the work.
 const { clearTimeout, setImmediate, setTimeout } = timers;
@@ -46,6 +47,8 @@ export function beforeStartingWorker(): Promise<void> {
 }
 
 export function startWorker(source: string): WorkerLike {
+  if (!isMainThread && bun()?.semver.satisfies(process.versions.bun as string, '<1.3.14'))
+    throw new Error("Bun before 1.3.14 crashes when a worker's own workers end");
   // Left alone, a busy worker's heap grows by tens of megabytes, all of it short-lived garbage.
   const resourceLimits = { maxYoungGenerationSizeMb: 2 };
   // The application's flags and preloads (NODE_OPTIONS too) would slow the worker or break it.
@@ -93,22 +96,6 @@ export function whyMemoryCannotBeShared(): string | undefined {
   return typeof SharedArrayBuffer === 'undefined' ? 'there is no SharedArrayBuffer' : undefined;
 }
 
-export function memoryLimitKiB(): number {
-  try {
-    // Without a container limit, `constrainedMemory` is 0, undefined or about 2^64.
-    return Math.min(totalmem(), process.constrainedMemory?.() || Infinity) / 1024;
-  } catch {
-    return Infinity; // Deno does not tell without a permission.
-  }
-}
-
-export const memoryInUseKiB = () => process.memoryUsage.rss() / 1024;
-
-export function hardware(): Hardware {
-  const limitKiB = memoryLimitKiB();
-  return { cores: availableParallelism(), memoryKiB: limitKiB < Infinity ? limitKiB : 2 ** 21 };
-}
-
 export function now(): number {
   // The first use of `performance` costs a new worker several milliseconds.
   return process.uptime() * 1000;
@@ -126,11 +113,12 @@ export function startTimer(ms: number, callback: () => void, options?: TimerOpti
   return () => clearTimeout(timer);
 }
 
-export function keepContext<Callback extends (fraction: number) => void>(
-  callback: Callback,
-): Callback {
-  return AsyncResource.bind(callback);
+export function presentContext(): InContext {
+  const resource = new AsyncResource('hashlanes');
+  return (callback) => resource.runInAsyncScope(callback);
 }
+
+export const inSharedContext: InContext = /* @__PURE__ */ presentContext();
 
 export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   // Node has had the first since 20.5.

@@ -76,6 +76,8 @@ export interface Pbkdf2Request {
   readonly outputLength: number;
 }
 
+export type InContext = <Result>(callback: () => Result) => Result;
+
 export interface TimerOptions {
   readonly keepsAlive?: boolean;
 }
@@ -115,8 +117,10 @@ export interface Platform {
   prepareTurn(): () => Promise<void>;
   /** Starts a timer, and returns a function that cancels it. By default the process may exit before it. */
   startTimer(ms: number, callback: () => void, options?: TimerOptions): () => void;
-  /** Makes a callback run in its caller's AsyncLocalStorage context, where there is such a thing. */
-  keepContext<Callback extends (fraction: number) => void>(callback: Callback): Callback;
+  /** The caller's AsyncLocalStorage context, where there is such a thing. */
+  presentContext(): InContext;
+  /** The context of the import, for what all calls share and must not keep one call's store alive. */
+  readonly inSharedContext: InContext;
   /** Listens in a way that no earlier listener can stop. Returns a function that stops listening. */
   onAbort(signal: AbortSignal, listener: () => void): () => void;
 
@@ -125,7 +129,10 @@ export interface Platform {
 
   /** Whether this is a path, or anything else that `openFile` takes. */
   isFile(source: unknown): boolean;
-  openFile(source: unknown): Promise<OpenFile>;
+  /** Makes the `close` of a caller's `FileHandle` wait, until the function that this returns is called. */
+  holdFile(source: unknown): () => void;
+  /** Calls `onEndless` before it waits for a pipe or a terminal, which may take for ever. */
+  openFile(source: unknown, onEndless: () => void): Promise<OpenFile>;
   readRange(range: FileRange, mayBlock: boolean): RangeReader;
   /** Whether a worker can be sent this Blob, to read it there. */
   canPostBlob(blob: Blob): boolean;

@@ -5,6 +5,7 @@ import type {
   Channel,
   FileRange,
   Hardware,
+  InContext,
   OpenFile,
   Pbkdf2Request,
   Port,
@@ -101,11 +102,9 @@ export function startTimer(ms: number, callback: () => void, _options?: TimerOpt
   return () => clearTimeout(timer);
 }
 
-export function keepContext<Callback extends (fraction: number) => void>(
-  callback: Callback,
-): Callback {
-  return callback;
-}
+export const inSharedContext: InContext = (callback) => callback();
+
+export const presentContext = () => inSharedContext;
 
 export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   // A signal that follows another has listeners of its own. A stand-in cannot be followed.
@@ -124,7 +123,9 @@ export function nativePbkdf2(
 
 export const isFile = (_source: unknown): boolean => false;
 
-export function openFile(_source: unknown): Promise<OpenFile> {
+export const holdFile = (_source: unknown) => () => {};
+
+export function openFile(_source: unknown, _onEndless: () => void): Promise<OpenFile> {
   throw new Error('there is no file system');
 }
 

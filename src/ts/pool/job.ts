@@ -1,4 +1,4 @@
-import { keepContext, now, startTimer } from '#platform';
+import { now, presentContext, startTimer } from '#platform';
 import { type Bytes, wipe } from '../common/bytes.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { watchAbort } from './abort.js';
@@ -19,6 +19,8 @@ export class Job {
   readonly arrival = arrivals++;
   readonly arrivedAt = now();
   startedAt: number | undefined;
+  /** The caller's callbacks run in the context of its call. */
+  readonly inContext = presentContext();
   outcome: JobOutcome = 'failed';
   readonly result: Promise<Bytes[]>;
   /** Set by whoever holds the job: makes it call `end` soon. Undefined once it has ended. */
@@ -41,7 +43,7 @@ export class Job {
   constructor(spec: JobSpec, { signal, onProgress, [ON_RUN]: onRun }: JobControls) {
     this.spec = spec;
     this.onRun = onRun;
-    this.#onProgress = onProgress && keepContext(onProgress);
+    this.#onProgress = onProgress;
     this.result = new Promise((resolve, reject) => {
       this.#resolve = resolve;
       this.#reject = reject;
@@ -69,7 +71,7 @@ export class Job {
     this.#reported = fraction;
     try {
       const onProgress = this.#onProgress;
-      onProgress?.(fraction);
+      if (onProgress) this.inContext(() => onProgress(fraction));
     } catch (error) {
       this.cancel(error);
     }

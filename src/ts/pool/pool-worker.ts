@@ -1,4 +1,4 @@
-import { beforeStartingWorker, connect, startTimer, toBytes } from '#platform';
+import { beforeStartingWorker, connect, inSharedContext, startTimer, toBytes } from '#platform';
 import { messageOf } from '../common/errors.js';
 import type { Connection, WorkerLike } from '../platform/types.js';
 import type { Command, Report, RunCommand, TaggedReport } from '../task/messages.js';
@@ -192,6 +192,6 @@ export class PoolWorker {
   }
 
   #setTimer(ms: number, callback: () => void): void {
-    this.#cancelTimer = startTimer(ms, callback);
+    this.#cancelTimer = inSharedContext(() => startTimer(ms, callback));
   }
 }

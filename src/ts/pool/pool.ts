@@ -1,6 +1,7 @@
 import { nextTurn, now } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
+import { Queue } from '../common/queue.js';
 import { type JobSpec, REDO_ON_CALLER } from '../task/contract.js';
 import { executeHere, spareArenaKiB } from '../task/local.js';
 import { checkFits } from '../task/memory-limit.js';
@@ -12,7 +13,6 @@ import { distrust, selectBuild } from '../wasm/select.js';
 import { type Budget, countStartable, fitsBudget, place, widestPlan } from './admission.js';
 import type { Job } from './job.js';
 import type { PoolWorker } from './pool-worker.js';
-import { Queue } from './queue.js';
 import { RunningJob } from './running-job.js';
 import { defaultSettings } from './settings.js';
 import type { JobOutcome } from './totals.js';
@@ -354,7 +354,9 @@ export class Pool {
     job.end(outputs);
     const endedAt = now();
     const { arrivedAt, startedAt = endedAt } = job;
-    this.#count(job.spec, job.outcome, startedAt - arrivedAt, endedAt - startedAt);
+    job.inContext(() =>
+      this.#count(job.spec, job.outcome, startedAt - arrivedAt, endedAt - startedAt),
+    );
     this.dispatch();
   }
 }

@@ -50,7 +50,7 @@ function modeOf({ workers, settings: { threads } }: Pool): { mode: Mode; reason?
   const whyFewer =
     workers.whyStartFailed ??
     (workers.limit < threads
-      ? 'the limit on address space leaves too little for workers'
+      ? 'the limit on address space or data leaves too little for workers'
       : `threads is ${threads === 0 ? 'set to 0' : 1}`);
   if (workers.capacity === 0) return { mode: 'inline', reason: whyFewer };
   const whyUnshared =

@@ -1,4 +1,10 @@
-import { now, startWorker, whyMemoryCannotBeShared, workersThatFit } from '#platform';
+import {
+  inSharedContext,
+  now,
+  startWorker,
+  whyMemoryCannotBeShared,
+  workersThatFit,
+} from '#platform';
 import type { Report } from '../task/messages.js';
 import { PoolWorker } from './pool-worker.js';
 import type { Settings } from './settings.js';
@@ -70,11 +76,14 @@ export class Workers {
 
   spawn(): PoolWorker {
     const { createWorker, workerSource } = this.#settings;
-    const worker = new PoolWorker(createWorker ?? (() => startWorker(workerSource)), {
-      onReport: (sender, report) => this.#onReport(sender, report),
-      onLost: (lost, reason) => this.#onLost(lost, reason),
-      onIdleTimeout: (idle) => this.end(idle),
-    });
+    const worker = inSharedContext(
+      () =>
+        new PoolWorker(createWorker ?? (() => startWorker(workerSource)), {
+          onReport: (sender, report) => this.#onReport(sender, report),
+          onLost: (lost, reason) => this.#onLost(lost, reason),
+          onIdleTimeout: (idle) => this.end(idle),
+        }),
+    );
     this.all.add(worker);
     return worker;
   }

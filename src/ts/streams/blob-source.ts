@@ -1,4 +1,5 @@
 import { MISREPORTS_BLOB_SIZES, readBlob } from '#platform';
+import { fileChanged } from '../common/errors.js';
 import { ownIteratorSource } from './iterator-source.js';
 import type { Source } from './types.js';
 import { readerSource } from './web-stream-source.js';
@@ -20,6 +21,21 @@ async function* chunksOf(blob: Blob): AsyncGenerator<unknown> {
   yield* holdsMore ? blob.stream() : readBlob(blob, 0, blob.size);
 }
 
+/** Firefox reads a file that has changed since it was picked, and keeps its old `size`. */
+function checkingSize(source: Source, size: number): Source {
+  let length = 0;
+  return {
+    ...source,
+    async read() {
+      const next = await source.read();
+      if (!next.done) length += (next.value as Uint8Array).length;
+      const isTooLong = length > size && !MISREPORTS_BLOB_SIZES;
+      if (isTooLong || (next.done && length < size)) throw fileChanged();
+      return next;
+    },
+  };
+}
+
 export function blobSource(call: string, blob: Blob): Source {
   const { size } = blob;
   const [hasStream, hasArrayBuffer] = [blob.stream, blob.arrayBuffer].map(
@@ -36,5 +52,5 @@ export function blobSource(call: string, blob: Blob): Source {
   const source = isStreamed
     ? readerSource(blob.stream().getReader())
     : ownIteratorSource(chunksOf(blob));
-  return { ...source, size: size < Infinity ? size : undefined };
+  return size < Infinity ? { ...checkingSize(source, size), size } : source;
 }

@@ -33,5 +33,7 @@ export function fileSource(call: string, file: OpenFile): Source {
 
 /** Whether a file ends where its size says, so that threads can each read a range of it. */
 export async function endsAtSize(file: OpenFile): Promise<boolean> {
-  return !!file.size && (await file.read(new Uint8Array(2), file.size - 1)) === 1;
+  const { size } = file;
+  const hasByteAt = async (position: number) => (await file.read(new Uint8Array(1), position)) > 0;
+  return !!size && (await hasByteAt(size - 1)) && !(await hasByteAt(size));
 }

@@ -74,7 +74,7 @@ async function addFile(job: PartsJob, source: unknown): Promise<void> {
   const { call, partSize, progress } = job;
   const first = await withFile(source, progress, async (file, leaveTurn) => {
     if (await endsAtSize(file)) return { size: file.size as number, stamp: file.descriptor.stamp };
-    if (file.size === undefined) leaveTurn(); // A pipe may take for ever.
+    leaveTurn(); // It cannot be opened again, so it stays open while the consumer takes its time.
     await pump(call, fileSource(call, file), new PartsSink(job), progress);
     return undefined;
   });

@@ -97,7 +97,7 @@ export function hashTransform(
       },
       async close() {
         try {
-          await progress.wait(() => sink.end?.());
+          await hasher.end();
           progress.finish();
           resolve(targets.digests());
           end();

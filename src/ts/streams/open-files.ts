@@ -1,7 +1,7 @@
 // Opens files for hashing, only so many at a time: a process has a limited number of descriptors.
-import { openFile } from '#platform';
+import { holdFile, openFile } from '#platform';
+import { Queue } from '../common/queue.js';
 import type { OpenFile } from '../platform/types.js';
-import { Queue } from '../pool/queue.js';
 import type { Progress } from './progress.js';
 
 /** Well under the 256 that macOS allows by default, and enough to keep a disk and eight workers busy. */
@@ -40,22 +40,28 @@ async function takeTurn(progress: Progress): Promise<void> {
   }
 }
 
-/** Lends an open file to `use`, and closes it afterwards. An abort does not wait for the opening. */
+/**
+ * Lends an open file to `use`, and closes it afterwards. An abort does not wait for the opening.
+ * `use` calls `leaveTurn` before it waits for anything but the file, so that it holds up no other.
+ */
 export async function withFile<Result>(
   source: unknown,
   progress: Progress,
   use: (file: OpenFile, leaveTurn: () => void) => Promise<Result>,
 ): Promise<Result> {
-  await takeTurn(progress);
-  let hasTurn = true;
+  const release = holdFile(source);
+  let hasTurn = false;
   function leaveTurn(): void {
+    release();
     if (hasTurn) giveUpTurn();
     hasTurn = false;
   }
   let opening: Promise<OpenFile> | undefined;
   let file: OpenFile | undefined;
   try {
-    file = await progress.wait(() => (opening = openFile(source)));
+    await takeTurn(progress);
+    hasTurn = true;
+    file = await progress.wait(() => (opening = openFile(source, leaveTurn)));
     return await use(file, leaveTurn);
   } finally {
     if (file) await file.close().finally(leaveTurn);

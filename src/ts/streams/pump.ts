@@ -10,13 +10,7 @@ import type { Source } from './types.js';
 /** Text is encoded in pieces, so that a long string neither blocks nor is copied whole. */
 const TEXT_PIECE_LENGTH = 262_144;
 
-function* textPieces(text: string): Generator<string> {
-  for (let at = 0, end: number; at < text.length; at = end) {
-    end = at + TEXT_PIECE_LENGTH;
-    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++; // Not between the halves of a pair.
-    yield text.slice(at, end);
-  }
-}
+const endsInHighSurrogate = (text: string) => /[\ud800-\udbff]/.test(text.slice(-1));
 
 /** Writes chunks to a sink in pieces, letting the event loop turn between them. */
 export class ChunkWriter {
@@ -24,6 +18,8 @@ export class ChunkWriter {
   private readonly sink: Sink;
   private readonly progress: Progress;
   private readonly sizer = new PieceSizer();
+  /** The first half of a surrogate pair, whose second may begin the next text. */
+  private halfPair = '';
 
   constructor(call: string, sink: Sink, progress: Progress) {
     this.call = call;
@@ -31,17 +27,37 @@ export class ChunkWriter {
     this.progress = progress;
   }
 
-  write(chunk: unknown): Promise<void> {
-    return typeof chunk === 'string'
-      ? this.writeText(chunk)
-      : this.writeBytes(viewOf(this.call, 'a chunk', chunk));
+  async write(chunk: unknown): Promise<void> {
+    if (typeof chunk === 'string') return this.writeText(chunk);
+    const bytes = viewOf(this.call, 'a chunk', chunk);
+    if (this.halfPair && bytes.length > 0) await this.flushText();
+    await this.writeBytes(bytes);
+  }
+
+  /** Resolves once the hash has all that was written. */
+  async end(): Promise<void> {
+    if (this.halfPair) await this.flushText();
+    await this.progress.wait(() => this.sink.end?.());
   }
 
   private async writeText(text: string): Promise<void> {
-    for (const piece of textPieces(text)) {
-      const encoded = encodeText(piece);
-      await this.writeBytes(encoded).finally(() => wipe(encoded));
+    for (let at = 0; at < text.length; at += TEXT_PIECE_LENGTH) {
+      const piece = this.halfPair + text.slice(at, at + TEXT_PIECE_LENGTH);
+      this.halfPair = endsInHighSurrogate(piece) ? piece.slice(-1) : '';
+      await this.writeEncoded(piece.slice(0, piece.length - this.halfPair.length));
     }
+  }
+
+  /** A half that stays alone becomes U+FFFD, as in any text. */
+  private flushText(): Promise<void> {
+    const { halfPair } = this;
+    this.halfPair = '';
+    return this.writeEncoded(halfPair);
+  }
+
+  private writeEncoded(text: string): Promise<void> {
+    const encoded = encodeText(text);
+    return this.writeBytes(encoded).finally(() => wipe(encoded));
   }
 
   private async writeBytes(chunk: Uint8Array): Promise<void> {
@@ -79,7 +95,7 @@ export async function pump(
       if (done) break;
       await writer.write(value);
     }
-    await progress.wait(() => sink.end?.());
+    await writer.end();
   } catch (error) {
     // Not awaited, and its failure is not news: the caller hears of the first error.
     (async () => source.cancel(error))().catch(() => {});

@@ -1,6 +1,6 @@
 // Tells the kinds of source apart. It goes by shape, since a source may come from another realm.
 import { type Input, viewOf } from '../common/bytes.js';
-import { typeName, wrongType } from '../common/errors.js';
+import { HashlanesError, typeName, wrongType } from '../common/errors.js';
 import { blobSource } from './blob-source.js';
 import { iteratorSource, ownIteratorSource } from './iterator-source.js';
 import { type NodeStream, nodeStreamSource } from './node-stream-source.js';
@@ -25,7 +25,15 @@ export const isBlob = (value: unknown): value is Blob =>
   has(value, 'slice') && (has(value, 'stream') || /^(Blob|File)$/.test(typeName(value)));
 
 /** The body of a `Response` or a `Request`. Its length is that of the header, unless it was compressed on the way. */
-function bodySource(call: string, { body, bodyUsed, headers }: Response): Source {
+function bodySource(call: string, response: Response): Source {
+  const { body, bodyUsed, headers, ok, status, type } = response;
+  // A `Request` has no `ok`.
+  if (ok === false) {
+    const what = status
+      ? `has the status ${status}`
+      : `is of the type "${type}", and has no body to read`;
+    throw new HashlanesError('BAD_RESPONSE', `${call}: the response ${what}`);
+  }
   if (bodyUsed) throw alreadySpent(call);
   const length = headers.has('content-encoding') ? undefined : headers.get('content-length');
   return { ...openSource(call, body ?? ''), size: Number(length) || undefined };

@@ -32,7 +32,7 @@ export interface TaskContext {
   /** The public call, for error messages. */
   readonly call: string;
   readonly runner: Runner;
-  /** The job's kernel, for a task whose kernel has a memory of its own. */
+  /** The job's kernel, for a task that runs it in the thread's memory for hashes. */
   readonly module: WebAssembly.Module;
   /** The job's kernel, on a memory of the planned size. Helpers share that memory. */
   open(layout: KdfLayout): KernelInstance;
@@ -88,7 +88,7 @@ export interface JobSpec<Parameters = unknown> {
 export const WRONG_ANSWER = 'wrong answer';
 
 /**
- * What a task throws on a worker that cannot read its input. The job is redone on the calling thread,
+ * What a task throws on a worker that cannot read its input, or gets no memory for hashes. The job is redone on the calling thread,
  * where it either works or fails with the system's own error, which no message could carry whole.
  */
 export const REDO_ON_CALLER = 'redo on the caller';

@@ -2,6 +2,7 @@
 import { type Bytes, wipe } from '../common/bytes.js';
 import { Arena } from '../wasm/arena.js';
 import { compile } from '../wasm/compile.js';
+import { whenMemoryIsRefused } from '../wasm/memory.js';
 import { distrust, selectBuild } from '../wasm/select.js';
 import {
   type JobSpec,
@@ -18,6 +19,8 @@ import { execute, runAtOnce, runPartsInOrder } from './steps.js';
  * uses. It is out on loan meanwhile, since a callback may start another job.
  */
 let spare: WeakRef<Arena> | undefined;
+
+const releaseSpareArena = () => spare?.deref()?.release();
 
 export const spareArenaKiB = () => spare?.deref()?.sizeKiB ?? 0;
 
@@ -63,6 +66,7 @@ export function* executeHere(
   } finally {
     // workerd has no WeakRef at earlier compatibility dates.
     if (arena && globalThis.WeakRef) spare = new WeakRef(arena);
+    whenMemoryIsRefused(releaseSpareArena);
   }
 }
 

@@ -1,6 +1,6 @@
 import { outOfMemory } from '../common/errors.js';
 import type { KdfLayout } from './kernel.js';
-import { PAGE_BYTES } from './pages.js';
+import { newMemory, PAGE_BYTES } from './memory.js';
 
 const MAX_32_BIT_PAGES = 65_536;
 
@@ -47,6 +47,11 @@ export class Arena {
     return (this.#instance?.memory.buffer.byteLength ?? 0) / 1024;
   }
 
+  release(): void {
+    this.#instance = undefined;
+    this.capacityKiB = 0;
+  }
+
   /** The kernel, on a memory for this job. */
   open(
     call: string,
@@ -79,7 +84,8 @@ export class Arena {
         shared: isShared,
         address: layout.is64Bit ? 'i64' : 'i32',
       } as const;
-      const instance = instantiate(module, new WebAssembly.Memory(type));
+      this.release();
+      const instance = instantiate(module, newMemory(type));
       this.capacityKiB = layout.is64Bit ? 0 : (maxPages * PAGE_BYTES - layout.job.work) / 1024;
       this.#isShared = isShared;
       return instance;

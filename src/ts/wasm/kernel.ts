@@ -34,9 +34,11 @@ export interface Kernel<Layout = unknown> {
   chosen?: Build | undefined;
 }
 
-/** A hash kernel has a memory of its own, which begins with its stack. */
+/** All hash kernels of a thread share one memory. src/ts/hashes/memory.ts has a picture. */
 export interface HashLayout {
   readonly stackBytes: number;
+  /** Where the constants of all builds of all hash kernels end. */
+  readonly constantsEnd: number;
 }
 
 /** The addresses that one key derivation works at. */

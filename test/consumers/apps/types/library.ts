@@ -18,7 +18,7 @@ import {
   sha512,
   verifyPassword,
 } from 'hashlanes';
-import argon2 from 'hashlanes/compat/argon2';
+import argon2, { type HashOptions, type VerifyOptions } from 'hashlanes/compat/argon2';
 import { toNoble } from 'hashlanes/compat/noble';
 import { commonFormats, springPbkdf2Format } from 'hashlanes/formats';
 import { m14 } from 'hashlanes/research';
@@ -50,3 +50,4 @@ export const login = hashPassword('password', options).then(async (stored) => ({
 hashStream(sha256, 5);
 // @ts-expect-error: nor has a signal.
 hashPassword('password', { signal: 5 });
+export const compatOptions: [HashOptions, VerifyOptions] = [{ timeCost: 2 }, { secret: 'pepper' }];

@@ -4,7 +4,7 @@ interface Link<Item> {
   next: Link<Item>;
 }
 
-/** Items in order. Adding one at either end, or removing any, takes the same time at any length. */
+/** Items in order. Adding one at the end, or removing any, takes the same time at any length. An array's `shift` does not. */
 export class Queue<Item> {
   size = 0;
   /** Stands before the first link and after the last. */
@@ -33,6 +33,16 @@ export class Queue<Item> {
       link.next.previous = link.previous;
       this.size--;
     };
+  }
+
+  /** Removes the first item, and gives it. */
+  shift(): Item | undefined {
+    const { item, next } = this.#ends.next;
+    if (this.size === 0) return undefined;
+    this.#ends.next = next;
+    next.previous = this.#ends;
+    this.size--;
+    return item;
   }
 
   /** The first items, at most `count` of them. */

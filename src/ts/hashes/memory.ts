@@ -1,0 +1,109 @@
+// The one memory that all hash kernels of a thread share, since an engine allows only so many.
+//
+//   stack | the constants of each build, at its own address | workspace | workspace | ...
+//
+// A workspace serves one session at a time. layout.ts shows what is in it.
+import type { Bytes } from '../common/bytes.js';
+import { outOfMemory } from '../common/errors.js';
+import type { HashLayout } from '../wasm/kernel.js';
+import { newMemory, PAGE_BYTES, whenMemoryIsRefused } from '../wasm/memory.js';
+import { WORKSPACE_BYTES } from './layout.js';
+
+/** Each keeps its session open between steps: a password job, a batch, and a `Sync` call among them. */
+const JOB_WORKSPACES = 3;
+
+function allocating<Result>(call: string, make: () => Result): Result {
+  try {
+    return make();
+  } catch (error) {
+    throw outOfMemory(call, error);
+  }
+}
+
+export class HashMemory {
+  /** It never grows, so these views stay good. */
+  readonly bytes: Bytes;
+  readonly words: Uint32Array;
+  readonly #memory: WebAssembly.Memory;
+  readonly #kernels = new Map<WebAssembly.Module, WebAssembly.Exports>();
+
+  constructor(call: string, length: number) {
+    const pages = Math.ceil(length / PAGE_BYTES);
+    this.#memory = allocating(call, () => newMemory({ initial: pages, maximum: pages }));
+    this.bytes = new Uint8Array(this.#memory.buffer);
+    this.words = new Uint32Array(this.#memory.buffer);
+  }
+
+  has(module: WebAssembly.Module): boolean {
+    return this.#kernels.has(module);
+  }
+
+  /** The first call for a module writes its constants into the memory. */
+  kernelOf(call: string, module: WebAssembly.Module): WebAssembly.Exports {
+    const imports = { env: { memory: this.#memory } };
+    // A copy, since V8 keeps the exports themselves as a dictionary, which is slow to read.
+    const kernel =
+      this.#kernels.get(module) ??
+      allocating(call, () => ({ ...new WebAssembly.Instance(module, imports).exports }));
+    this.#kernels.set(module, kernel);
+    return kernel;
+  }
+}
+
+export interface Workspace {
+  readonly memory: HashMemory;
+  readonly start: number;
+  readonly end: number;
+}
+
+interface ThreadMemory {
+  /** For the calls that end before any other code runs. */
+  readonly forCalls: Workspace;
+  readonly freeForJobs: Workspace[];
+  /** These forget what refers to the memory. */
+  readonly onRelease: (() => void)[];
+}
+
+let thread: ThreadMemory | undefined;
+
+function releaseIfIdle(): void {
+  if (thread?.freeForJobs.length !== JOB_WORKSPACES) return;
+  for (const forget of thread.onRelease) forget();
+  thread = undefined;
+}
+
+function threadMemory(call: string, { constantsEnd }: HashLayout): ThreadMemory {
+  if (thread) return thread;
+  const startOf = (index: number) => constantsEnd + index * WORKSPACE_BYTES;
+  const memory = new HashMemory(call, startOf(1 + JOB_WORKSPACES));
+  const workspace = (index: number) => ({ memory, start: startOf(index), end: startOf(index + 1) });
+  const freeForJobs = Array.from({ length: JOB_WORKSPACES }, (_, i) => workspace(1 + i));
+  thread = { forCalls: workspace(0), freeForJobs, onRelease: [] };
+  whenMemoryIsRefused(releaseIfIdle);
+  return thread;
+}
+
+/** `forget` is called if the thread lets go of its memory. */
+export function workspaceForCalls(call: string, layout: HashLayout, forget: () => void): Workspace {
+  const { forCalls, onRelease } = threadMemory(call, layout);
+  onRelease.push(forget);
+  return forCalls;
+}
+
+/** In a memory of its own, which is freed when the workspace is dropped. */
+export function separateWorkspace(call: string, layout: HashLayout, length: number): Workspace {
+  const [start, end] = [layout.constantsEnd, layout.constantsEnd + length];
+  return { memory: new HashMemory(call, end), start, end };
+}
+
+/** A workspace for one job. */
+export function borrowWorkspace(call: string, layout: HashLayout) {
+  const { freeForJobs } = threadMemory(call, layout);
+  const free = freeForJobs.pop();
+  return {
+    workspace: free ?? separateWorkspace(call, layout, WORKSPACE_BYTES),
+    giveBack(): void {
+      if (free) freeForJobs.push(free);
+    },
+  };
+}
