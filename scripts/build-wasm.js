@@ -20,7 +20,7 @@ const COMPILE = [
 // A link through emcc would build a libc and generate JavaScript, and the kernels need neither.
 const LINK = ['--no-entry', '--export-dynamic', '--strip-all', '--compress-relocations'];
 
-const { compile, link, rewrite } = findEmscripten();
+const { compile, link } = findEmscripten();
 const scratch = mkdtempSync(join(tmpdir(), 'hashlanes-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 
@@ -44,9 +44,6 @@ async function buildModule(name, build) {
   const missing = constantsEndIn(map) - constantsLimitOf(name, build);
   if (missing > 0)
     throw new Error(`${output} needs ${missing} more constantBytes in the manifest.`);
-  // The features are those that it may read. None of our passes adds an instruction of another kind.
-  if (kernel.passes && !BUILDS[build].isForNodeOnly)
-    await rewrite([...kernel.passes, '--all-features', output, '-o', output]);
   console.log(`${output}: ${statSync(join(root, output)).size} bytes`);
 }
 

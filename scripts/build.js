@@ -59,18 +59,15 @@ const WORKER_ENTRY = 'src/ts/worker/main.ts';
 
 /**
  * Makes every entry reach the same modules, so that they share one chunk. With a chunk for each set of
- * entries, a program would load a dozen files. Argon2's kernel comes first: in a user's bundle it then
- * follows the 64-bit one, and gzip stores what they share once.
+ * entries, a program would load a dozen files.
  */
 const oneChunk = {
   name: 'one chunk',
   setup({ onResolve, onLoad }) {
-    const shared = [sourceOf('index')];
     function contentsOf(path) {
-      if (path === 'shared')
-        return shared.map((module, i) => `export * as m${i} from '${module}';`).join('');
+      if (path === 'shared') return `export * as index from '${sourceOf('index')}';`;
       const from = `from '${sourceOf(path)}';`;
-      return `import '#kdf-kernel/argon2'; import 'entry:shared'; export * ${from}${path === 'compat/argon2' ? `export { default } ${from}` : ''}`;
+      return `import 'entry:shared'; export * ${from}${path === 'compat/argon2' ? `export { default } ${from}` : ''}`;
     }
     onResolve({ filter: /^entry:/ }, ({ path }) => ({
       path: path.slice('entry:'.length),
@@ -96,21 +93,15 @@ const WORKER_VERSION = await workerVersion();
 
 const optionsFor = (name) => ({ ...baseOptions(name), define: { WORKER_VERSION } });
 
-/** Writes the worker's file, and returns the minified text of both built-in workers, as strings of JavaScript. */
-async function buildWorkers(name, format, file) {
-  const options = { ...optionsFor(name), format };
-  await build({ ...options, entryPoints: [WORKER_ENTRY], outfile: inDist(`worker/${file}`) });
-  async function textOf(entry) {
-    const minified = { entryPoints: [entry], minify: true, sourcemap: false, write: false };
-    return JSON.stringify((await build({ ...options, ...minified })).outputFiles[0].text);
-  }
-  return {
-    WORKER_SOURCE: await textOf(WORKER_ENTRY),
-    KDF_WORKER_SOURCE: await textOf('src/ts/worker/kdf-main.ts'),
-  };
+/** Writes the worker's file, and returns the minified text of the built-in worker. */
+async function buildWorker(name, format, file) {
+  const options = { ...optionsFor(name), format, entryPoints: [WORKER_ENTRY] };
+  await build({ ...options, outfile: inDist(`worker/${file}`) });
+  const { outputFiles } = await build({ ...options, minify: true, sourcemap: false, write: false });
+  return outputFiles[0].text;
 }
 
-async function buildLibrary(name, workerSources) {
+async function buildLibrary(name, workerSource) {
   const options = {
     ...optionsFor(name),
     // The entries share a chunk, and with it the pool, the settings and the class of errors.
@@ -119,7 +110,7 @@ async function buildLibrary(name, workerSources) {
     splitting: true,
     format: 'esm',
     minifySyntax: !isForCoverage, // It inlines constants, which a later bundler no longer can.
-    define: { WORKER_VERSION, IS_FOR_NODE: String(name === 'node'), ...workerSources },
+    define: { WORKER_VERSION, WORKER_SOURCE: JSON.stringify(workerSource) },
     outdir: inDist(name),
   };
   await build(options);
@@ -145,10 +136,10 @@ async function buildLibrary(name, workerSources) {
 
 rmSync(inDist(''), { recursive: true, force: true });
 
-await buildLibrary('node', await buildWorkers('node', 'cjs', 'node.cjs'));
+await buildLibrary('node', await buildWorker('node', 'cjs', 'node.cjs'));
 // An IIFE runs as a classic worker and as a module worker.
-await buildLibrary('web', await buildWorkers('web', 'iife', 'web.js'));
-await buildLibrary('workerd', { WORKER_SOURCE: '""', KDF_WORKER_SOURCE: '""' });
+await buildLibrary('web', await buildWorker('web', 'iife', 'web.js'));
+await buildLibrary('workerd', '');
 
 // The package has no side effects, but `import 'hashlanes/worker'` is nothing else. Vite does not
 // read this, and takes the worker by `new URL('hashlanes/worker', import.meta.url)` instead.

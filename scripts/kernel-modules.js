@@ -6,24 +6,19 @@ import { BUILDS, KERNELS } from './kernels.js';
 import { layoutOf } from './layouts.js';
 import { root } from './run.js';
 
-/** In this order, builds that are alike lie near enough for gzip to store what they share once. */
-const ORDER_FOR_GZIP = [...new Set(['scalar', 'simd', 'few-shuffles', ...Object.keys(BUILDS)])];
-
 function sourceOf(specifier, isForNode) {
   const [kind, name] = specifier.split('/');
   const kernel = KERNELS[name];
   if (!kernel) throw new Error(`The manifest has no kernel named ${name}.`);
   const shipped = kernel.builds.filter((build) => isForNode || !BUILDS[build].isForNodeOnly);
   const needsOf = (build) => [...BUILDS[build].needs, ...(kernel.needs[build] ?? [])];
-  const imports = ORDER_FOR_GZIP.filter((build) => shipped.includes(build))
-    .map((build) => `import code${shipped.indexOf(build)} from './${name}.${build}.wasm';`)
+  const imports = shipped
+    .map((build, i) => `import code${i} from './${name}.${build}.wasm';`)
     .join('');
   const builds = shipped.map(
     (build, i) => `{ name: '${name}.${build}', needs: [${needsOf(build)}], code: code${i} }`,
   );
-  const isRaced = kernel.isRaced && shipped.length > 1 && (isForNode || !kernel.kdf);
-  const race = isRaced ? 'race: { bytes: 0, heats: 0 }' : '';
-  const value = `{ builds: [${builds}], layout: ${JSON.stringify(layoutOf(kernel))}, ${race} }`;
+  const value = `{ builds: [${builds}], layout: ${JSON.stringify(layoutOf(kernel))} }`;
   const traits = `{ ${[...new Set(shipped.flatMap(needsOf))]} }`;
   return kind === '#on-demand-kernel'
     ? `${imports} export default (${traits}) => (${value});`

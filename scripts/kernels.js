@@ -2,11 +2,8 @@
 //
 //   sources  Its C files, under src/c.
 //   flags    Further flags for the compiler.
-//   passes   Passes of wasm-opt, for the builds that a page carries.
-//   builds   Names from BUILDS, the likely best first. Default: simd, scalar.
+//   builds   Names from BUILDS, the best first. Default: simd, scalar.
 //   needs    By the name of a build: traits that it needs beyond those in BUILDS.
-//   isRaced  Whether a later build is chosen where it measures faster. Default: yes for a hash, and
-//            for a kernel with a wide build.
 //   kdf      For a kernel on kdf.h, the sizes from which layouts.js lays out its memory.
 //   stackBytes  For a kernel on hash.h. Default: 2,048. It is wiped after every call.
 //   constantBytes  For a kernel on hash.h: the room for each build's constants. Default: 4,096.
@@ -17,7 +14,7 @@ export const BUILDS = {
   relaxed: { flags: ['-msimd128', '-mrelaxed-simd'], needs: ['simd', 'relaxedSimd'] },
   simd: { flags: ['-msimd128'], needs: ['simd'] },
   // For V8's revectorizer, which only a flag turns on. No page can pass that, so none carries this.
-  wide: { flags: ['-msimd128', '-DWIDE'], needs: ['simd'], isForNodeOnly: true },
+  wide: { flags: ['-msimd128', '-DWIDE'], needs: ['simd', 'fusedVectors'], isForNodeOnly: true },
   arm64: { flags: ['-msimd128', '-DMANY_REGISTERS'], needs: ['simd', 'manyRegisters'] },
   'few-shuffles': { flags: ['-msimd128', '-DFEW_SHUFFLES'], needs: ['simd'] },
   scalar: { flags: [], needs: [] },
@@ -34,6 +31,5 @@ const DEFAULTS = {
 export const KERNELS = {};
 for (const file of readdirSync(new URL('kernels', import.meta.url)).sort()) {
   const { default: family } = await import(new URL(`kernels/${file}`, import.meta.url));
-  for (const [name, row] of Object.entries(family))
-    KERNELS[name] = { ...DEFAULTS, isRaced: !row.kdf || row.builds?.includes('wide'), ...row };
+  for (const [name, row] of Object.entries(family)) KERNELS[name] = { ...DEFAULTS, ...row };
 }

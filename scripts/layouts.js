@@ -39,9 +39,7 @@ const MAX_HASH_STACK_BYTES = 4096;
 /** By the name of each build of a hash kernel: where its constants begin. */
 const CONSTANTS_AT = {};
 let constantsEnd = MAX_HASH_STACK_BYTES;
-// The smallest first, since a low address takes fewer bytes of code.
-const bySize = Object.entries(KERNELS).sort(([, a], [, b]) => a.constantBytes - b.constantBytes);
-for (const [name, { kdf, builds, constantBytes }] of bySize) {
+for (const [name, { kdf, builds, constantBytes }] of Object.entries(KERNELS)) {
   for (const build of kdf ? [] : builds) {
     CONSTANTS_AT[`${name}.${build}`] = constantsEnd;
     constantsEnd += constantBytes;

@@ -1,46 +1,38 @@
 // Writes a module as text that compresses well. src/ts/platform/packed-wasm.ts reads it, and
-// describes the format and these constants.
+// describes the format.
 const BASE = 86;
 const FIRST_CHAR = 40;
-const SHIFT = 12;
-const [CONSTANT_FOLLOWS, OFFSET_FOLLOWS] = [256, 257];
-const [LOCAL_GET, LOCAL_TEE] = [0x20, 0x22];
+const PREFIXES = ['', '#', '%'];
 
-function toText(values) {
-  const toChars = (digit) =>
-    ['', '#', '%'][Math.floor(digit / BASE)] +
-    String.fromCharCode(FIRST_CHAR + ((digit + BASE - FIRST_CHAR) % BASE));
-  return values.map((value) => toChars((value + SHIFT) % (3 * BASE))).join('');
-}
+const toChars = (value) =>
+  PREFIXES[Math.floor(value / BASE)] + String.fromCharCode(FIRST_CHAR + (value % BASE));
 
-// Instructions up to their last operand. Any other match costs only room.
+/** In the code, these stand for the next operand of a list. */
+const [CONSTANT, OFFSET] = [256, 257];
+
+// Instructions up to their last operand. A false match does no harm, and only packs less well.
 const BEFORE_CONSTANT = /[AB]$/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it matches bytes.
 const BEFORE_OFFSET = /(?:[(->][\0-\x03]|\xfd[\0\vW\]][\0\x03\x04])$/;
 
+const isOnLocal = (byte) => byte >= 0x20 && byte <= 0x22;
+
 export function packWasm(bytes) {
   const [code, locals, constants, offsets] = [[], [], [], []];
-  const recent = [...Array(256).keys()];
   for (let at = 0; at < bytes.length; ) {
-    const byte = bytes[at++];
-    const isOnLocal = byte >= LOCAL_GET && byte <= LOCAL_TEE;
-    if (isOnLocal && at === bytes.length) {
-      code.push(OFFSET_FOLLOWS); // As code, it would need an operand.
-      offsets.push(byte);
-    } else if (isOnLocal) {
-      code.push(byte);
-      locals.push(recent.indexOf(bytes[at++]));
-      recent.unshift(...recent.splice(locals.at(-1), 1));
-    } else {
-      code.push(byte);
-      const length = bytes.subarray(at).findIndex((next) => next < 0x80) + 1;
-      const latest = String.fromCharCode(...code.slice(-3));
-      const isConstant = BEFORE_CONSTANT.test(latest);
-      if (length === 0 || !(isConstant || BEFORE_OFFSET.test(latest))) continue;
-      code.push(isConstant ? CONSTANT_FOLLOWS : OFFSET_FOLLOWS);
-      (isConstant ? constants : offsets).push(...bytes.subarray(at, at + length));
-      at += length;
+    code.push(bytes[at++]);
+    if (isOnLocal(code.at(-1)) && at < bytes.length) {
+      locals.push(bytes[at++]);
+      continue;
     }
+    const latest = String.fromCharCode(...code.slice(-3));
+    const isConstant = BEFORE_CONSTANT.test(latest);
+    if (!isConstant && !BEFORE_OFFSET.test(latest)) continue;
+    const length = bytes.subarray(at).findIndex((next) => next < 0x80) + 1;
+    if (length === 0) continue;
+    code.push(isConstant ? CONSTANT : OFFSET);
+    (isConstant ? constants : offsets).push(...bytes.subarray(at, at + length));
+    at += length;
   }
-  return [code, locals, constants, offsets].map(toText).join(' ');
+  return [code, locals, constants, offsets].map((values) => values.map(toChars).join('')).join(' ');
 }

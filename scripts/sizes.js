@@ -2,7 +2,7 @@
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 
-/** The most bytes that CI allows each, gzipped in one file. */
+/** Tripwires against importing what is not used: the most bytes of each, gzipped in one file. */
 export const BUNDLES = {
   'hashPassword, verifyPassword': 36_000,
   argon2idSync: 14_000,

@@ -5,10 +5,9 @@ import { promisify } from 'node:util';
 import { condaBin } from './programs.js';
 import { outputOf, root, run } from './run.js';
 
-// All are pinned, so that a rebuild matches wasm/ byte for byte.
+// Both are pinned, so that a rebuild matches wasm/ byte for byte.
 const EMSCRIPTEN = '4.0.9';
 const CLANG = '21.1.8';
-const BINARYEN = '117'; // The only one that conda-forge installs with this Emscripten.
 
 /** The environment in which the pinned tools come first on PATH. */
 function pinnedEnvironment() {
@@ -19,21 +18,15 @@ function pinnedEnvironment() {
 
 const hasVersion = (program, version) => outputOf(program, ['--version'])?.includes(` ${version}`);
 
-/** Async functions that run `emcc`, and its own `wasm-ld` and `wasm-opt`. */
+/** Async functions that run `emcc`, and its own `wasm-ld`. */
 export function findEmscripten() {
   const env = hasVersion('emcc', EMSCRIPTEN) ? process.env : pinnedEnvironment();
   const llvm = outputOf('em-config', ['LLVM_ROOT'], { env });
   if (!llvm) throw new Error('em-config, which comes with Emscripten, did not run.');
-  const wasmOpt = join(outputOf('em-config', ['BINARYEN_ROOT'], { env }), 'bin/wasm-opt');
-  for (const [program, version] of [
-    [join(llvm, 'clang'), CLANG],
-    [wasmOpt, BINARYEN],
-  ]) {
-    if (!hasVersion(program, version))
-      console.warn(`${program} is not version ${version}: the output will differ from wasm/.`);
-  }
+  if (!hasVersion(join(llvm, 'clang'), CLANG))
+    console.warn(`Clang in ${llvm} is not version ${CLANG}: the output will differ from wasm/.`);
   const runner = (program) => (args) => promisify(execFile)(program, args, { cwd: root, env });
-  return { compile: runner('emcc'), link: runner(join(llvm, 'wasm-ld')), rewrite: runner(wasmOpt) };
+  return { compile: runner('emcc'), link: runner(join(llvm, 'wasm-ld')) };
 }
 
 export function clangFormat(args) {

@@ -25,6 +25,9 @@ test.each([
   [() => sha256.create().update(pattern(1), pattern(2), pattern(3)), TOO_MANY],
   [() => sha256.create().update('a', 'b', 'c'), 'text is taken as UTF-8'],
   [() => sha256('ab', undefined, 'hex'), TOO_MANY],
+  [() => sha256('ab', 32), 'options must be an object'],
+  [() => h.toHex('ab', { prefix: true }), TOO_MANY],
+  [() => h.toBase64('ab', { urlSafe: true }), 'unknown option urlSafe'],
   [() => h.blake2b.create(undefined, 'a key'), TOO_MANY],
   [() => h.kt128.restore(h.kt128.create().save(), { outputLength: 8 }), TOO_MANY],
   [() => h.kt128.create().clone({ outputLength: 8 }), TOO_MANY],
@@ -79,6 +82,8 @@ test('what changes nothing still passes', async () => {
   expect(hasher.digest('base64url')).toBe(nodeSha256(whole).digest('base64url'));
 
   expect(chunks.map(h.toHex).map(h.fromHex)).toEqual(chunks);
+  expect(Array.from(chunks, h.toBase64).map(h.fromBase64)).toEqual(chunks);
+  expect(['a', 'b'].map(sha256)).toEqual([sha256('a'), sha256('b')]);
   expect(Array.from({ length: 2 }, sha256.create)).toHaveLength(2);
   expect([sha256.create().save()].map(sha256.restore)[0].digest('hex')).toBe(
     nodeSha256('').digest('hex'),
@@ -106,6 +111,7 @@ test.each([
     Buffer.from(stored),
     'the arguments are (stored, password)',
   ],
+  ['Latin-1', Buffer.from(`${stored}é`, 'latin1'), 'pw', 'not in UTF-8'],
   ['UTF-16', utf16(stored), 'pw', 'it is in UTF-16'],
   ['UTF-16 with a mark', utf16(`\ufeff${stored}\r\n`), 'pw', 'it is in UTF-16'],
   ['big-endian UTF-16', utf16(`\ufeff${stored}`).swap16(), 'pw', 'it is in UTF-16'],

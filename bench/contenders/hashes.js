@@ -1,17 +1,12 @@
 // Each hash through each library's public call. hash-wasm gets its best case: a hasher kept open.
-import { settle } from './testing.js';
 
 /** By the name of its export. The MACs get a key, and TupleHash a tuple of one. */
-export const ours =
-  (name) =>
-  async ({ isLong } = {}) => {
-    const hash = (await import('hashlanes'))[name] ?? (await import('hashlanes/research'))[name];
-    // A MAC cannot race without a key. It runs the build that its kernel's plain hash settles on.
-    if (isLong && !name.includes('mac')) await settle(hash);
-    const key = new Uint8Array(32);
-    if (name.startsWith('tuple')) return (message) => hash([message]);
-    return name.includes('mac') ? (message) => hash(message, { key }) : hash;
-  };
+export const ours = (name) => async () => {
+  const hash = (await import('hashlanes'))[name] ?? (await import('hashlanes/research'))[name];
+  const key = new Uint8Array(32);
+  if (name.startsWith('tuple')) return (message) => hash([message]);
+  return name.includes('mac') ? (message) => hash(message, { key }) : hash;
+};
 
 const hashWasm =
   (create, ...args) =>

@@ -5,8 +5,3 @@ export const importTesting = () =>
   typeof process === 'object'
     ? import('../node_modules/hashlanes/dist/node/testing.js')
     : import('../node_modules/hashlanes/dist/web/testing.js');
-
-/** Has a hash, or the kernel of this name, choose its build now, as it would in a long run. */
-export async function settle(hashOrName) {
-  await (await importTesting()).settleBuild(hashOrName);
-}

@@ -1,11 +1,9 @@
 import * as argon2 from '../contenders/argon2.js';
-import { settle } from '../contenders/testing.js';
 import { addedMiB, loadAll, repeated, takeTurns, toHex, watchStalls } from './support.js';
 
 export const runtimeInfo = async () => (await import('hashlanes')).runtimeInfo();
 
 export async function warm({ caseName, names, rounds }) {
-  await settle('argon2');
   return takeTurns(await loadAll(argon2.contenders, names, argon2.cases[caseName]), rounds, 0);
 }
 
@@ -49,7 +47,6 @@ export async function responsiveness({ threads, rounds }) {
 
 /** Batches of hashes, all asked for at once. */
 export async function saturated({ caseName, names, count, rounds }) {
-  await settle('argon2');
   const calls = await loadAll(argon2.contenders, names, argon2.cases[caseName]);
   for (const [name, call] of Object.entries(calls)) {
     calls[name] = async () => (await Promise.all(Array.from({ length: count }, call)))[0];

@@ -1,16 +1,15 @@
 // The builds of one kernel beside each other.
 import * as argon2 from '../contenders/argon2.js';
 import * as hashes from '../contenders/hashes.js';
-import { importTesting, settle } from '../contenders/testing.js';
+import { importTesting } from '../contenders/testing.js';
 import { noise, takeTurns } from './support.js';
 
-/** A hash's call on 1 MiB, or Argon2id's for a case. Either has chosen its build. */
-async function settledCall({ name, caseName }) {
+/** A hash's call on 1 MiB, or Argon2id's for a case. */
+async function callFor({ name, caseName }) {
   if (caseName) {
-    await settle('argon2');
     return argon2.contenders.hashlanes(argon2.cases[caseName]);
   }
-  const [hash, message] = [await hashes.ours(name)({ isLong: true }), noise(2 ** 20)];
+  const [hash, message] = [await hashes.ours(name)(), noise(2 ** 20)];
   return () => hash(message);
 }
 
@@ -25,7 +24,7 @@ export async function builds({ subjects, rounds }) {
         ?.slice(kernel.length + 1);
 
     forceBuild();
-    const call = await settledCall(subject);
+    const call = await callFor(subject);
     await call();
     const chosen = inUse();
 

@@ -6,7 +6,7 @@ export async function throughput({ names, length, repeats, rounds, turnMs = 10 }
   const loaders = Object.fromEntries(
     names.map((name) => [name, hashes.contenders[name] ?? hashes.ours(name)]),
   );
-  const calls = await loadAll(loaders, names, { isLong: length >= 2 ** 20 });
+  const calls = await loadAll(loaders, names);
   for (const [name, hash] of Object.entries(calls)) {
     calls[name] = repeated(repeats, () => hash(message));
   }

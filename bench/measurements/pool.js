@@ -1,7 +1,6 @@
 // What the pool and its guard cost. Node only.
 import * as argon2 from '../contenders/argon2.js';
 import * as derivation from '../contenders/derivation.js';
-import { settle } from '../contenders/testing.js';
 import { addedMiB, noise, takeTurns } from './support.js';
 
 /** Resolves once the job has been aborted, and rejects if it fails in any other way. */
@@ -78,7 +77,6 @@ function watchDerivations() {
 /** A job on the pool, and its known answer. That is timed inline, where the kernel can be watched. */
 export async function guard({ scheme, costs, rounds }) {
   const { configure } = await import('hashlanes');
-  await settle('argon2'); // Or the laps of its race would be taken for jobs.
   const call = await (derivation.contenders[scheme] ?? argon2.contenders).hashlanes(costs);
   const { job } = await takeTurns({ job: call }, rounds, 0);
   configure({ threads: 0 });

@@ -1,26 +1,25 @@
-import { RENUMBER_LOCALS, SHUFFLE_BOUND, SMALL } from '../kernel-flags.js';
+import { SHUFFLE_BOUND } from '../kernel-flags.js';
 
 const sources = ['argon2/argon2.c', 'argon2/blake2b.c'];
-const PAIR_SHUFFLES = ['fastShuffles', 'fastPairShuffles'];
+
+// The hot code is vectorised by hand. Where Clang vectorises the rest, a hash takes up to 7% longer.
+const flags = ['-fno-vectorize', '-fno-slp-vectorize'];
 
 // The deepest call takes under 6 KiB of stack. The known answer has a matrix of 8 blocks.
-const kdf = { constantBytes: 4096, stateBytes: 2048, stackBytes: 7168, checkBytes: 8192 };
+const kdf = { constantBytes: 4096, stateBytes: 3072, stackBytes: 7168, checkBytes: 8192 };
 
 export default {
   argon2: {
     sources,
+    flags,
     kdf,
-    flags: SMALL,
-    passes: RENUMBER_LOCALS,
-    // Unless it is fused, the wide build is the slowest with SIMD.
-    builds: ['arm64', 'simd', 'few-shuffles', 'wide', 'scalar'],
-    needs: { simd: PAIR_SHUFFLES, wide: PAIR_SHUFFLES },
+    builds: ['arm64', 'simd', 'few-shuffles', 'scalar'],
+    needs: { simd: ['fastShuffles', 'fastPairShuffles'] },
   },
   'argon2-memory64': {
     sources,
+    flags,
     kdf: { ...kdf, is64Bit: true },
-    flags: SMALL,
-    passes: RENUMBER_LOCALS,
     needs: SHUFFLE_BOUND,
   },
 };

@@ -1,10 +1,10 @@
-import { FOLD_LOCALS, SHUFFLE_BOUND, SMALL, wordBits } from '../kernel-flags.js';
+import { SHUFFLE_BOUND, wordBits } from '../kernel-flags.js';
 
 // They need next to no stack, and wiping it is part of every short call.
 const sequential = { sources: ['blake2/sequential.c'], needs: SHUFFLE_BOUND, stackBytes: 128 };
 
 export default {
-  blake2b: { ...sequential, flags: [...wordBits(64), ...SMALL], passes: FOLD_LOCALS },
+  blake2b: { ...sequential, flags: wordBits(64) },
   blake2s: { ...sequential, flags: wordBits(32) },
   blake2bp: { sources: ['blake2/parallel.c'], flags: wordBits(64) },
   blake2sp: { sources: ['blake2/parallel.c'], flags: wordBits(32) },

@@ -1,11 +1,11 @@
-import { SMALL, wordBits } from '../kernel-flags.js';
+import { wordBits } from '../kernel-flags.js';
 
 export default {
   // `hash_many` has a second state on the stack.
   blake3: {
     sources: ['blake3/blake3.c'],
-    flags: [...wordBits(32), ...SMALL],
-    builds: ['simd', 'wide', 'scalar'],
+    flags: wordBits(32),
+    builds: ['wide', 'simd', 'scalar'],
     stackBytes: 3072,
   },
 };

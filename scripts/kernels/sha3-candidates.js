@@ -10,17 +10,12 @@ const groestl = (columns) => ({
   sources: ['groestl/groestl.c'],
   flags: [`-DCOLUMNS=${columns}`],
   builds: ['relaxed', 'simd', 'scalar'],
-  // Only the SIMD builds are free of look-ups that depend on the message.
-  isRaced: false,
 });
 const skein = (words) => ({
   sources: ['skein/skein.c'],
   flags: [`-DWORDS=${words}`],
   builds: SCALAR_ONLY,
 });
-
-/** A lap would hold the calling thread too long, and their vector steps do not wait for each other. */
-const UNRACED = { isRaced: false };
 
 const kernels = {
   blake256: blake(32, 14),
@@ -36,15 +31,13 @@ const kernels = {
     sources: ['arirang/arirang.c'],
     flags: wordBits(32),
     constantBytes: 8192,
-    ...UNRACED,
   },
   arirang512: {
     sources: ['arirang/arirang.c'],
     flags: wordBits(64),
     constantBytes: 20_480,
-    ...UNRACED,
   },
-  rfsb509: { sources: ['rfsb/rfsb.c'], constantBytes: 732 * 1024, ...UNRACED },
+  rfsb509: { sources: ['rfsb/rfsb.c'], constantBytes: 732 * 1024 },
 };
 
 for (const name of ['groestl256', 'groestl512', 'skein256', 'skein512', 'skein1024']) {
@@ -56,7 +49,6 @@ for (const bits of [160, 224, 256, 384, 512]) {
     sources: ['fsb/fsb.c'],
     flags: [`-DDIGEST_BITS=${bits}`],
     constantBytes: 524 * 1024,
-    ...UNRACED,
   };
 }
 

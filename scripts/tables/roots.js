@@ -26,5 +26,5 @@ export const roots = () => [
     squareRoots(16),
   ],
   ['CUBE_ROOTS', 32, 'The fractions of the cube roots of the first 64 primes.', cubeRoots(64, 32n)],
-  ['WIDE_CUBE_ROOTS', 64, 'The same of the first 80 primes, to 64 bits.', cubeRoots(80, 64n)],
+  ['CUBE_ROOTS_64', 64, 'The same of the first 80 primes, to 64 bits.', cubeRoots(80, 64n)],
 ];

@@ -6,9 +6,9 @@
 #if WORD_BITS == 64
 typedef uint64_t word;
 typedef u64x4 row; // Four words.
-#define FOR_WORD(narrow, wide) wide
+#define FOR_WORD(if32, if64) if64
 #else
 typedef uint32_t word;
 typedef u32x4 row;
-#define FOR_WORD(narrow, wide) narrow
+#define FOR_WORD(if32, if64) if32
 #endif

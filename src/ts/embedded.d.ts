@@ -29,12 +29,8 @@ declare module '*.bin' {
   export default base64;
 }
 
-/** The two entries of src/ts/worker, bundled for the same platform. */
+/** src/ts/worker/main.ts, bundled for the same platform. */
 declare const WORKER_SOURCE: string;
-declare const KDF_WORKER_SOURCE: string;
 
 /** A hash of the worker's code, so that a copy of `hashlanes/worker` from another release is noticed. */
 declare const WORKER_VERSION: number;
-
-/** Whether this is the library for Node, Deno and Bun. The others are built without the code that it guards. */
-declare const IS_FOR_NODE: boolean;

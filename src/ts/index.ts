@@ -160,7 +160,7 @@ export { type FileHandleLike, type FileSource, hashFile } from './streams/hash-f
 export { hashParts, type PartsOptions } from './streams/hash-parts.js';
 export { hashStream, updateStream } from './streams/hash-stream.js';
 export { type HashTransform, hashTransform } from './streams/hash-transform.js';
-export type { HashedPart } from './streams/part-queue.js';
-export type { StreamOptions } from './streams/progress.js';
-export type { StreamSource } from './streams/source.js';
+export type { StreamOptions } from './streams/options.js';
+export type { HashedPart } from './streams/parts/part-queue.js';
+export type { StreamSource } from './streams/sources/open-source.js';
 export type { Digests, HashTargets } from './streams/targets.js';

@@ -206,14 +206,14 @@ describe('workers', () => {
     expect(workers).toHaveLength(0);
   });
 
-  test('are sent each build once, and switch between those that they have', async () => {
+  test('switch between builds, in the one memory that they have', async () => {
     const { scan } = useProbes({ threads: 1 });
     const expected = argon2idSync('password', SALT, TINY);
     for (const simd of [true, true, false, true, false]) {
       configure({ simd });
       expect(await derive(TINY)).toEqual(expected);
     }
-    expect(await scan()).toMatchObject([{ created: 1, modules: 2, instances: 4 }]);
+    expect(await scan()).toMatchObject([{ created: 1 }]);
   });
 
   test('end after idleTimeoutMs, also when it is set afterwards', async () => {

@@ -7,7 +7,7 @@ import * as hashlanes from '../../dist/node/index.js';
 import { buildsInUse, forceBuild } from '../../dist/node/testing.js';
 import { runtime } from '../../scripts/programs.js';
 import { watchMemories } from '../support/memories.js';
-import { root } from '../support/node.js';
+import { root, runModule } from '../support/node.js';
 import { FUSING, here, runCheck, SHIPPED } from './support.js';
 import { resultsOf } from './wide-entry.js';
 
@@ -19,7 +19,6 @@ const { dirtyMemories } = watchMemories();
  * Each is a little under what it does save, so that a function that is fused in part fails too.
  */
 const LEAST_SAVINGS = {
-  'argon2.wide': [800],
   'blake3.wide': [1300, 90],
   'kangaroo-twelve.wide': [320],
 };
@@ -75,4 +74,18 @@ describe.each([
     expect(buildsInUse()).toEqual([build]);
     expect(dirtyMemories()).toBe(0);
   });
+});
+
+test.each([
+  [[], 'simd'],
+  [[FUSING[0]], 'wide'],
+  [[FUSING[0], FUSING[0].replace('--', '--no-')], 'simd'],
+])('with the flags %j, Node 24 takes the %s builds', async (flags, build) => {
+  const source = `
+    import { buildsInUse } from './dist/node/testing.js';
+    h.blake3(''), h.kt128('');
+    console.log(...buildsInUse());`;
+  expect(await runModule(source, flags, { program: node })).toBe(
+    `blake3.${build} kangaroo-twelve.${build}`,
+  );
 });

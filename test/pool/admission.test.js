@@ -1,7 +1,12 @@
 // The pool's decisions, as tables. These import the source, since the functions are pure.
 import { expect, test } from 'vitest';
 import { Queue } from '../../src/ts/common/queue.ts';
-import { countStartable, fitsBudget, place, widestPlan } from '../../src/ts/pool/admission.ts';
+import {
+  countStartable,
+  fitsBudget,
+  place,
+  planWithMostThreads,
+} from '../../src/ts/pool/admission.ts';
 
 test.each([
   [60, 40, true],
@@ -22,7 +27,7 @@ test.each([
   ['keeps one thread with no room at all', perThread, 8, 0, 1],
   ['keeps threads that cost no memory', fixed, 8, 0, 4],
 ])('a plan %s', (_, plan, maxThreads, roomKiB, threads) => {
-  expect(widestPlan(plan, maxThreads, roomKiB).threads).toBe(threads);
+  expect(planWithMostThreads(plan, maxThreads, roomKiB).threads).toBe(threads);
 });
 
 test.each([

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { packWasm } from '../../scripts/pack-wasm.js';
 import { unpack } from '../../src/ts/platform/packed-wasm.ts';
-import { chooseBuild } from '../../src/ts/wasm/select.ts';
+import { chooseBuild } from '../../src/ts/wasm/choose-build.ts';
 import { pattern } from '../support/bytes.js';
 import { root, runModule } from '../support/node.js';
 
@@ -41,6 +41,9 @@ test('every module, and bytes that end anywhere, come back from their packed tex
   for (const bytes of [...modules.map((file) => readFileSync(join(root, 'wasm', file))), ...cutOff])
     expect(bytes.equals(unpack(packWasm(bytes)))).toBe(true);
 });
+
+/** Argon2's first two builds on this processor. */
+const [FIRST, SECOND] = process.arch === 'x64' ? ['simd', 'few-shuffles'] : ['arm64', 'simd'];
 
 /** From the test suite of Argon2's reference implementation. */
 const STORED =
@@ -79,9 +82,9 @@ describe.each([
     const { fractions, ...result } = await logIn(1);
     expect(result).toMatchObject({
       answer: true,
-      builds: ['argon2.few-shuffles'],
+      builds: [`argon2.${SECOND}`],
       completed: 1,
-      reason: expect.stringContaining('the build argon2.simd gave a wrong answer'),
+      reason: expect.stringContaining(`the build argon2.${FIRST} gave a wrong answer`),
     });
     expect(fractions).toEqual([...new Set(fractions)].sort((a, b) => a - b));
   });

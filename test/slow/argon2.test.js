@@ -4,7 +4,7 @@ import { runArgon2Vector } from '../support/bytes.js';
 import {
   EVERY_BUILD_AND_MODE,
   enter,
-  HAS_WIDE_MEMORY,
+  HAS_MEMORY64,
   useFreshPool,
   VARIANTS,
 } from '../support/setups.js';
@@ -32,7 +32,7 @@ describeWithVectors('the slow Argon2 vectors', () => {
     check(setup, vectors.filter(fits));
   });
 
-  describeIf(HAS_WIDE_MEMORY, 'this Node has no 64-bit memory', 'Argon2 from 4 GiB on', () => {
+  describeIf(HAS_MEMORY64, 'this Node has no 64-bit memory', 'Argon2 from 4 GiB on', () => {
     describe.each(EVERY_BUILD_AND_MODE)('$build, $mode', (setup) => {
       check(
         setup,

@@ -26,7 +26,7 @@ export const EVERY_BUILD_AND_MODE = BUILDS.flatMap((build) =>
   MODES.map((mode) => ({ ...build, ...mode })),
 );
 
-export const HAS_WIDE_MEMORY = Number.parseInt(process.versions.node, 10) >= 24;
+export const HAS_MEMORY64 = Number.parseInt(process.versions.node, 10) >= 24;
 
 export const VARIANTS = ['argon2d', 'argon2i', 'argon2id'];
 

@@ -30,7 +30,6 @@ exports.watchWasm = function watchWasm({
   let fills = 0;
   let created = 0;
   let maxPages = 0;
-  const instantiated = [];
 
   /** What a new memory holds once a kernel of key derivation has been instantiated on it. */
   function constantsOf(module, { buffer }) {
@@ -73,7 +72,6 @@ exports.watchWasm = function watchWasm({
   WebAssembly.Instance = new Proxy(Instance, {
     construct(_, [module, imports]) {
       const { exports } = new Instance(module, imports);
-      instantiated.push(module);
       const { memory } = imports.env;
       if (exports.kdf_work) constants.set(memory, constantsOf(module, memory));
       const hash_prepare = exports.kdf_work ? undefined : addToTwin(module, memory, exports);
@@ -97,8 +95,7 @@ exports.watchWasm = function watchWasm({
       const holds = (needle) =>
         [...constants.keys()].some(({ buffer }) => Buffer.from(buffer).includes(needle));
       const found = Object.keys(needles).filter((name) => holds(needles[name]));
-      const [instances, modules] = [instantiated.length, new Set(instantiated).size];
-      return { leftovers, found, fills, created, maxPages, instances, modules };
+      return { leftovers, found, fills, created, maxPages };
     },
     countDirty() {
       if (constants.size === 0) throw new Error('no kernel has been instantiated');

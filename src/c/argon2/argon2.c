@@ -8,9 +8,7 @@
 #include "../kdf.h"
 #include "long_hash.h"
 
-#ifdef WIDE
-#include "compress_wide.h"
-#elif defined(__wasm_simd128__)
+#ifdef __wasm_simd128__
 #include "compress_vectors.h"
 #else
 #include "compress_words.h"
@@ -29,10 +27,8 @@ typedef struct {
 } argon2_parameters;
 
 struct kdf_state {
-  union {
-    block zero;                        // During the work.
-    uint64_t last_column[BLOCK_WORDS]; // After it: the XOR of the lanes' last blocks.
-  };
+  block zero;                        // Never written.
+  uint64_t last_column[BLOCK_WORDS]; // The XOR of the lanes' last blocks.
   blake2b_state h0_state;
   uint8_t h0[BLAKE2B_MAX_OUT_LEN];
   long_hash tag;
@@ -58,8 +54,7 @@ INLINE block *block_at(const kdf_state *s, uint32_t lane, uint32_t column) {
 // Section 3.2, step 1.
 void kdf_init(kdf_state *s, void *work_area, uint32_t out_len, const uint32_t *parameters) {
   argon2_parameters *p = &s->p;
-  // Told the length, Clang would spell the copy out, and in each build differently.
-  __builtin_memcpy(p, parameters, opaque((uint32_t)sizeof *p));
+  __builtin_memcpy(p, parameters, sizeof *p);
   s->matrix = work_area;
   s->tag_len = out_len;
   s->segment_len = p->memory_kib / (SLICES * p->lanes);
@@ -87,7 +82,7 @@ NOINLINE static void seed_block(block *out, const kdf_state *s, uint32_t lane, u
   uint64_t words[BLOCK_WORDS];
   long_hash_start(&hash, sizeof words, &seed, sizeof seed);
   long_hash_read(&hash, (uint8_t *)words, sizeof words);
-  ROLLED for (int i = 0; i < BLOCK_WORDS; i++) out->words[place_of(i)] = words[i];
+  for (int i = 0; i < BLOCK_WORDS; i++) out->words[place_of(i)] = words[i];
 }
 
 // Section 3.4.1.2: the addresses for the 128 blocks among which `index` lies.
@@ -95,8 +90,9 @@ static void compute_addresses(block *addresses, const kdf_state *s, segment at, 
   uint32_t blocks = s->p.lanes * lane_len(s), counter = index / ADDRESSES_PER_BLOCK + 1;
   uint32_t input[] = {at.pass, at.lane, at.slice, blocks, s->p.passes, s->p.type, counter};
   wipe(addresses, sizeof *addresses);
-  ROLLED for (int i = 0; i < 7; i++) addresses->words[place_of(i)] = input[i];
-  ROLLED for (int i = 0; i < 2; i++) compress(addresses, &s->zero, addresses, &s->zero);
+  for (int i = 0; i < 7; i++) addresses->words[place_of(i)] = input[i];
+  compress(addresses, &s->zero, addresses, &s->zero);
+  compress(addresses, &s->zero, addresses, &s->zero);
 }
 
 // Section 3.4.2. `j` is J1 in its low half and J2 in its high half.
@@ -136,8 +132,7 @@ typedef struct {
   double fraction_done; // Of the part, after this step.
 } stretch;
 
-NOINLINE static stretch stretch_of(const kdf_state *s, uint32_t lane, uint32_t piece,
-                                   uint32_t step) {
+static stretch stretch_of(const kdf_state *s, uint32_t lane, uint32_t piece, uint32_t step) {
   uint32_t first_lane = lane * s->p.lanes_per_part;
   uint32_t start = piece * s->p.blocks_per_piece;
   uint32_t stop = min_u32(start + s->p.blocks_per_piece, s->segment_len);
@@ -157,8 +152,9 @@ double kdf_work(kdf_state *s, kdf_count round, uint32_t lane, uint32_t piece, kd
   int keep_old = pass > 0 && s->p.version != VERSION_16;
   int data_independent =
       s->p.type == ARGON2_I || (s->p.type == ARGON2_ID && pass == 0 && slice < SLICES / 2);
-  ROLLED for (uint32_t i = first_lane; pass == 0 && i < first_lane + lane_count; i++) {
-    s->slices_begun[i % TRACKED_LANES] = slice + 1;
+  if (pass == 0) {
+    for (uint32_t i = 0; i < lane_count; i++)
+      s->slices_begun[(first_lane + i) % TRACKED_LANES] = slice + 1;
   }
 
   for (uint32_t index = part.first; index < end; index++) {
@@ -189,7 +185,7 @@ double kdf_wipe(kdf_state *s, uint32_t lane, uint32_t piece, kdf_count step,
   stretch part = stretch_of(s, lane, piece, step);
   uint32_t first = SLICES * part.first;
   uint32_t end = min_u32(SLICES * part.end, is_abandoned ? lane_len(s) : lane_len(s) - 1);
-  ROLLED for (uint32_t i = part.first_lane; i < part.first_lane + part.lane_count; i++) {
+  for (uint32_t i = part.first_lane; i < part.first_lane + part.lane_count; i++) {
     uint32_t written = min_u32(end, s->slices_begun[i % TRACKED_LANES] * s->segment_len);
     if (first < written) wipe(block_at(s, i, first), (written - first) * sizeof(block));
   }
@@ -201,7 +197,7 @@ double kdf_wipe(kdf_state *s, uint32_t lane, uint32_t piece, kdf_count step,
 uint32_t kdf_squeeze(kdf_state *s, uint8_t *out, uint32_t capacity) {
   if (s->lanes_gathered == s->p.lanes) return long_hash_read(&s->tag, out, capacity);
   block *last = block_at(s, s->lanes_gathered++, lane_len(s) - 1);
-  ROLLED for (int i = 0; i < BLOCK_WORDS; i++) s->last_column[i] ^= last->words[place_of(i)];
+  for (int i = 0; i < BLOCK_WORDS; i++) s->last_column[i] ^= last->words[place_of(i)];
   wipe(last, sizeof *last);
   if (s->lanes_gathered == s->p.lanes)
     long_hash_start(&s->tag, s->tag_len, s->last_column, sizeof(block));

@@ -1,7 +1,7 @@
 #include "blake2b.h"
 
 #define WORD_BITS 64
-#define BLAKE2_COMPACT // Argon2 spends next to no time here.
+#define BLAKE2_COMPACT // Argon2 spends next to no time here, so unrolling would gain nothing.
 #include "../blake2/compress_words.h"
 
 void blake2b_init(blake2b_state *s, uint32_t out_len) {

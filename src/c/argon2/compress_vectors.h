@@ -23,7 +23,22 @@
 // Blocks keep this order in the matrix.
 #pragma once
 
-#include "vector_access.h"
+#include "block.h"
+
+// Volatile, so that each access happens where it is written and few values are live at once.
+typedef volatile u64x2 *vectors;
+
+// With an opaque base, the offsets from it fold into the loads and stores.
+INLINE vectors vectors_from(const void *start, int first) {
+  vectors base = (vectors)start + first;
+  OPAQUE(base);
+  return base;
+}
+
+// On the block's columns, a diagonal crosses to the other lane after every second place.
+INLINE u64x2 cross(int row, int i, u64x2 x) {
+  return ((i + row) % 2 + row) / 2 % 2 ? (u64x2)wasm_i32x4_shuffle(x, x, 2, 3, 0, 1) : x;
+}
 
 // ARM has 32 vector registers. But V8 takes six instructions there for a store to a shared memory.
 #ifdef MANY_REGISTERS
@@ -33,7 +48,7 @@ enum { IS_FOR_ARM = 0 };
 #endif
 
 // Where a word of the RFC's order lies in a block.
-NOINLINE static uint32_t place_of(uint32_t word) {
+static uint32_t place_of(uint32_t word) {
   uint32_t lane = word / 16 % 2;
   return word / 32 * 32 + (word % 16 ^ 2 * lane) * 2 + lane;
 }
@@ -139,24 +154,18 @@ INLINE void mix(turn *t, int slant) {
     }
 }
 
-// ARM's rows and columns share their code, which Clang would otherwise copy for each answer.
-INLINE int is_on_columns(turn *t) {
-  if (IS_FOR_ARM) OPAQUE(t->on_columns);
-  return t->on_columns;
-}
-
 INLINE void permute(turn *t) {
-  if (is_on_columns(t)) {
+  if (t->on_columns) {
     EACH_REGISTER(row, i) t->registers[row][i] = IN(q, row, i);
   } else {
     EACH_REGISTER(row, i) t->registers[row][i] = begin(t, row, i);
   }
   mix(t, 0);
-  if (is_on_columns(t)) {
+  if (t->on_columns) {
     EACH_REGISTER(row, i) t->registers[row][i] = cross(row, i, t->registers[row][i]);
   }
   mix(t, 1);
-  if (is_on_columns(t)) {
+  if (t->on_columns) {
     EACH_REGISTER(row, i) finish(t, row, i, t->registers[row][i]);
   } else {
     EACH_REGISTER(row, i) IN(q, row, i) = t->registers[row][i];
@@ -174,11 +183,6 @@ NOINLINE static void compress(block *out, const block *x, const block *y, const 
 #define TAKE_TURN(on_columns, at)                                                                  \
   permute(&(turn){on_columns, vectors_from(out, at), vectors_from(x, at), vectors_from(y, at),     \
                   vectors_from(old, at), vectors_from(q, at), .byte_orders = byte_orders})
-  if (IS_FOR_ARM) {
-    // The turns of the two loops below. One loop is smaller, but on x86 it takes a tenth longer.
-    ROLLED for (uint32_t at = 0; at < 64 + 16; at += at < 64 ? 16 : 4) TAKE_TURN(at & 64, at % 64);
-  } else {
-    ROLLED for (int at = 0; at < 64; at += 16) TAKE_TURN(0, at);
-    ROLLED for (int at = 0; at < 16; at += 4) TAKE_TURN(1, at);
-  }
+  ROLLED for (int at = 0; at < 64; at += 16) TAKE_TURN(0, at);
+  ROLLED for (int at = 0; at < 16; at += 4) TAKE_TURN(1, at);
 }

@@ -90,9 +90,9 @@ NOINLINE static void compress(volatile word h[8], const uint8_t *block, word cou
     word next[8];
     UNROLL for (int half = 0; half < 2; half++) {
       const word *from = v + 4 * half;
-      uint64_t wide = from[0] ^ fetch(w + STEP_WORDS[2 * step + half]);
-      OPAQUE(wide);
-      word x = (word)wide, t = g(x);
+      uint64_t extended = from[0] ^ fetch(w + STEP_WORDS[2 * step + half]);
+      OPAQUE(extended);
+      word x = (word)extended, t = g(x);
       KEEP_ORDER(t);
       next[4 * half + 1] = x;
       next[4 * half + 2] = from[1] ^ t;

@@ -1,5 +1,7 @@
 // BLAKE3's compression function, with a block in each lane. The including file defines
 // BLAKE3_LANES, which is uint32_t or a vector of them. It may include this file once for each.
+#include "../vector.h"
+#include "constants.h"
 
 // The first or second half of a round's G number `g`. Those from 4 on are the diagonals.
 OVERLOADED void half_of_g(BLAKE3_LANES v[16], int g, int half, BLAKE3_LANES word) {

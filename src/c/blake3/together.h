@@ -1,6 +1,8 @@
 // Moves the nodes of a batch into the lanes of vectors, and back. The including file defines
 // BLAKE3_LANES, a vector of uint32_t, and the name COMPRESS_TOGETHER. It may do so once for each
 // type.
+#include "compress.h"
+#include "node.h"
 
 #define WIDTH (int)(sizeof(BLAKE3_LANES) / sizeof(uint32_t))
 

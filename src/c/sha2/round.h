@@ -6,9 +6,9 @@
 
 #ifndef SHA2_SIGMA
 // Sections 4.1.2 and 4.1.3: the XOR of three rotations, first for 32-bit words and then for 64.
-#define SHA2_SIGMA(x, i, j, k, wide_i, wide_j, wide_k)                                             \
-  (rotate_right(x, sizeof(x) == 8 ? wide_i : i) ^ rotate_right(x, sizeof(x) == 8 ? wide_j : j) ^   \
-   rotate_right(x, sizeof(x) == 8 ? wide_k : k))
+#define SHA2_SIGMA(x, i, j, k, i64, j64, k64)                                                      \
+  (rotate_right(x, sizeof(x) == 8 ? i64 : i) ^ rotate_right(x, sizeof(x) == 8 ? j64 : j) ^         \
+   rotate_right(x, sizeof(x) == 8 ? k64 : k))
 #endif
 
 // Instead of moving the eight variables, each round reads them one place further on.

@@ -13,7 +13,7 @@ INLINE uint128 hash_1_to_3(const uint8_t *in, uint32_t len, uint64_t seed) {
 
 INLINE uint128 hash_4_to_8(const uint8_t *in, uint32_t len, uint64_t seed) {
   uint64_t ends = (uint64_t)read32(in + len - 4) << 32 | read32(in);
-  uint128 h = wide_product(ends ^ (secret_pair64(16) + spread_seed(seed)), Q1 + 4 * len);
+  uint128 h = full_product(ends ^ (secret_pair64(16) + spread_seed(seed)), Q1 + 4 * len);
   h.high += h.low << 1;
   h.low ^= h.high >> 3;
   return (uint128){xorshift(xorshift(h.low, 35) * M2, 28), avalanche3(h.high)};
@@ -21,11 +21,11 @@ INLINE uint128 hash_4_to_8(const uint8_t *in, uint32_t len, uint64_t seed) {
 
 INLINE uint128 hash_9_to_16(const uint8_t *in, uint32_t len, uint64_t seed) {
   uint64_t last = read64(in + len - 8);
-  uint128 h = wide_product(read64(in) ^ last ^ (secret_pair64(32) - seed), Q1);
+  uint128 h = full_product(read64(in) ^ last ^ (secret_pair64(32) - seed), Q1);
   last ^= secret_pair64(48) + seed;
   h.low += (uint64_t)(len - 1) << 54;
   h.high += last + (last & 0xFFFFFFFF) * (P2 - 1);
-  uint128 product = wide_product(h.low ^ __builtin_bswap64(h.high), Q2);
+  uint128 product = full_product(h.low ^ __builtin_bswap64(h.high), Q2);
   return (uint128){avalanche3(product.low), avalanche3(product.high + h.high * Q2)};
 }
 

@@ -27,8 +27,8 @@ typedef struct {
   uint64_t low, high;
 } uint128;
 
-// WebAssembly has no wide multiplication, so this one is made of four products of halves.
-INLINE uint128 wide_product(uint64_t a, uint64_t b) {
+// WebAssembly has no 128-bit product, so this one is made of four products of halves.
+INLINE uint128 full_product(uint64_t a, uint64_t b) {
   uint64_t a0 = (uint32_t)a, a1 = a >> 32, b0 = (uint32_t)b, b1 = b >> 32;
   uint64_t lower = a1 * b0 + (a0 * b0 >> 32);
   uint64_t upper = a0 * b1 + (uint32_t)lower;
@@ -36,7 +36,7 @@ INLINE uint128 wide_product(uint64_t a, uint64_t b) {
 }
 
 NOINLINE static uint64_t folded_product(uint64_t a, uint64_t b) {
-  uint128 product = wide_product(a, b);
+  uint128 product = full_product(a, b);
   return product.low ^ product.high;
 }
 

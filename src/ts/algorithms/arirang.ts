@@ -1,5 +1,5 @@
-import narrow from '#hash-kernel/arirang256';
-import wide from '#hash-kernel/arirang512';
+import kernel256 from '#hash-kernel/arirang256';
+import kernel512 from '#hash-kernel/arirang512';
 import { defineHash } from '../hashes/define.js';
 import type { HashKernel } from '../hashes/spec.js';
 import type { Hash } from '../hashes/types.js';
@@ -19,19 +19,19 @@ function arirang(name: string, outputLength: number, kernel: HashKernel): Hash {
  * ARIRANG-224, dropped after round 1 of the SHA-3 competition. It has practical pseudo-collisions.
  * Not constant-time. Protect nothing with it: use `sha3_224`.
  */
-export const arirang224 = /* @__PURE__ */ arirang('arirang224', 28, narrow);
+export const arirang224 = /* @__PURE__ */ arirang('arirang224', 28, kernel256);
 /**
  * ARIRANG-256, dropped after round 1 of the SHA-3 competition. Preimages take 2^254 on paper.
  * Not constant-time. Protect nothing with it: use `sha3_256`.
  */
-export const arirang256 = /* @__PURE__ */ arirang('arirang256', 32, narrow);
+export const arirang256 = /* @__PURE__ */ arirang('arirang256', 32, kernel256);
 /**
  * ARIRANG-384, dropped after round 1 of the SHA-3 competition. It has practical pseudo-collisions.
  * Not constant-time. Protect nothing with it: use `sha3_384`.
  */
-export const arirang384 = /* @__PURE__ */ arirang('arirang384', 48, wide);
+export const arirang384 = /* @__PURE__ */ arirang('arirang384', 48, kernel512);
 /**
  * ARIRANG-512, dropped after round 1 of the SHA-3 competition. Preimages take 2^505 on paper.
  * Not constant-time. Protect nothing with it: use `sha3_512`.
  */
-export const arirang512 = /* @__PURE__ */ arirang('arirang512', 64, wide);
+export const arirang512 = /* @__PURE__ */ arirang('arirang512', 64, kernel512);

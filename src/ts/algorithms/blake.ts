@@ -1,5 +1,5 @@
-import narrow from '#hash-kernel/blake256';
-import wide from '#hash-kernel/blake512';
+import kernel256 from '#hash-kernel/blake256';
+import kernel512 from '#hash-kernel/blake512';
 import type { Input } from '../common/bytes.js';
 import { defineHash } from '../hashes/define.js';
 import type { HashKernel } from '../hashes/spec.js';
@@ -24,10 +24,10 @@ export function blake(name: string, outputLength: number, kernel: HashKernel): H
 }
 
 /** BLAKE-224. A SHA-3 finalist, not a standard, and not BLAKE2: choose it to match existing data. */
-export const blake224 = /* @__PURE__ */ blake('blake224', 28, narrow);
+export const blake224 = /* @__PURE__ */ blake('blake224', 28, kernel256);
 /** BLAKE-256, as in Decred. A SHA-3 finalist, not a standard, and not BLAKE2: choose it to match existing data. */
-export const blake256 = /* @__PURE__ */ blake('blake256', 32, narrow);
+export const blake256 = /* @__PURE__ */ blake('blake256', 32, kernel256);
 /** BLAKE-384. A SHA-3 finalist, not a standard, and not BLAKE2: choose it to match existing data. */
-export const blake384 = /* @__PURE__ */ blake('blake384', 48, wide);
+export const blake384 = /* @__PURE__ */ blake('blake384', 48, kernel512);
 /** BLAKE-512, as in X11. A SHA-3 finalist, not a standard, and not BLAKE2: choose it to match existing data. */
-export const blake512 = /* @__PURE__ */ blake('blake512', 64, wide);
+export const blake512 = /* @__PURE__ */ blake('blake512', 64, kernel512);

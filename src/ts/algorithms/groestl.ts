@@ -1,5 +1,5 @@
-import narrow from '#hash-kernel/groestl256';
-import wide from '#hash-kernel/groestl512';
+import kernel256 from '#hash-kernel/groestl256';
+import kernel512 from '#hash-kernel/groestl512';
 import { defineHash } from '../hashes/define.js';
 import type { HashKernel } from '../hashes/spec.js';
 import type { Hash } from '../hashes/types.js';
@@ -10,10 +10,10 @@ export function groestl(name: string, outputLength: number, kernel: HashKernel):
 }
 
 /** Grøstl-224. A SHA-3 finalist, for matching existing data. Its scalar build is not constant-time. */
-export const groestl224 = /* @__PURE__ */ groestl('groestl224', 28, narrow);
+export const groestl224 = /* @__PURE__ */ groestl('groestl224', 28, kernel256);
 /** Grøstl-256. A SHA-3 finalist, for matching existing data. Its scalar build is not constant-time. */
-export const groestl256 = /* @__PURE__ */ groestl('groestl256', 32, narrow);
+export const groestl256 = /* @__PURE__ */ groestl('groestl256', 32, kernel256);
 /** Grøstl-384. A SHA-3 finalist, for matching existing data. Its scalar build is not constant-time. */
-export const groestl384 = /* @__PURE__ */ groestl('groestl384', 48, wide);
+export const groestl384 = /* @__PURE__ */ groestl('groestl384', 48, kernel512);
 /** Grøstl-512. A SHA-3 finalist, for matching existing data. Its scalar build is not constant-time. */
-export const groestl512 = /* @__PURE__ */ groestl('groestl512', 64, wide);
+export const groestl512 = /* @__PURE__ */ groestl('groestl512', 64, kernel512);

@@ -1,9 +1,10 @@
-import narrow from '#hash-kernel/lsh256';
-import wide from '#hash-kernel/lsh512';
+import kernel256 from '#hash-kernel/lsh256';
+import kernel512 from '#hash-kernel/lsh512';
 import { type Bytes, type Input, withBytes } from '../common/bytes.js';
 import { readInteger, readOptions } from '../common/options.js';
 import { optionNames, toConfig } from '../hashes/config.js';
-import { defineHash, hashOnce } from '../hashes/define.js';
+import { defineHash } from '../hashes/define.js';
+import { digestOf } from '../hashes/open-session.js';
 import type { Config, GivenOptions, HashKernel, HashSpec, NumberOption } from '../hashes/spec.js';
 import type { Hash, LengthOptions } from '../hashes/types.js';
 
@@ -50,7 +51,7 @@ function withOutputLength(call: string, given: GivenOptions, size: number): Give
 }
 
 function hashBits(spec: HashSpec, config: Config, input: Uint8Array, inputBits: unknown): Bytes {
-  if (inputBits === undefined) return hashOnce(spec, config, input);
+  if (inputBits === undefined) return digestOf(spec, config, input);
   const bits = readInteger(spec.name, 'inputBits', inputBits, [0, Number.MAX_SAFE_INTEGER]);
   if (bytesFor(bits) !== input.length) {
     const most = 8 * input.length;
@@ -59,7 +60,7 @@ function hashBits(spec: HashSpec, config: Config, input: Uint8Array, inputBits: 
   }
   // The padding begins inside a partial byte, so that byte must wait for the end.
   const partial = { ...spec, constants: [bits % 8], holdBack: 1 };
-  return hashOnce(bits % 8 > 0 ? partial : spec, config, input);
+  return digestOf(bits % 8 > 0 ? partial : spec, config, input);
 }
 
 function lsh(name: string, size: number, kernel: HashKernel): Lsh {
@@ -91,6 +92,6 @@ function lsh(name: string, size: number, kernel: HashKernel): Lsh {
 }
 
 /** LSH-256-n, of the Korean standard KS X 3262, with 1 to 32 bytes of output; 32 by default. The length is hashed in. */
-export const lsh256 = /* @__PURE__ */ lsh('lsh256', 32, narrow);
+export const lsh256 = /* @__PURE__ */ lsh('lsh256', 32, kernel256);
 /** LSH-512-n, of the Korean standard KS X 3262, with 1 to 64 bytes of output; 64 by default. The length is hashed in. */
-export const lsh512 = /* @__PURE__ */ lsh('lsh512', 64, wide);
+export const lsh512 = /* @__PURE__ */ lsh('lsh512', 64, kernel512);

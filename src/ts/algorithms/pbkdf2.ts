@@ -8,7 +8,7 @@ import type { HashSpec } from '../hashes/spec.js';
 import { portableFacts } from '../hashes/task-session.js';
 import type { PlainHash } from '../hashes/types.js';
 import { copyInputs } from '../kdf/job.js';
-import { submitHashJob } from '../pool/api.js';
+import { submit } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { runSync } from '../task/local.js';
@@ -62,7 +62,7 @@ function pbkdf2Job(
   [password, salt]: readonly unknown[],
   wantsProgress: boolean,
 ): JobSpec {
-  // Nor does the platform's report progress.
+  // The platform's own PBKDF2 reports no progress, and cannot be stopped once it runs.
   const isNative = !wantsProgress && pbkdf2Work(spec.outputLength, costs) <= MAX_NATIVE_WORK;
   const parameters: Pbkdf2Parameters = {
     facts: portableFacts(spec),
@@ -95,7 +95,7 @@ export async function runPbkdf2(
     inputs,
     controls.onProgress !== undefined,
   );
-  return (await submitHashJob(job, controls))[0] as Bytes;
+  return (await submit(job, controls))[0] as Bytes;
 }
 
 function readCosts(

@@ -1,36 +1,27 @@
 // Arguments beyond those that a call takes. Other libraries give them a meaning, such as an encoding
-// or a length, so to pass over one would give another result than its writer expects.
+// or a length, so to pass over one would give another result than its writer expects. Only what a
+// loop adds for its callback is passed over, as in `strings.map(sha256)`.
 import { typeName } from './errors.js';
 
-function extraArgument(call: string, extra: unknown): TypeError {
-  return new TypeError(`${call}: got one argument too many, of type ${typeName(extra)}`);
+/** A collection adds a key and itself, and a stream of Node's adds `{ signal }`. */
+export function isAddedByLoop(first: unknown, second: unknown): boolean {
+  if (second === undefined) return Object.keys(Object(first)).join() === 'signal';
+  return typeof Object(second).forEach === 'function' && !ArrayBuffer.isView(second);
 }
 
-/** Throws if there is an `extra` argument. */
-export function refuseExtra(call: string, extra: unknown): void {
-  if (extra !== undefined) throw extraArgument(call, extra);
+/** Takes the one or two arguments that follow the call's own. */
+export function refuseExtra(call: string, extra: unknown, more?: unknown): void {
+  if (extra === undefined || isAddedByLoop(extra, more)) return;
+  throw new TypeError(`${call}: got one argument too many, of type ${typeName(extra)}`);
 }
 
-/** The same for a call that may serve as a callback, as in `map(toHex)`: an index passes. */
-export function refuseAllButIndex(call: string, extra: unknown): void {
-  if (typeof extra !== 'number') refuseExtra(call, extra);
-}
+/** `Array.from` adds an index alone. It is dropped only by calls where it cannot pass for a length. */
+export const unlessIndex = (extra: unknown) => (typeof extra === 'number' ? undefined : extra);
 
-/** The same for a call that has no options, to which only an encoding could seem to matter. */
-export function refuseEncoding(call: string, extra: unknown): void {
-  if (typeof extra === 'string') throw extraArgument(call, extra);
-}
-
-/**
- * Checks what follows the input of `update`. An encoding passes where it would change nothing, and
- * so does what the `forEach` of a collection or a stream adds.
- */
-export function checkAfterInput(call: string, input: unknown, extra: unknown, more: unknown): void {
-  if (Object(more).forEach && !ArrayBuffer.isView(more)) return;
-  if (Object(extra).signal) return;
-  if (typeof extra !== 'string') throw extraArgument(call, extra);
-  if (typeof input === 'string' && !/^utf-?8$/i.test(extra))
-    throw new TypeError(
-      `${call}: text is taken as UTF-8; decode any other encoding, as with fromHex`,
-    );
+/** The options of a call with one other argument, in whose place a loop may have put its own. */
+export function optionsOf(call: string, options: unknown, extra: unknown): unknown {
+  if (extra === undefined) return options;
+  if (typeof options !== 'object' && isAddedByLoop(options, extra)) return undefined;
+  refuseExtra(call, extra);
+  return options;
 }

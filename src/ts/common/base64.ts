@@ -1,7 +1,8 @@
-import { refuseEncoding } from './arguments.js';
+import { isAddedByLoop, refuseExtra, unlessIndex } from './arguments.js';
 import { type Bytes, type Input, withBytes } from './bytes.js';
 import { wrongType } from './errors.js';
 import { fromLatin1, toLatin1 } from './latin1.js';
+import { readOptions } from './options.js';
 
 export const BASE64_DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 
@@ -46,14 +47,20 @@ export interface Base64Options {
   omitPadding?: boolean | undefined;
 }
 
+function readBase64Options(call: string, given: unknown) {
+  if (typeof given === 'object' && !isAddedByLoop(given, undefined))
+    return readOptions(call, given, ['alphabet', 'omitPadding']);
+  refuseExtra(call, unlessIndex(given));
+  return {};
+}
+
 /** Bytes as base64: by default in the standard alphabet, with padding. */
 export function toBase64(input: Input, options?: Base64Options): string;
 /** The same as a callback, as in `digests.map(toBase64)`. */
 export function toBase64(input: Input): string;
 export function toBase64(input: Input, options?: unknown): string {
   const call = 'toBase64';
-  refuseEncoding(call, options);
-  const { alphabet = 'base64', omitPadding } = Object(options);
+  const { alphabet = 'base64', omitPadding } = readBase64Options(call, options);
   if (alphabet !== 'base64' && alphabet !== 'base64url')
     throw new TypeError(`${call}: alphabet must be 'base64' or 'base64url'`);
   const text = withBytes(call, 'input', input, omitPadding ? encodeUnpaddedBase64 : encodeBase64);
@@ -68,7 +75,7 @@ export function fromBase64(text: string): Bytes;
 export function fromBase64(text: string, extra?: unknown): Bytes {
   const call = 'fromBase64';
   if (typeof text !== 'string') throw wrongType(call, 'text', 'a string', text);
-  refuseEncoding(call, extra);
+  readBase64Options(call, extra); // Those of `toBase64` change nothing here.
   const standard = text
     .trim()
     .replace(/[\r\n]/g, '')

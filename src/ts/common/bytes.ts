@@ -1,4 +1,4 @@
-import { refuseEncoding } from './arguments.js';
+import { refuseExtra, unlessIndex } from './arguments.js';
 import { outOfMemory, typeName, wrongType } from './errors.js';
 import { encodeText } from './text.js';
 
@@ -107,6 +107,6 @@ export function areEqual(x: Uint8Array, y: Uint8Array): boolean {
 export function timingSafeEqual(a: Input, b: Input): boolean;
 export function timingSafeEqual(a: Input, b: Input, extra?: unknown): boolean {
   const call = 'timingSafeEqual';
-  refuseEncoding(call, extra);
+  refuseExtra(call, unlessIndex(extra));
   return withBytes(call, 'a', a, (x) => withBytes(call, 'b', b, (y) => areEqual(x, y)));
 }

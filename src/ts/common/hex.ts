@@ -1,4 +1,4 @@
-import { refuseEncoding } from './arguments.js';
+import { refuseExtra, unlessIndex } from './arguments.js';
 import { type Bytes, type Input, withBytes } from './bytes.js';
 import { wrongType } from './errors.js';
 import { toLatin1 } from './latin1.js';
@@ -9,7 +9,7 @@ const digitCode = (nibble: number) => 48 + nibble + (((9 - nibble) >> 31) & 39);
 /** Bytes as lower-case hexadecimal. */
 export function toHex(input: Input): string;
 export function toHex(input: Input, extra?: unknown): string {
-  refuseEncoding('toHex', extra);
+  refuseExtra('toHex', unlessIndex(extra));
   return withBytes('toHex', 'input', input, encodeHex);
 }
 
@@ -34,7 +34,7 @@ function describeStray(rest: string): string {
 export function fromHex(text: string): Bytes;
 export function fromHex(text: string, extra?: unknown): Bytes {
   if (typeof text !== 'string') throw wrongType('fromHex', 'text', 'a string', text);
-  refuseEncoding('fromHex', extra);
+  refuseExtra('fromHex', unlessIndex(extra));
   const stray = text.search(/[^\da-f]/i);
   if (stray >= 0) {
     throw new RangeError(

@@ -10,13 +10,12 @@ export function encodeText(text: string): Uint8Array {
   return encoder.encode(text);
 }
 
-/** Bytes that are not UTF-8 give a character each. */
-export function decodeText(bytes: Uint8Array): string {
-  const text = toLatin1(bytes);
+/** Undefined for bytes that are not UTF-8. */
+export function decodeText(bytes: Uint8Array): string | undefined {
   try {
-    return decodeURIComponent(escape(text));
+    return decodeURIComponent(escape(toLatin1(bytes)));
   } catch {
-    return text;
+    return undefined;
   }
 }
 

@@ -3,10 +3,10 @@ import { aes256Keystream } from '../algorithms/aes-keystream.js';
 import { readScryptCosts, scryptJob } from '../algorithms/scrypt.js';
 import type { ScryptCosts } from '../algorithms/scrypt-plan.js';
 import { fromBase64 } from '../common/base64.js';
-import { areEqual, type Bytes, type Input, type Range, wipe } from '../common/bytes.js';
+import { type Bytes, type Input, type Range, timingSafeEqual, wipe } from '../common/bytes.js';
 import { messageOf, wrongType } from '../common/errors.js';
 import { readInteger, readOptions } from '../common/options.js';
-import { decodeText, encodeText, normalizeText } from '../common/text.js';
+import { decodeText, normalizeText } from '../common/text.js';
 import type { PasswordFormat, Refuse } from '../passwords/format.js';
 import { parseNumber, parseParameters } from '../passwords/phc.js';
 import { submitForKey } from '../pool/api.js';
@@ -65,13 +65,14 @@ function parseN(text: string | undefined, refuse: Refuse): number {
 const parseLog2N = (text: Text, refuse: Refuse) =>
   2 ** parseNumber('ln', text?.toString(), [1, 63], refuse);
 
-const normalized = (password: Uint8Array) => normalizeText(decodeText(password), 'NFKC');
+/** Bytes that are no text stay as they are. */
+function normalized(password: Uint8Array): string | Uint8Array {
+  const text = decodeText(password);
+  return text === undefined ? password : normalizeText(text, 'NFKC');
+}
 
 function isChangedByNormalizing(password: Uint8Array): boolean {
-  const bytes = encodeText(normalized(password));
-  const isSame = areEqual(bytes, password);
-  wipe(bytes);
-  return !isSame;
+  return !timingSafeEqual(normalized(password), password);
 }
 
 /** The salt is hashed as text. One in hex was written in lower case. Lucia 1 wrote letters of both. */

@@ -6,8 +6,8 @@ import type { Session } from './session.js';
 import type { Config, HashSpec } from './spec.js';
 
 /** The most input in a batch of several messages: four of a whole window each. */
-export const BATCH_BYTES = 262_144;
-const BATCH_MESSAGES = 1024;
+export const GROUP_BYTES = 262_144;
+const GROUP_MESSAGES = 1024;
 
 interface ManyExports {
   hash_many?(
@@ -33,7 +33,7 @@ export class DigestWriter {
   private written = 0;
 
   constructor(spec: HashSpec, config: Config, output: Bytes) {
-    this.batchCount = Math.min(BATCH_MESSAGES, Math.ceil(WINDOW_BYTES / config.outputLength));
+    this.batchCount = Math.min(GROUP_MESSAGES, Math.ceil(WINDOW_BYTES / config.outputLength));
     this.spec = spec;
     this.config = config;
     this.output = output;

@@ -1,9 +1,8 @@
-import { refuseAllButIndex, refuseExtra } from '../common/arguments.js';
+import { optionsOf, refuseExtra, unlessIndex } from '../common/arguments.js';
 import { type Bytes, EMPTY, type Input, withBytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readConfig, wipeValues } from './config.js';
 import { CheckedHasher } from './hasher.js';
-import { countInput } from './lap.js';
 import { digestOf } from './open-session.js';
 import { type Config, type HashFacts, type HashSpec, toSpec } from './spec.js';
 import { type HashState, restoreState, startState } from './state.js';
@@ -39,11 +38,6 @@ export function secureSpecOf(call: string, hash: unknown): HashSpec {
   return spec;
 }
 
-export function hashOnce(spec: HashSpec, config: Config, input: Uint8Array): Bytes {
-  countInput(spec, input.length);
-  return digestOf(spec, config, input);
-}
-
 /** The kernel's config starts as zeros, so if no option has a value, none need be written. */
 function withoutBlanks(config: Config): Config {
   return config.values.some((value) => value && value !== EMPTY)
@@ -68,16 +62,16 @@ export function defineHash<
   let defaults: Config | undefined;
   function hashByDefault(bytes: Uint8Array): Bytes {
     defaults ??= withoutBlanks(readConfig(name, spec, undefined));
-    return hashOnce(spec, defaults, bytes);
+    return digestOf(spec, defaults, bytes);
   }
 
-  function hash(input: Input, options?: unknown, extra?: unknown): Bytes {
-    refuseExtra(name, extra);
+  function hash(input: Input, given?: unknown, extra?: unknown): Bytes {
+    const options = optionsOf(name, given, extra);
     if (spec.hashOnce) return spec.hashOnce(spec, input, options);
     if (options === undefined) return withBytes(name, 'input', input, hashByDefault);
     const config = readConfig(name, spec, options);
     try {
-      return withBytes(name, 'input', input, (bytes) => hashOnce(spec, config, bytes));
+      return withBytes(name, 'input', input, (bytes) => digestOf(spec, config, bytes));
     } finally {
       wipeValues(config.values);
     }
@@ -85,12 +79,12 @@ export function defineHash<
 
   function create(options?: unknown, extra?: unknown): Hasher {
     const call = `${name}.create`;
-    refuseAllButIndex(call, extra);
+    refuseExtra(call, unlessIndex(extra));
     return new HasherClass(startState(spec, readConfig(call, spec, options)));
   }
 
   function restore(saved: unknown, extra?: unknown): Hasher {
-    refuseAllButIndex(`${name}.restore`, extra);
+    refuseExtra(`${name}.restore`, unlessIndex(extra));
     return new HasherClass(restoreState(spec, saved));
   }
 

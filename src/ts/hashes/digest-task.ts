@@ -4,10 +4,10 @@ import { allocate, type Bytes, wipe } from '../common/bytes.js';
 import type { FileRange, RangeReader } from '../platform/types.js';
 import {
   REDO_ON_CALLER,
-  type Run,
   type Steps,
   type Task,
   type TaskContext,
+  type TaskSteps,
 } from '../task/contract.js';
 import { awaited } from '../task/steps.js';
 import type { Session } from './session.js';
@@ -31,7 +31,7 @@ export interface DigestParameters {
 
 /** HASH_SPAN of src/c/hash.h, and that divided by HASH_MAX_SPAN_VALUES. */
 export const SPAN_BYTES = 65_536;
-export const INPUT_PER_CHAINING_BYTE = 128;
+const INPUT_PER_CHAINING_BYTE = 128;
 
 /** A file is read in pieces that stay in the cache, into the kernel's memory after its window. */
 const ROOM_AT = 131_072;
@@ -41,24 +41,20 @@ interface TreeExports {
   hash_leaves(state: number, config: number, position: number, span: number): number;
 }
 
-/** Writes the chaining values of whole spans to `values`, and returns their length. */
-export function hashLeaves(
+/** Writes the chaining values of one span to `values`, and returns their length. */
+function hashLeaves(
   session: Session,
   position: number,
-  spans: Uint8Array,
+  span: Uint8Array,
   values: Uint8Array,
 ): number {
   const { kernel, bytes, state, config, window } = session.lend<TreeExports>(SPAN_BYTES);
-  const isInKernel = spans.buffer === bytes.buffer;
-  let written = 0;
-  for (let at = 0; at < spans.length; at += SPAN_BYTES) {
-    const span = isInKernel ? spans.byteOffset + at : window;
-    if (!isInKernel) bytes.set(spans.subarray(at, at + SPAN_BYTES), window);
-    const length = kernel.hash_leaves(state, config, position + at, span);
-    values.set(bytes.subarray(span, span + length), written);
-    written += length;
-  }
-  return written;
+  const isInKernel = span.buffer === bytes.buffer;
+  const address = isInKernel ? span.byteOffset : window;
+  if (!isInKernel) bytes.set(span, window);
+  const length = kernel.hash_leaves(state, config, position, address);
+  values.set(bytes.subarray(address, address + length));
+  return length;
 }
 
 /** Gives a function whose steps read the next piece of a range. */
@@ -81,7 +77,11 @@ function pieceReader(
   };
 }
 
-function start(parameters: DigestParameters, inputs: readonly Bytes[], context: TaskContext): Run {
+function start(
+  parameters: DigestParameters,
+  inputs: readonly Bytes[],
+  context: TaskContext,
+): TaskSteps {
   const { config, position, isLeaves, range } = parameters;
   const [chain, pending, batch] = inputs as [Bytes, Bytes, Bytes];
   const length = range ? range.end - range.start : batch.length;

@@ -1,6 +1,6 @@
 import { allocate, EMPTY, wipe } from '../common/bytes.js';
 import { encodeText } from '../common/text.js';
-import { BATCH_BYTES, type DigestWriter } from './batch.js';
+import { type DigestWriter, GROUP_BYTES } from './batch.js';
 
 /** Up to here, a loop over ASCII text is faster than a call of the engine's encoder. */
 const SHORT_TEXT = 256;
@@ -30,7 +30,7 @@ export class Gatherer {
 
   add(message: Uint8Array): void {
     const { length } = message;
-    if (length > BATCH_BYTES) {
+    if (length > GROUP_BYTES) {
       this.flush();
       this.writer.writeOne(privateView(message));
     } else {
@@ -75,7 +75,7 @@ export class Gatherer {
   }
 
   private makeRoom(length: number): void {
-    if (this.count === this.lengths.length || this.filled + length > BATCH_BYTES) this.flush();
+    if (this.count === this.lengths.length || this.filled + length > GROUP_BYTES) this.flush();
     if (this.filled + length > this.batch.length) this.grow(length);
   }
 
@@ -83,7 +83,7 @@ export class Gatherer {
   private grow(length: number): void {
     const { batch } = this;
     const guess = this.filled + length * (this.lengths.length - this.count);
-    this.batch = allocate(this.call, Math.min(Math.max(guess, 2 * batch.length), BATCH_BYTES));
+    this.batch = allocate(this.call, Math.min(Math.max(guess, 2 * batch.length), GROUP_BYTES));
     this.batch.set(batch);
     wipe(batch);
   }

@@ -1,9 +1,4 @@
-import {
-  checkAfterInput,
-  refuseAllButIndex,
-  refuseEncoding,
-  refuseExtra,
-} from '../common/arguments.js';
+import { isAddedByLoop, refuseExtra, unlessIndex } from '../common/arguments.js';
 import { encodeBase64, encodeBase64Url } from '../common/base64.js';
 import { type Bytes, type Input, wipe, withBytes } from '../common/bytes.js';
 import { HashlanesError, wrongType } from '../common/errors.js';
@@ -12,6 +7,15 @@ import type { HashState } from './state.js';
 import type { DigestEncoding } from './types.js';
 
 const ENCODERS = { hex: encodeHex, base64: encodeBase64, base64url: encodeBase64Url };
+
+/** Node's `update` takes an encoding. One passes here where it would change nothing. */
+function checkAfterInput(call: string, input: unknown, extra: unknown, more: unknown): void {
+  if (typeof extra !== 'string' || isAddedByLoop(extra, more)) refuseExtra(call, extra, more);
+  else if (typeof input === 'string' && !/^utf-?8$/i.test(extra))
+    throw new TypeError(
+      `${call}: text is taken as UTF-8; decode any other encoding, as with fromHex`,
+    );
+}
 
 /** What a hasher drives: the state of a hash, or of HMAC. */
 export interface Engine {
@@ -91,13 +95,13 @@ export class CheckedHasher<State extends Engine = Engine> {
   }
 
   clone(extra?: unknown): this {
-    refuseAllButIndex(`${this.#state.name}.clone`, extra);
+    refuseExtra(`${this.#state.name}.clone`, unlessIndex(extra));
     const Same = this.constructor as new (state: State) => this;
     return new Same(this.unfinished('clone').clone());
   }
 
   save(extra?: unknown): Bytes {
-    refuseEncoding(`${this.#state.name}.save`, extra);
+    refuseExtra(`${this.#state.name}.save`, unlessIndex(extra));
     return this.unfinished('save').save();
   }
 

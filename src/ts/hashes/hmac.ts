@@ -2,9 +2,10 @@
 import { refuseExtra } from '../common/arguments.js';
 import { allocate, type Bytes, type Input, wipe, withBytes } from '../common/bytes.js';
 import { readConfig, wipeValues } from './config.js';
-import { hashOnce, secureSpecOf } from './define.js';
+import { secureSpecOf } from './define.js';
 import { invalidState, seal, unseal } from './envelope.js';
 import { CheckedHasher, type Engine } from './hasher.js';
+import { digestOf } from './open-session.js';
 import { maxSavedLength } from './saved-state.js';
 import type { HashSpec } from './spec.js';
 import { type HashState, restoreState, startState } from './state.js';
@@ -77,7 +78,7 @@ export function startHmac(call: string, hash: unknown, key: unknown, options?: u
       throw new RangeError(`${call}: outputLength must be ${rule}, got ${config.outputLength}`);
     }
     withBytes(call, 'key', key, (bytes) => {
-      const digest = bytes.length > block.length ? hashOnce(spec, config, bytes) : undefined;
+      const digest = bytes.length > block.length ? digestOf(spec, config, bytes) : undefined;
       block.set(digest ?? bytes);
       wipe(digest);
     });

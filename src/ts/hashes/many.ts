@@ -2,7 +2,7 @@ import { refuseExtra } from '../common/arguments.js';
 import { allocate, type Bytes, type Input, viewOf, wipe } from '../common/bytes.js';
 import { typeName, wrongType } from '../common/errors.js';
 import { readInteger, readOptions } from '../common/options.js';
-import { BATCH_BYTES, DigestWriter } from './batch.js';
+import { DigestWriter, GROUP_BYTES } from './batch.js';
 import { optionNames, toConfig, wipeValues } from './config.js';
 import { messageSpecOf } from './define.js';
 import { Gatherer, privateView } from './gatherer.js';
@@ -68,7 +68,7 @@ function messagesOfBuffer(inputs: unknown, inputLength: unknown): Messages {
 
   const count = bytes.length / length;
   function writeTo(writer: DigestWriter): void {
-    const batchCount = Math.min(count, writer.batchCount, Math.floor(BATCH_BYTES / length));
+    const batchCount = Math.min(count, writer.batchCount, Math.floor(GROUP_BYTES / length));
     const lengths = new Uint32Array(batchCount).fill(length);
     const step = Math.max(batchCount, 1) * length;
     for (let at = 0; at < bytes.length; at += step) {

@@ -29,12 +29,8 @@ function largeSession(spec: HashSpec, config: Config, build: Build): Session {
  * The session of a hash's kernel on this thread, opened. The caller closes it, and runs no one
  * else's code until then.
  */
-export function openSession(
-  spec: HashSpec,
-  config: Config,
-  needsByteOptions: boolean,
-  build: BuildWithSession = selectBuild(spec.kernel),
-): Session {
+export function openSession(spec: HashSpec, config: Config, needsByteOptions: boolean): Session {
+  const build: BuildWithSession = selectBuild(spec.kernel);
   const isLarge = needsByteOptions && optionBytesOf(config) > MAX_OPTION_BYTES;
   const session = isLarge
     ? largeSession(spec, config, build)
@@ -44,8 +40,8 @@ export function openSession(
 }
 
 /** A whole hash in one use of the session, so that the state never leaves the kernel. */
-export function digestOf(spec: HashSpec, config: Config, input: Uint8Array, build?: Build): Bytes {
-  const session = openSession(spec, config, true, build);
+export function digestOf(spec: HashSpec, config: Config, input: Uint8Array): Bytes {
+  const session = openSession(spec, config, true);
   try {
     session.init();
     session.feed(input);

@@ -2,10 +2,10 @@
 // since every hash would then need a second module.
 import { nativePbkdf2 } from '#platform';
 import { allocate, type Bytes, copyOf, wipe } from '../common/bytes.js';
-import type { Run, Steps, Task, TaskContext } from '../task/contract.js';
+import type { Steps, Task, TaskContext, TaskSteps } from '../task/contract.js';
 import { awaited } from '../task/steps.js';
 import { WINDOW_BYTES } from './layout.js';
-import type { Progress, Transfer } from './session.js';
+import type { Midstate, Transfer } from './session.js';
 import type { Config } from './spec.js';
 import { borrowSession, type PortableFacts } from './task-session.js';
 
@@ -24,7 +24,11 @@ const INNER_PAD = 0x36;
 const OUTER_PAD = 0x5c;
 const ITERATIONS_PER_STEP = 128;
 
-function start(parameters: Pbkdf2Parameters, inputs: readonly Bytes[], context: TaskContext): Run {
+function start(
+  parameters: Pbkdf2Parameters,
+  inputs: readonly Bytes[],
+  context: TaskContext,
+): TaskSteps {
   const { config, blockLength, iterations, outputLength, nativeName } = parameters;
   const { call, runner } = context;
   const [password, salt] = inputs as [Bytes, Bytes];
@@ -55,7 +59,7 @@ function start(parameters: Pbkdf2Parameters, inputs: readonly Bytes[], context: 
   }
 
   /** The state after the message `pieces`. */
-  function* stateAfter(...pieces: Uint8Array[]): Steps<Progress> {
+  function* stateAfter(...pieces: Uint8Array[]): Steps<Midstate> {
     session.close();
     session.open(facts, config, true);
     session.init();
@@ -73,7 +77,7 @@ function start(parameters: Pbkdf2Parameters, inputs: readonly Bytes[], context: 
    * The state after a key block, for a message of `hashLength`. A hash such as BLAKE2 holds a block
    * back until it knows that more follows. Bytes that are then taken away again tell it so, once.
    */
-  function* stateAfterKey(keyBlock: Bytes): Steps<Progress> {
+  function* stateAfterKey(keyBlock: Bytes): Steps<Midstate> {
     const spare = facts.holdBack <= hashLength ? facts.holdBack : 0;
     const after = yield* stateAfter(keyBlock, new Uint8Array(spare));
     return { ...after, pending: after.pending.subarray(0, after.pending.length - spare) };
@@ -89,7 +93,7 @@ function start(parameters: Pbkdf2Parameters, inputs: readonly Bytes[], context: 
     const copy = secret(allocate(call, hashLength));
     const squeeze = () => kernel.hash_squeeze(state, loan.config, 0, window, hashLength);
 
-    function hash(from: Progress, message: Uint8Array): void {
+    function hash(from: Midstate, message: Uint8Array): void {
       session.load(from);
       session.feed(message);
       session.finish();
@@ -97,7 +101,7 @@ function start(parameters: Pbkdf2Parameters, inputs: readonly Bytes[], context: 
     }
 
     /** Hashes the last digest. Most hashes can take it as their last input, where it lies. */
-    function hashDigest(from: Progress): void {
+    function hashDigest(from: Midstate): void {
       if (from.pending.length > 0 || hashLength >= facts.stride + facts.holdBack) {
         copy.set(digest);
         hash(from, copy);

@@ -2,11 +2,11 @@
 import { type Bytes, EMPTY, type Range } from '../common/bytes.js';
 import { configOf } from './config.js';
 import { fromNumber, invalidState, seal, toNumber, unseal } from './envelope.js';
-import type { Progress } from './session.js';
+import type { Midstate } from './session.js';
 import { type Config, type HashSpec, MAX_LENGTH, pendingLimitOf } from './spec.js';
 
 /** All that there is to know about a hash in progress. */
-export interface Snapshot extends Progress {
+export interface Snapshot extends Midstate {
   readonly config: Config;
   readonly isSqueezing: boolean;
   /** The length of the message so far. State of version 1 does not always tell it. */

@@ -30,7 +30,7 @@ interface HashExports {
 }
 
 /** A hash in the kernel's memory. The views are good until the session is closed. */
-export interface Progress {
+export interface Midstate {
   /** Bytes absorbed into `chain`, or once squeezing, read from it. */
   readonly position: number;
   /** The kernel's state. */
@@ -111,13 +111,13 @@ export class Session implements Borrower {
   }
 
   /** Goes on with an earlier one. */
-  load({ position, chain, pending }: Progress): void {
+  load({ position, chain, pending }: Midstate): void {
     this.#position = position;
     this.#bytes.set(chain, this.#state);
     this.feed(pending);
   }
 
-  unload(): Progress {
+  unload(): Midstate {
     return {
       position: this.#position,
       chain: this.#bytes.subarray(this.#state, this.#stateEnd),

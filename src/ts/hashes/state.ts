@@ -1,9 +1,8 @@
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
 import { copyKept, wipeValues } from './config.js';
-import { countInput } from './lap.js';
 import { openSession } from './open-session.js';
 import { readSnapshot, type Snapshot, writeSnapshot } from './saved-state.js';
-import type { Progress, Session } from './session.js';
+import type { Midstate, Session } from './session.js';
 import { type Config, type HashSpec, pendingLimitOf } from './spec.js';
 
 /** Room for pending input starts at this size at most, so that open hashers stay small. */
@@ -52,7 +51,6 @@ export class HashState implements Snapshot {
 
   update(input: Uint8Array): void {
     const { frame } = this.spec;
-    countInput(this.spec, input.length);
     if (frame) this.#absorb(frame(input.length));
     this.#absorb(input);
     if (this.bytesHashed !== undefined) this.bytesHashed += input.length;
@@ -103,7 +101,7 @@ export class HashState implements Snapshot {
   }
 
   /** Takes copies of these in place of its own. They must not be views of its own. */
-  store({ position, chain, pending }: Progress): void {
+  store({ position, chain, pending }: Midstate): void {
     this.#storage.fill(0, 0, this.#end);
     this.position = position;
     this.#end = 0;

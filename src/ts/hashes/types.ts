@@ -43,6 +43,8 @@ export interface NoOptions {
 
 /** A hash function. Calls are synchronous and need no initialisation. */
 export interface Hash<Options = NoOptions, Instance extends Hasher = Hasher> {
+  /** As a callback, as in `messages.map(sha256)`. */
+  (input: Input, index: number, all: readonly Input[]): Bytes;
   /** Hashes one message, and returns its digest. */
   (input: Input, ...options: OptionsArgument<Options>): Bytes;
   /** The name of its export, such as `sha256`. */

@@ -2,11 +2,11 @@
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
 import { fromLatin1, toLatin1 } from '../common/latin1.js';
 import {
-  type Run,
   type RunParts,
   type Steps,
   type Task,
   type TaskContext,
+  type TaskSteps,
   WRONG_ANSWER,
 } from '../task/contract.js';
 import { runAtOnce, runPartsInOrder } from '../task/steps.js';
@@ -135,7 +135,11 @@ function givesKnownAnswer(
   return toLatin1(output) === knownAnswer.output;
 }
 
-function start(parameters: KdfParameters, inputs: readonly Bytes[], context: TaskContext): Run {
+function start(
+  parameters: KdfParameters,
+  inputs: readonly Bytes[],
+  context: TaskContext,
+): TaskSteps {
   const { layout, work, outputLength } = parameters;
   const key = allocate(context.call, outputLength);
   const instance = context.open(layout);

@@ -24,11 +24,19 @@ export function refuserOf(call: string): Refuse {
   };
 }
 
+/** A stored hash as text, whether it was given as that or as bytes. */
+export function textOfRow(call: string, stored: unknown): string {
+  if (typeof stored === 'string') return stored;
+  const bytes = viewOf(call, 'the stored hash', stored);
+  const encoding = bytes.includes(0) ? 'UTF-16' : 'another encoding';
+  return decodeText(bytes) ?? refuserOf(call)(`it is in ${encoding}, and not in UTF-8`);
+}
+
 /** A stored hash as text, without the padding around it. */
 export function cleanRow(call: string, stored: unknown, maxLength = MAX_STORED_LENGTH): string {
   const given = typeof stored === 'string' ? stored : viewOf(call, 'the stored hash', stored);
   if (given.length > maxLength) refuserOf(call)(`it is longer than ${maxLength} characters`);
-  return trimPadding(typeof given === 'string' ? given : decodeText(given));
+  return trimPadding(textOfRow(call, given));
 }
 
 /** The PHC string inside a row. One that has no known prefix stays as it is. */

@@ -23,5 +23,9 @@ export function parseWrapped(
   if (version !== VERSION) refuse('it is wrapped in a version that this release does not know');
   const outer = parseArgon2(['', ...argon2Row].join('$'), refuse);
   if (!outer) return refuse('it ends before its Argon2 hash; it may have been cut off');
-  return { blank: decodeText(parseBytes('older row', blank, 1, refuse)), outer };
+  return {
+    blank:
+      decodeText(parseBytes('older row', blank, 1, refuse)) ?? refuse('its older row is damaged'),
+    outer,
+  };
 }

@@ -11,7 +11,7 @@ import {
 } from 'node:worker_threads';
 import type { Bytes } from '../common/bytes.js';
 import { messageOf } from '../common/errors.js';
-import { bun } from './node-runtimes.js';
+import { bun, deno } from './node-runtimes.js';
 import { subtlePbkdf2 } from './subtle-pbkdf2.js';
 import type {
   Channel,
@@ -94,6 +94,20 @@ export function parentPort(): Port {
 
 export function whyMemoryCannotBeShared(): string | undefined {
   return typeof SharedArrayBuffer === 'undefined' ? 'there is no SharedArrayBuffer' : undefined;
+}
+
+/** Node's older releases take the flag too, but the builds are written for what Node 24 does with it. */
+export function hasRevectorizer(): boolean {
+  const flag = process.execArgv.findLast(
+    (one) => /^--[\w-]*wasm.revectorize$/.test(one) && !one.includes('trace'),
+  );
+  const isNode = !bun() && !deno();
+  return (
+    isNode &&
+    Number.parseInt(process.versions.node, 10) >= 24 &&
+    flag !== undefined &&
+    !flag.startsWith('--no')
+  );
 }
 
 export function now(): number {

@@ -2,17 +2,18 @@
 // room after gzip, which finds repeats only where equal bytes are equal characters.
 // scripts/pack-wasm.js writes the text.
 
-/** A character stands for its code modulo BASE. */
+/** A character gives a value's remainder by BASE, counted from FIRST_CHAR. */
 const BASE = 86;
-/** Those below it are prefixes: "#", which is 35, adds BASE to the next, and "%", 37, twice that. */
 const FIRST_CHAR = 40;
-/** Added to each value, so that the commonest are lower-case letters, as in the code around them. */
-const SHIFT = 12;
 
-/** The values from here on stand for the next constant, and for the next offset. */
-const NUMBER_FOLLOWS = 256;
-const LOCAL_GET = 0x20;
-const LOCAL_TEE = 0x22;
+/** A "#" before it adds BASE, and a "%" twice that. */
+const PREFIXES: Partial<Record<string, number>> = { '#': BASE, '%': 2 * BASE };
+
+/** In the code, these stand for the next constant and the next offset. */
+const [CONSTANT, OFFSET] = [256, 257];
+
+/** local.get, local.set and local.tee, which take the next of the locals. */
+const isOnLocal = (byte: number) => byte >= 0x20 && byte <= 0x22;
 
 /** Gives the next value, or NaN at the end. */
 type Reader = () => number;
@@ -20,39 +21,32 @@ type Reader = () => number;
 function readerOf(text: string): Reader {
   let at = 0;
   return () => {
-    const char = text.charCodeAt(at++);
-    const digit =
-      char < FIRST_CHAR ? (char - 33) * (BASE / 2) + (text.charCodeAt(at++) % BASE) : char % BASE;
-    return (digit + 3 * BASE - SHIFT) % (3 * BASE);
+    const added = PREFIXES[text.charAt(at)] ?? 0;
+    if (added > 0) at++;
+    return added + text.charCodeAt(at++) - FIRST_CHAR;
   };
 }
 
-/**
- * Unrolled code repeats itself but for some operands, so the text has four parts: the code, its
- * locals, its constants and its offsets. The numbers are in LEB128. After each local.get, local.set
- * and local.tee comes the next local. That is given by how recently it was used, which is the same
- * from round to round though the locals differ.
- */
+/** Unrolled code repeats itself but for its operands, so the text lists those apart from the code. */
 export function unpack(text: string): Uint8Array<ArrayBuffer> {
-  const [code, locals, ...numbers] = text.split(' ').map(readerOf) as [Reader, Reader, ...Reader[]];
-  const recent = new Uint8Array(256).map((_, local) => local);
-  const bytes = [];
+  const [code, locals, constants, offsets] = text.split(' ').map(readerOf) as [
+    Reader,
+    Reader,
+    Reader,
+    Reader,
+  ];
+  const bytes: number[] = [];
+  /** In LEB128, each byte of a number but the last has its top bit set. */
+  function copyNumber(from: Reader): void {
+    do bytes.push(from());
+    while ((bytes.at(-1) as number) >= 0x80);
+  }
   for (let value = code(); value >= 0; value = code()) {
-    if (value >= NUMBER_FOLLOWS) {
-      const number = numbers[value - NUMBER_FOLLOWS] as Reader;
-      while (value > 127) {
-        value = number();
-        bytes.push(value);
-      }
-    } else {
-      bytes.push(value);
-      if (value >= LOCAL_GET && value <= LOCAL_TEE) {
-        const rank = locals();
-        const local = recent[rank] as number;
-        recent.copyWithin(1, 0, rank)[0] = local;
-        bytes.push(local);
-      }
-    }
+    if (value === CONSTANT) copyNumber(constants);
+    else if (value === OFFSET) copyNumber(offsets);
+    else bytes.push(value);
+    const local = isOnLocal(value) ? locals() : Number.NaN;
+    if (local >= 0) bytes.push(local);
   }
   return new Uint8Array(bytes);
 }

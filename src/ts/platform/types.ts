@@ -88,6 +88,8 @@ export interface Platform {
   /** Why no kernel can run here, if so. */
   whyWasmIsUnavailable(): string | undefined;
   whyMemoryCannotBeShared(): string | undefined;
+  /** Whether the program was started with V8's revectorizer on. */
+  hasRevectorizer(): boolean;
   hardware(): Hardware;
   /** The system kills the process beyond this. Infinity where that is not known. */
   memoryLimitKiB(): number;

@@ -145,3 +145,5 @@ export function canPostBlob(blob: Blob): boolean {
 export { streamedSlicesOf as readBlob };
 
 export const MISREPORTS_BLOB_SIZES: boolean = false;
+
+export const hasRevectorizer = () => false;

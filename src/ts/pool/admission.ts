@@ -13,20 +13,20 @@ export function fitsBudget(memoryKiB: number, { budgetKiB, committedKiB }: Budge
 }
 
 /** The plan with the most threads that takes no more than `roomKiB`, or no more than one thread would. */
-export function widestPlan(
+export function planWithMostThreads(
   plan: (maxThreads: number) => Plan,
   maxThreads: number,
   roomKiB: number,
 ): Plan {
   const limitKiB = Math.max(roomKiB, plan(1).memoryKiB);
-  let widest = plan(maxThreads);
-  while (widest.memoryKiB > limitKiB) widest = plan(widest.threads - 1);
-  return widest;
+  let best = plan(maxThreads);
+  while (best.memoryKiB > limitKiB) best = plan(best.threads - 1);
+  return best;
 }
 
 /**
- * How many of the first jobs in the queue do not count as waiting. They have a thread and memory to
- * their name, and need only a worker to start, to end or to come back from lesser work.
+ * How many of the first jobs in the queue do not count as waiting, because there is a free thread and
+ * enough memory for each. They are held up only while a worker starts, ends or leaves another job.
  */
 export function countStartable(
   sizesKiB: readonly number[],

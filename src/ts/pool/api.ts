@@ -4,11 +4,10 @@ import type { JobSpec } from '../task/contract.js';
 import { roomKiB } from '../task/memory-limit.js';
 import type { JobOptions } from './controls.js';
 import { Job } from './job.js';
-import { changeSettings } from './manage.js';
 import { pool } from './pool.js';
 
 /** Queues a job, and takes over its inputs. For async callers only, since it may throw. */
-function submit(spec: JobSpec, controls: JobOptions): Promise<Bytes[]> {
+export function submit(spec: JobSpec, controls: JobOptions): Promise<Bytes[]> {
   try {
     pool().checkAdmission(spec, controls.signal);
   } catch (error) {
@@ -23,13 +22,6 @@ function submit(spec: JobSpec, controls: JobOptions): Promise<Bytes[]> {
 /** For the task that runs kernels on kdf.h, whose one output is the key. */
 export function submitForKey(spec: JobSpec, controls: JobOptions): Promise<Bytes> {
   return submit(spec, controls).then(([key]) => key as Bytes);
-}
-
-/** For a task that runs a hash kernel. The first replaces the built-in workers by ones that can. */
-export function submitHashJob(spec: JobSpec, controls: JobOptions): Promise<Bytes[]> {
-  const workerSource = WORKER_SOURCE;
-  if (pool().settings.workerSource !== workerSource) changeSettings({ workerSource });
-  return submit(spec, controls);
 }
 
 export function spareThreads(): number {

@@ -1,7 +1,7 @@
 // The public calls that change the pool's settings and end its workers.
 import { allowSimd } from '../wasm/select.js';
 import { pool } from './pool.js';
-import { type PoolOptions, readPoolOptions, type Settings } from './settings.js';
+import { type PoolOptions, readPoolOptions } from './settings.js';
 import type { Workers } from './workers.js';
 
 function forgetFailures(workers: Workers): void {
@@ -17,21 +17,6 @@ function retireAll(workers: Workers): Promise<unknown> {
   return Promise.all([...present, ...workers.exiting].map(({ exited }) => exited));
 }
 
-export function changeSettings(changes: Partial<Settings>): void {
-  const { settings, workers } = pool();
-  const kindOfWorker = () => settings.createWorker ?? settings.workerSource;
-  const before = kindOfWorker();
-  Object.assign(settings, changes);
-  if (kindOfWorker() !== before) {
-    workers.greeting = undefined; // Nothing is known yet about the new kind.
-    retireAll(workers);
-  }
-  // A failed start gets another try, and idle workers count their idle time anew.
-  forgetFailures(workers);
-  for (const worker of workers.all) worker.wake();
-  pool().dispatch();
-}
-
 /**
  * Changes the pool's settings, at any time. Running jobs are not disturbed.
  *
@@ -41,7 +26,17 @@ export function changeSettings(changes: Partial<Settings>): void {
 export function configure(options: PoolOptions): void {
   const { simd, ...changes } = readPoolOptions(options);
   if (simd !== undefined) allowSimd(simd);
-  changeSettings(changes);
+  const { settings, workers } = pool();
+  const { createWorker } = settings;
+  Object.assign(settings, changes);
+  if (settings.createWorker !== createWorker) {
+    workers.greeting = undefined; // Nothing is known yet about the new workers.
+    retireAll(workers);
+  }
+  // A failed start gets another try, and idle workers count their idle time anew.
+  forgetFailures(workers);
+  for (const worker of workers.all) worker.wake();
+  pool().dispatch();
 }
 
 /**

@@ -10,7 +10,13 @@ import { runInSlices } from '../task/steps.js';
 import { compile, compileShared } from '../wasm/compile.js';
 import type { Build } from '../wasm/kernel.js';
 import { distrust, selectBuild } from '../wasm/select.js';
-import { type Budget, countStartable, fitsBudget, place, widestPlan } from './admission.js';
+import {
+  type Budget,
+  countStartable,
+  fitsBudget,
+  place,
+  planWithMostThreads,
+} from './admission.js';
 import type { Job } from './job.js';
 import type { PoolWorker } from './pool-worker.js';
 import { RunningJob } from './running-job.js';
@@ -184,7 +190,7 @@ export class Pool {
     const { canShare } = workers;
     // While other jobs wait, more threads are worth no more memory.
     const roomKiB = this.queue.size > 1 ? 0 : budget.budgetKiB - budget.committedKiB;
-    const plan = widestPlan(job.spec.plan, canShare ? workers.limit : 1, roomKiB);
+    const plan = planWithMostThreads(job.spec.plan, canShare ? workers.limit : 1, roomKiB);
     // A plain memory is of no use to a job that wants helpers.
     for (const worker of workers.idle())
       if (plan.threads > 1 && !worker.canShare) workers.end(worker);

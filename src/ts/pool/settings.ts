@@ -35,8 +35,6 @@ export interface Settings {
   idleTimeoutMs: number;
   createWorker: (() => WorkerLike) | null;
   onJob: ((report: JobReport) => void) | null;
-  /** The code of the built-in worker. */
-  workerSource: string;
 }
 
 export function defaultSettings(): Settings {
@@ -48,7 +46,6 @@ export function defaultSettings(): Settings {
     idleTimeoutMs: 30_000,
     createWorker: null,
     onJob: null,
-    workerSource: KDF_WORKER_SOURCE,
   };
 }
 

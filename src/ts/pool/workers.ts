@@ -75,10 +75,10 @@ export class Workers {
   }
 
   spawn(): PoolWorker {
-    const { createWorker, workerSource } = this.#settings;
+    const { createWorker } = this.#settings;
     const worker = inSharedContext(
       () =>
-        new PoolWorker(createWorker ?? (() => startWorker(workerSource)), {
+        new PoolWorker(createWorker ?? (() => startWorker(WORKER_SOURCE)), {
           onReport: (sender, report) => this.#onReport(sender, report),
           onLost: (lost, reason) => this.#onLost(lost, reason),
           onIdleTimeout: (idle) => this.end(idle),

@@ -1,25 +1,20 @@
 import { canPostBlob, isFile } from '#platform';
-import { refuseExtra } from '../common/arguments.js';
 import type { Bytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import type { HashState } from '../hashes/state.js';
 import type { Hash, OptionsArgument } from '../hashes/types.js';
 import type { OpenFile } from '../platform/types.js';
-import { blobSource } from './blob-source.js';
-import { endsAtSize, fileSource } from './file-source.js';
-import { hashRange, MIN_WORKER_BYTES } from './hash-range.js';
-import { withFile } from './open-files.js';
-import { PoolSink } from './pool-sink.js';
-import {
-  Progress,
-  readStreamOptions,
-  STREAM_OPTION_NAMES,
-  type StreamOptions,
-} from './progress.js';
-import { pump } from './pump.js';
-import { isBlob } from './source.js';
-import { type Digests, type HashTargets, readTargetOptions, Targets } from './targets.js';
-import type { Source } from './types.js';
+import { fileSource } from './files/file-source.js';
+import { endsAtSize, withFile } from './files/open-files.js';
+import { readStreamOptions, type StreamOptions } from './options.js';
+import { hashRange, MIN_WORKER_BYTES } from './pipeline/hash-range.js';
+import { PoolSink } from './pipeline/pool-sink.js';
+import { Progress } from './progress.js';
+import { pump } from './pump/pump.js';
+import { blobSource } from './sources/blob.js';
+import { isBlob } from './sources/open-source.js';
+import type { Source } from './sources/source.js';
+import { type Digests, type HashTargets, Targets } from './targets.js';
 
 /** A `FileHandle` of `node:fs/promises`. */
 export interface FileHandleLike {
@@ -91,9 +86,7 @@ export async function hashFile(
   options?: unknown,
   extra?: unknown,
 ): Promise<unknown> {
-  refuseExtra(CALL, extra);
-  const given = readTargetOptions(CALL, target, options, STREAM_OPTION_NAMES);
-  const streamOptions = readStreamOptions(CALL, given);
+  const given = readStreamOptions(CALL, target, options, extra);
   if (!isBlob(file) && !isFile(file))
     throw wrongType(
       CALL,
@@ -103,7 +96,7 @@ export async function hashFile(
     );
 
   const targets = Targets.open(CALL, target, given);
-  const progress = new Progress(streamOptions);
+  const progress = new Progress(given);
   try {
     if (isBlob(file)) await readBlob(targets.states, file, progress);
     else await withFile(file, progress, (opened) => readFile(targets.states, opened, progress));

@@ -1,17 +1,12 @@
-import { refuseExtra } from '../common/arguments.js';
 import type { Bytes } from '../common/bytes.js';
 import type { Hash, Hasher, OptionsArgument } from '../hashes/types.js';
-import { streamSink } from './pool-sink.js';
-import {
-  Progress,
-  readStreamOptions,
-  STREAM_OPTION_NAMES,
-  type StreamOptions,
-} from './progress.js';
-import { pump } from './pump.js';
-import { openSource, type StreamSource } from './source.js';
-import { type Digests, type HashTargets, readTargetOptions, Targets } from './targets.js';
-import type { Source } from './types.js';
+import { readStreamOptions, type StreamOptions } from './options.js';
+import { streamSink } from './pipeline/pool-sink.js';
+import { Progress } from './progress.js';
+import { pump } from './pump/pump.js';
+import { openSource, type StreamSource } from './sources/open-source.js';
+import type { Source } from './sources/source.js';
+import { type Digests, type HashTargets, Targets } from './targets.js';
 
 /** Checks all arguments, and leaves the hashers as they were if one is refused. */
 function open(
@@ -19,12 +14,10 @@ function open(
   [target, source, options, extra]: readonly unknown[],
   accepted?: 'hashers',
 ) {
-  refuseExtra(call, extra);
-  const given = readTargetOptions(call, target, options, STREAM_OPTION_NAMES);
-  const streamOptions = readStreamOptions(call, given);
+  const given = readStreamOptions(call, target, options, extra);
   const targets = Targets.open(call, target, given, accepted);
   try {
-    return { targets, streamOptions, source: openSource(call, source) };
+    return { targets, given, source: openSource(call, source) };
   } catch (error) {
     targets.release();
     throw error;
@@ -39,7 +32,7 @@ async function feed(
 ): Promise<void> {
   const progress = new Progress(options);
   try {
-    await pump(call, source, streamSink(call, states, source.isInMemory), progress);
+    await pump(call, source, streamSink(call, states), progress);
     progress.finish();
   } finally {
     progress.close();
@@ -72,9 +65,9 @@ export function hashStream<Options>(
 ): Promise<Bytes>;
 export async function hashStream(...args: unknown[]): Promise<unknown> {
   const call = 'hashStream';
-  const { targets, source, streamOptions } = open(call, args);
+  const { targets, source, given } = open(call, args);
   try {
-    await feed(call, targets, source, streamOptions);
+    await feed(call, targets, source, given);
     return targets.digests();
   } finally {
     targets.close();
@@ -95,9 +88,9 @@ export function updateStream(
 ): Promise<void>;
 export async function updateStream(...args: unknown[]): Promise<void> {
   const call = 'updateStream';
-  const { targets, source, streamOptions } = open(call, args, 'hashers');
+  const { targets, source, given } = open(call, args, 'hashers');
   try {
-    await feed(call, targets, source, streamOptions);
+    await feed(call, targets, source, given);
   } finally {
     targets.release();
   }

@@ -1,16 +1,11 @@
-import { refuseExtra } from '../common/arguments.js';
 import type { Bytes, Input } from '../common/bytes.js';
 import type { Hash, OptionsArgument } from '../hashes/types.js';
 import { watchAbort } from '../pool/abort.js';
-import { streamSink } from './pool-sink.js';
-import {
-  Progress,
-  readStreamOptions,
-  STREAM_OPTION_NAMES,
-  type StreamOptions,
-} from './progress.js';
-import { ChunkWriter } from './pump.js';
-import { type Digests, type HashTargets, readTargetOptions, Targets } from './targets.js';
+import { readStreamOptions, type StreamOptions } from './options.js';
+import { streamSink } from './pipeline/pool-sink.js';
+import { Progress } from './progress.js';
+import { ChunkWriter } from './pump/pump.js';
+import { type Digests, type HashTargets, Targets } from './targets.js';
 
 /** A web `TransformStream` that passes its chunks through unchanged, and hashes them on the way. */
 export interface HashTransform<Result = Bytes, Chunk extends Input = Bytes>
@@ -45,9 +40,8 @@ export function hashTransform(
   extra?: unknown,
 ): HashTransform<unknown> {
   const call = 'hashTransform';
-  refuseExtra(call, extra);
-  const given = readTargetOptions(call, target, options, STREAM_OPTION_NAMES);
-  const { signal, ...streamOptions } = readStreamOptions(call, given);
+  const given = readStreamOptions(call, target, options, extra);
+  const { signal } = given;
   let output!: TransformStreamDefaultController;
   const tap = new TransformStream({
     start(controller) {
@@ -58,7 +52,7 @@ export function hashTransform(
 
   const targets = Targets.open(call, target, given);
   const stopper = new AbortController();
-  const progress = new Progress({ ...streamOptions, signal: stopper.signal });
+  const progress = new Progress({ ...given, signal: stopper.signal });
   const sink = streamSink(call, targets.states);
   const hasher = new ChunkWriter(call, sink, progress);
 

@@ -1,36 +1,7 @@
 import { now } from '#platform';
-import { readCallback, readInteger, readSignal } from '../common/options.js';
 import { watchAbort } from '../pool/abort.js';
 import { PROGRESS_MS } from '../task/steps.js';
-
-/** What the calls for files and streams take besides the hash's own options. */
-export interface StreamOptions {
-  /** Aborting it cancels the source, and the call rejects with `signal.reason`. */
-  signal?: AbortSignal | undefined;
-  /**
-   * Receives the bytes read so far, and their fraction of the whole: `undefined` while the size is
-   * unknown, and exactly 1 at the end. If it throws, the call fails with that error.
-   */
-  onProgress?: ((fraction: number | undefined, bytes: number) => void) | undefined;
-  /** The length in bytes of a source that does not know its own. It serves `onProgress` alone. */
-  size?: number | undefined;
-}
-
-export const STREAM_OPTION_NAMES = ['signal', 'onProgress', 'size'] as const;
-
-export function readStreamOptions(
-  call: string,
-  given: Partial<Record<string, unknown>>,
-): StreamOptions {
-  return {
-    signal: readSignal(call, given.signal),
-    onProgress: readCallback<StreamOptions['onProgress']>(call, 'onProgress', given.onProgress),
-    size:
-      given.size === undefined
-        ? undefined
-        : readInteger(call, 'size', given.size, [0, Number.MAX_SAFE_INTEGER]),
-  };
-}
+import type { StreamOptions } from './options.js';
 
 /** Counts one call's bytes for its `onProgress`, and cuts its waits short on abort. */
 export class Progress {
@@ -39,14 +10,13 @@ export class Progress {
   private bytes = 0;
   private reported = 0;
   private reportedAt = 0;
-  /** They reject the present waits. One long-lived promise to race against would collect every wait. */
+  /** They reject the present waits. One long-lived promise in their place would keep every wait alive. */
   private readonly interrupts = new Set<(reason: unknown) => void>();
   private readonly unwatch: (() => void) | undefined;
 
-  constructor(options: StreamOptions) {
-    const { signal } = options;
-    this.options = options;
-    this.size = options.size;
+  constructor({ signal, onProgress, size }: StreamOptions) {
+    this.options = { signal, onProgress };
+    this.size = size;
     this.unwatch =
       signal &&
       watchAbort(signal, () => {

@@ -1,8 +1,7 @@
 // What a call for files and streams feeds: a hash, a hasher, or an array of them.
 import type { Bytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
-import { readOptions } from '../common/options.js';
-import { optionNames, toConfig } from '../hashes/config.js';
+import { toConfig } from '../hashes/config.js';
 import { checkTakesMessage, specOf } from '../hashes/define.js';
 import { CheckedHasher, type Engine } from '../hashes/hasher.js';
 import type { GivenOptions } from '../hashes/spec.js';
@@ -24,17 +23,6 @@ interface Member {
   readonly engine: Engine;
   /** For a hasher: opens it again, or closes it for good with this reason. */
   readonly giveBack?: (refusal?: string) => void;
-}
-
-/** Reads the options. Those of the hash itself can be given only where there is one hash. */
-export function readTargetOptions(
-  call: string,
-  target: unknown,
-  options: unknown,
-  names: readonly string[],
-): GivenOptions {
-  const own = typeof target === 'function' ? optionNames(specOf(call, target)) : [];
-  return readOptions(call, options, [...own, ...names]);
 }
 
 function join(call: string, target: unknown, given: GivenOptions, accepted: Accepted): Member {

@@ -41,7 +41,8 @@ export interface TaskContext {
   stopHelpers(): Iterable<undefined>;
 }
 
-export interface Run {
+/** What starting a task gives. */
+export interface TaskSteps {
   /** Gives the job's outputs. It may be abandoned at any step. */
   readonly work: Steps<Bytes[]>;
   /** Always runs to its end, however the work ended. */
@@ -52,7 +53,7 @@ export interface Task<Parameters = unknown> {
   /** The key under which workers know the task. */
   readonly name: string;
   /** If it throws, it has left nothing to clean up. */
-  start(parameters: Parameters, inputs: readonly Bytes[], context: TaskContext): Run;
+  start(parameters: Parameters, inputs: readonly Bytes[], context: TaskContext): TaskSteps;
   /** Works on a job in its owner's memory. The owner is thread 0. */
   help?(
     parameters: Parameters,
@@ -88,8 +89,9 @@ export interface JobSpec<Parameters = unknown> {
 export const WRONG_ANSWER = 'wrong answer';
 
 /**
- * What a task throws on a worker that cannot read its input, or gets no memory for hashes. The job is redone on the calling thread,
- * where it either works or fails with the system's own error, which no message could carry whole.
+ * What a task throws on a worker that cannot read its input, or gets no memory for hashes. The job is
+ * redone on the calling thread. There it either works, or fails with the system's own error, which
+ * no message could carry whole.
  */
 export const REDO_ON_CALLER = 'redo on the caller';
 

@@ -2,7 +2,7 @@
 import type { DoPart, Shape, Steps } from './contract.js';
 
 /**
- * The words that a job's threads share. They are 64 bits wide because a job may have more than 2^32
+ * The words that a job's threads share. They have 64 bits because a job may have more than 2^32
  * parts. Parts are numbered by round, then piece, then lane.
  *
  * A thread claims a part only when it can start at once. So the job is right with any number of

@@ -1,7 +1,7 @@
 // Running a task's steps.
 import { now, prepareTurn } from '#platform';
 import type { Bytes } from '../common/bytes.js';
-import type { DoPart, ProgressCallback, Run, Shape, Steps } from './contract.js';
+import type { DoPart, ProgressCallback, Shape, Steps, TaskSteps } from './contract.js';
 
 /** Short enough for a frame to be painted on time, and long enough that pausing costs little. */
 export const SLICE_MS = 6;
@@ -14,7 +14,7 @@ export const PROGRESS_MS = 15;
  * undefined. Progress stays below 1.
  */
 export function* execute(
-  { work, cleanUp }: Run,
+  { work, cleanUp }: TaskSteps,
   onProgress?: ProgressCallback,
   isStopped?: () => boolean,
 ): Steps<Bytes[] | undefined> {

@@ -11,25 +11,12 @@ export interface Build {
   /** Set once it has been compiled. */
   module?: WebAssembly.Module;
   sharedModule?: WebAssembly.Module;
-  /** Set once it has run in its kernel's race. */
-  bestLapMs?: number;
-}
-
-/** How far a kernel's race has come. race.ts explains it. */
-export interface Race {
-  /** The real work so far. */
-  bytes: number;
-  heats: number;
-  /** In bytes of real work. Set by the first heat. */
-  nextHeatAt?: number;
 }
 
 export interface Kernel<Layout = unknown> {
-  /** The likely best first. The last needs nothing. */
+  /** The best first. The last needs nothing. */
   readonly builds: readonly Build[];
   readonly layout: Layout;
-  /** Left out if the first build that may run is always taken. */
-  readonly race?: Race;
   /** Kept until something changes, since choosing takes longer than hashing a short message. */
   chosen?: Build | undefined;
 }

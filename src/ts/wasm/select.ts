@@ -1,36 +1,8 @@
-// The one place that chooses among a kernel's builds.
+// Keeps each kernel's chosen build, and what the choice depends on.
 import { HashlanesError } from '../common/errors.js';
+import { type Conditions, chooseBuild } from './choose-build.js';
 import type { Build, Kernel } from './kernel.js';
-import { WINNING_SHARE } from './race-rules.js';
-import { simd, type Trait } from './traits.js';
-
-/** What a choice depends on, beside the builds' own times. */
-export interface Conditions {
-  has(trait: Trait): boolean | undefined;
-  /** Builds that gave a wrong answer here. */
-  readonly distrusted: readonly Build[];
-  /** For tests: the end of the name of a build to take, whatever it needs. */
-  forced?: string | undefined;
-}
-
-/** The builds that may run, the likely best first. The last is left if all are distrusted. */
-export function eligibleBuilds(
-  builds: readonly Build[],
-  { has, distrusted, forced }: Conditions,
-): readonly Build[] {
-  const trusted = builds.filter((build) => !distrusted.includes(build));
-  const named = trusted.filter(({ name }) => forced && name.endsWith(forced));
-  const able = named.length > 0 ? named : trusted.filter(({ needs }) => needs.every(has));
-  return able.length > 0 ? able : builds.slice(-1);
-}
-
-/** The first build that may run, unless another has proved to be faster. */
-export function chooseBuild(builds: readonly Build[], conditions: Conditions): Build {
-  // A build that has not been timed neither wins nor loses.
-  return eligibleBuilds(builds, conditions).reduce((leader, rival) =>
-    (rival.bestLapMs ?? Infinity) < WINNING_SHARE * (leader.bestLapMs ?? 0) ? rival : leader,
-  );
-}
+import { simd } from './traits.js';
 
 let isSimdAllowed = true;
 

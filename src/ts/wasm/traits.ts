@@ -1,5 +1,6 @@
 // What this engine can run, and what it runs well. Each is found out when it is first asked for.
 
+import { hasRevectorizer } from '#platform';
 import { fromLatin1 } from '../common/latin1.js';
 import { isFirefox, isJavaScriptCore } from '../platform/engine.js';
 
@@ -40,3 +41,6 @@ export const fastPairShuffles: Trait = () => !isFirefox();
 
 /** ARM has 32 vector registers, and engines on x86 use 16. */
 export const manyRegisters: Trait = () => !isX86();
+
+/** V8's revectorizer fuses pairs of vectors into those of AVX2. Without it, a `wide` build is slow. */
+export const fusedVectors: Trait = () => hasRevectorizer() && isX86();

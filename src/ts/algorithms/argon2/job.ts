@@ -1,5 +1,5 @@
 // Argon2 as a job, in a 64-bit memory if it needs one.
-import narrowKernel from '#kdf-kernel/argon2';
+import memory32Kernel from '#kdf-kernel/argon2';
 import { loadMemory64Kernel, memory64Kernel } from '#memory64-kernel';
 import { type Bytes, EMPTY, wipe } from '../../common/bytes.js';
 import { HashlanesError, messageOf } from '../../common/errors.js';
@@ -11,7 +11,6 @@ import type { ProgressCallback } from '../../task/contract.js';
 import { runSync } from '../../task/local.js';
 import { conditions } from '../../wasm/select.js';
 import { isValid } from '../../wasm/traits.js';
-import { countJob } from './lap.js';
 import { type Argon2Parameters, INPUT_LENGTHS, SALT_LENGTHS } from './parameters.js';
 import { type Argon2Request, jobOf } from './plan.js';
 
@@ -53,7 +52,7 @@ function refuse({ call, parameters, inputs }: Argon2Request, why: string): never
 /** The kernel for a request, or undefined if that must be loaded first. */
 function kernelFor(request: Argon2Request): KdfKernel | undefined {
   const isForced = conditions.forced?.startsWith('argon2-memory64');
-  if (request.parameters.memoryKiB <= MAX_32_BIT_KIB && !isForced) return narrowKernel;
+  if (request.parameters.memoryKiB <= MAX_32_BIT_KIB && !isForced) return memory32Kernel;
   // Without any WebAssembly, compiling will say so.
   if (isValid(MEMORY64_PROBE) === false) refuse(request, 'this engine lacks');
   return memory64Kernel;
@@ -77,16 +76,8 @@ async function runOnceLoaded(request: Argon2Request, controls: JobOptions): Prom
 /** On the pool. For async callers only, since it may throw. */
 export function runArgon2(request: Argon2Request, controls: JobOptions): Promise<Bytes> {
   // The pool rejects an aborted job before it looks at its kernel.
-  const kernel = controls.signal?.aborted ? narrowKernel : kernelFor(request);
-  if (!kernel) return runOnceLoaded(request, controls);
-  const key = submitForKey(jobOf(request, kernel), controls);
-  // A failure is the caller's to handle.
-  if (IS_FOR_NODE)
-    key.then(
-      () => countJob(request.parameters),
-      () => {},
-    );
-  return key;
+  const kernel = controls.signal?.aborted ? memory32Kernel : kernelFor(request);
+  return kernel ? submitForKey(jobOf(request, kernel), controls) : runOnceLoaded(request, controls);
 }
 
 /** On the calling thread. */
@@ -95,7 +86,5 @@ export function runArgon2Sync(
   onProgress: ProgressCallback | undefined,
 ): Bytes {
   const kernel = kernelFor(request) ?? refuse(request, 'only an async call can load');
-  const key = runSync(jobOf(request, kernel), onProgress);
-  if (IS_FOR_NODE) countJob(request.parameters);
-  return key;
+  return runSync(jobOf(request, kernel), onProgress);
 }

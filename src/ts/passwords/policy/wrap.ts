@@ -1,10 +1,15 @@
 // Protecting an older row without its password.
-import { areEqual, viewOf } from '../../common/bytes.js';
-import { decodeText } from '../../common/text.js';
+import { areEqual } from '../../common/bytes.js';
 import type { JobOptions } from '../../pool/controls.js';
 import { enforceCosts, type Reading, readingsOf } from '../records.js';
 import { readRow } from '../row.js';
-import { cleanRow, MAX_STORED_LENGTH, meansNoPassword, refuserOf } from '../stored-forms.js';
+import {
+  cleanRow,
+  MAX_STORED_LENGTH,
+  meansNoPassword,
+  refuserOf,
+  textOfRow,
+} from '../stored-forms.js';
 import { writeWrapped } from '../wrapped.js';
 import { hashAnew, type Policy } from './policy.js';
 
@@ -48,10 +53,7 @@ export async function wrap(
 ): Promise<string> {
   const [text, refuse] = [cleanRow(call, stored), refuserOf(call)];
   const row = meansNoPassword(text) ? undefined : readRow(text, policy.formats, refuse);
-  if (!row || row.argon2)
-    return typeof stored === 'string'
-      ? stored
-      : decodeText(viewOf(call, 'the stored hash', stored));
+  if (!row || row.argon2) return textOfRow(call, stored);
 
   enforceCosts(call, row.older, policy.limits);
   const { digest } = (row.older[0] as Reading).record;

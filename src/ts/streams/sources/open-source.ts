@@ -1,12 +1,11 @@
 // Tells the kinds of source apart. It goes by shape, since a source may come from another realm.
-import { type Input, viewOf } from '../common/bytes.js';
-import { HashlanesError, typeName, wrongType } from '../common/errors.js';
-import { blobSource } from './blob-source.js';
-import { iteratorSource, ownIteratorSource } from './iterator-source.js';
-import { type NodeStream, nodeStreamSource } from './node-stream-source.js';
-import { alreadySpent } from './single-use.js';
-import type { Source } from './types.js';
-import { webStreamSource } from './web-stream-source.js';
+import { type Input, viewOf } from '../../common/bytes.js';
+import { HashlanesError, typeName, wrongType } from '../../common/errors.js';
+import { blobSource } from './blob.js';
+import { iteratorSource, ownIteratorSource } from './iterator.js';
+import { type NodeStream, nodeStreamSource } from './node-stream.js';
+import { alreadySpent, type Source } from './source.js';
+import { webStreamSource } from './web-stream.js';
 
 /** A `Blob` or `File`, a `Response` or `Request`, a web or Node stream, any iterable or async iterable of chunks, or one input. */
 export type StreamSource =
@@ -44,7 +43,7 @@ export function openSource(call: string, source: unknown): Source {
   if (ArrayBuffer.isView(source) || typeName(source).endsWith('ArrayBuffer')) {
     const view = viewOf(call, 'source', source);
     const bytes = view.subarray(0, view.length); // Its length must not follow a resized buffer's.
-    return { ...ownIteratorSource([bytes].values()), size: bytes.length, isInMemory: true };
+    return { ...ownIteratorSource([bytes].values()), size: bytes.length };
   }
   if (isBlob(source)) return blobSource(call, source);
   // Firefox long gave a Request no `body`, which must not pass for an empty one.

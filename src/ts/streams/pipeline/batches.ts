@@ -1,5 +1,5 @@
 // The buffers in which input goes to the workers. All streams share a few, which bounds their memory.
-import { allocate, type Bytes, wipe } from '../common/bytes.js';
+import { allocate, type Bytes, wipe } from '../../common/bytes.js';
 
 /** A few milliseconds of work: long beside its two messages, and short for a password job to wait. */
 export const BATCH_BYTES = 0x40_0000;

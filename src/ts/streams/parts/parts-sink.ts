@@ -1,12 +1,12 @@
-import { MIN_WORKER_BYTES } from './hash-range.js';
+import { MIN_WORKER_BYTES } from '../pipeline/hash-range.js';
+import { PoolSink } from '../pipeline/pool-sink.js';
+import type { Progress } from '../progress.js';
+import { directSink, type Sink } from '../pump/sink.js';
+import type { Targets } from '../targets.js';
 import type { PartQueue } from './part-queue.js';
-import { PoolSink } from './pool-sink.js';
-import type { Progress } from './progress.js';
-import { directSink, type Sink } from './sink.js';
-import type { Targets } from './targets.js';
 
-/** What the two ways of cutting a source into parts share. */
-export interface PartsJob {
+/** One call's cutting of a source into parts. */
+export interface Cutting {
   readonly call: string;
   readonly partSize: number;
   readonly queue: PartQueue;
@@ -17,17 +17,17 @@ export interface PartsJob {
 
 /** Cuts a stream into parts. Workers go on with one part while the next is being read. */
 export class PartsSink implements Sink {
-  private readonly job: PartsJob;
+  private readonly cutting: Cutting;
   private part: { readonly targets: Targets; readonly sink: Sink } | undefined;
   private index = 0;
   private length = 0;
 
-  constructor(job: PartsJob) {
-    this.job = job;
+  constructor(cutting: Cutting) {
+    this.cutting = cutting;
   }
 
   write(input: Uint8Array): number {
-    const { partSize, queue } = this.job;
+    const { partSize, queue } = this.cutting;
     if (!this.part && queue.isFull) return 0;
     const taken = this.begin().sink.write(input.subarray(0, partSize - this.length));
     this.length += taken;
@@ -36,7 +36,7 @@ export class PartsSink implements Sink {
   }
 
   async drain(): Promise<void> {
-    const { queue } = this.job;
+    const { queue } = this.cutting;
     if (this.part) await this.part.sink.drain?.();
     else if (queue.isFull) await queue.nextTaken();
   }
@@ -53,7 +53,7 @@ export class PartsSink implements Sink {
 
   private begin(): NonNullable<PartsSink['part']> {
     if (this.part) return this.part;
-    const { call, partSize, newTargets } = this.job;
+    const { call, partSize, newTargets } = this.cutting;
     const targets = newTargets();
     const sink =
       partSize < MIN_WORKER_BYTES
@@ -64,7 +64,7 @@ export class PartsSink implements Sink {
   }
 
   private finishPart(): void {
-    const { partSize, queue, progress } = this.job;
+    const { partSize, queue, progress } = this.cutting;
     const { targets, sink } = this.begin();
     const place = { index: this.index, offset: this.index * partSize, length: this.length };
     async function finish() {

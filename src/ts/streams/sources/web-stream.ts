@@ -1,5 +1,4 @@
-import { alreadyInUse, alreadySpent } from './single-use.js';
-import type { Source } from './types.js';
+import { alreadyInUse, alreadySpent, type Source } from './source.js';
 
 /** Whether anyone has read from the stream or cancelled it. Only a `Response` tells, by refusing it. */
 function isDisturbed(stream: ReadableStream): boolean {
@@ -24,7 +23,7 @@ export function readerSource(reader: ReadableStreamDefaultReader<unknown>): Sour
 export function webStreamSource(call: string, stream: ReadableStream<unknown>): Source {
   if (stream.locked) throw alreadyInUse(call);
   const reader = stream.getReader();
-  // A promise that has already settled wins the race. A failure comes out of the first read.
+  // This tells whether `closed` has settled already, without waiting for it. A failure comes out of the first read.
   let wasClosed: Promise<boolean> | undefined = Promise.race([reader.closed, 'open']).then(
     (first) => first !== 'open',
     () => false,

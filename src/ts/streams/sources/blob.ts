@@ -1,12 +1,15 @@
 import { MISREPORTS_BLOB_SIZES, readBlob } from '#platform';
-import { fileChanged } from '../common/errors.js';
-import { ownIteratorSource } from './iterator-source.js';
-import type { Source } from './types.js';
-import { readerSource } from './web-stream-source.js';
+import { fileChanged } from '../../common/errors.js';
+import { ownIteratorSource } from './iterator.js';
+import type { Source } from './source.js';
+import { readerSource } from './web-stream.js';
 
 const MAX_STREAMED_BYTES = 0x10_0000;
 
-/** Node's `openAsBlob` gives a file's size modulo 4 GiB. If it is right, what follows it is the mark. */
+/**
+ * Node's `openAsBlob` gives a file's size modulo 4 GiB. To find out, this appends some random text
+ * and reads at the claimed size: that gives the text back only if the Blob really ends there.
+ */
 async function isSizeRight(blob: Blob): Promise<boolean> {
   const mark = `${Math.random()}${Math.random()}`;
   return (await new Blob([blob, mark]).slice(blob.size, blob.size + mark.length).text()) === mark;

@@ -1,3 +1,19 @@
+/** Everything that a stream call can read, behind one interface. */
+export interface Source {
+  /** In bytes, if it is known beforehand. */
+  readonly size?: number | undefined;
+  read(): Read | PromiseLike<Read>;
+  /** Gives up a source that has not ended. */
+  cancel(reason: unknown): unknown;
+  /** Lets go of the source, whether or not it has ended. */
+  close?(): unknown;
+}
+
+export interface Read {
+  readonly done?: boolean | undefined;
+  readonly value?: unknown;
+}
+
 // A stream or an iterator gives its bytes once. Hashing one that another reader shares, or has used
 // up, would give the digest of a part of them, or of nothing.
 

@@ -1,8 +1,8 @@
 // Opens files for hashing, only so many at a time: a process has a limited number of descriptors.
 import { holdFile, openFile } from '#platform';
-import { Queue } from '../common/queue.js';
-import type { OpenFile } from '../platform/types.js';
-import type { Progress } from './progress.js';
+import { Queue } from '../../common/queue.js';
+import type { OpenFile } from '../../platform/types.js';
+import type { Progress } from '../progress.js';
 
 /** Well under the 256 that macOS allows by default, and enough to keep a disk and eight workers busy. */
 const MAX_OPEN_FILES = 32;
@@ -71,4 +71,11 @@ export async function withFile<Result>(
         .catch(() => {})
         .finally(leaveTurn);
   }
+}
+
+/** Whether a file ends where its size says, so that threads can each read a range of it. */
+export async function endsAtSize(file: OpenFile): Promise<boolean> {
+  const { size } = file;
+  const hasByteAt = async (position: number) => (await file.read(new Uint8Array(1), position)) > 0;
+  return !!size && (await hasByteAt(size - 1)) && !(await hasByteAt(size));
 }

@@ -1,17 +1,10 @@
-import { allocate, type Bytes, copyOf, EMPTY, wipe } from '../common/bytes.js';
-import {
-  type DigestParameters,
-  digestTask,
-  hashLeaves,
-  INPUT_PER_CHAINING_BYTE,
-  SPAN_BYTES,
-} from '../hashes/digest-task.js';
-import { countInput } from '../hashes/lap.js';
-import type { Transfer } from '../hashes/session.js';
-import type { HashState } from '../hashes/state.js';
-import { portableFacts } from '../hashes/task-session.js';
-import type { FileRange } from '../platform/types.js';
-import { submitHashJob } from '../pool/api.js';
+import { type Bytes, copyOf, EMPTY, wipe } from '../../common/bytes.js';
+import { type DigestParameters, digestTask, SPAN_BYTES } from '../../hashes/digest-task.js';
+import type { Transfer } from '../../hashes/session.js';
+import type { HashState } from '../../hashes/state.js';
+import { portableFacts } from '../../hashes/task-session.js';
+import type { FileRange } from '../../platform/types.js';
+import { submit } from '../../pool/api.js';
 
 /** What a job of a stage gives. */
 interface Hashed {
@@ -42,10 +35,6 @@ export class Stage {
     this.isTree = state.spec.isTree?.(state.config.values) === true;
   }
 
-  get isIdle(): boolean {
-    return this.outstanding === 0;
-  }
-
   /** Where in the kernel's input the next batch begins. */
   private get position(): number {
     return this.state.position + this.state.pending.length + this.outstanding;
@@ -54,11 +43,9 @@ export class Stage {
   /** How many bytes must come before batches can go out as leaves. */
   get bytesToLeaves(): number {
     const { position } = this;
-    return this.isTree
-      ? position > 0
-        ? (SPAN_BYTES - (position % SPAN_BYTES)) % SPAN_BYTES
-        : SPAN_BYTES
-      : 0;
+    if (!this.isTree) return 0;
+    // The first span holds the tree's start, so it is never among the leaves.
+    return position === 0 ? SPAN_BYTES : (SPAN_BYTES - (position % SPAN_BYTES)) % SPAN_BYTES;
   }
 
   /**
@@ -79,16 +66,6 @@ export class Stage {
     return hashed.then(({ batch }) => batch);
   }
 
-  /** Hashes whole spans as leaves on this thread, without a copy. */
-  addHere(spans: Uint8Array): void {
-    const { position } = this;
-    const values = allocate(this.call, spans.length / INPUT_PER_CHAINING_BYTE);
-    const length = this.state.inKernel(false, (session) =>
-      hashLeaves(session, position, spans, values),
-    );
-    this.takeInTurn(spans.length, true, Promise.resolve(values.subarray(0, length)));
-  }
-
   private async submit(
     batch: Bytes,
     range: FileRange | undefined,
@@ -96,7 +73,6 @@ export class Stage {
   ): Promise<Hashed> {
     const { call, state, signal } = this;
     const isLeaves = leavesPosition !== undefined;
-    countInput(state.spec, range ? range.end - range.start : batch.length);
     // Options that are byte strings matter only at the start and the end, and may be secret.
     const values = state.config.values.map((value) => (typeof value === 'number' ? value : EMPTY));
     const parameters: DigestParameters = {
@@ -120,7 +96,7 @@ export class Stage {
       plan,
       isBackground: true,
     };
-    const [result, returned] = (await submitHashJob(spec, { signal })) as [Bytes, Bytes];
+    const [result, returned] = (await submit(spec, { signal })) as [Bytes, Bytes];
     return { result, batch: returned };
   }
 

@@ -1,18 +1,20 @@
-import { allocate, wipe } from '../common/bytes.js';
-import type { OpenFile } from '../platform/types.js';
-import type { Source } from './types.js';
+import { allocate, wipe } from '../../common/bytes.js';
+import type { OpenFile } from '../../platform/types.js';
+import type { Source } from '../sources/source.js';
 
-export const PIECE_BYTES = 0x10_0000;
+const READ_BYTES = 0x10_0000;
 /** For what has no size, or claims to be empty as the files of /proc do. */
-const UNSIZED_PIECE_BYTES = 0x1_0000;
+const UNSIZED_READ_BYTES = 0x1_0000;
+
+export type ReadableFile = Pick<OpenFile, 'size' | 'read' | 'checkUnchanged'>;
 
 /** Reads a file on the calling thread, to its very end, whatever size it claims. */
-export function fileSource(call: string, file: OpenFile): Source {
+export function fileSource(call: string, file: ReadableFile): Source {
   const { size } = file;
   // With a byte to spare, one read shows that a small file has ended.
   const room = allocate(
     call,
-    size ? Math.min(Math.max(size + 1, 4096), PIECE_BYTES) : UNSIZED_PIECE_BYTES,
+    size ? Math.min(Math.max(size + 1, 4096), READ_BYTES) : UNSIZED_READ_BYTES,
   );
   let position = 0;
   let hasEnded = false;
@@ -29,11 +31,4 @@ export function fileSource(call: string, file: OpenFile): Source {
     cancel() {},
     close: () => wipe(room.subarray(0, position)),
   };
-}
-
-/** Whether a file ends where its size says, so that threads can each read a range of it. */
-export async function endsAtSize(file: OpenFile): Promise<boolean> {
-  const { size } = file;
-  const hasByteAt = async (position: number) => (await file.read(new Uint8Array(1), position)) > 0;
-  return !!size && (await hasByteAt(size - 1)) && !(await hasByteAt(size));
 }

@@ -1,11 +1,11 @@
 // Moves bytes from a source into a sink, reading no further ahead than the sink can take.
-import { viewOf, wipe } from '../common/bytes.js';
-import { encodeText } from '../common/text.js';
+import { viewOf, wipe } from '../../common/bytes.js';
+import { encodeText } from '../../common/text.js';
+import type { Progress } from '../progress.js';
+import type { Source } from '../sources/source.js';
 import { hastenCollection } from './gc-hint.js';
 import { isSliceOver, nextSlice, PieceSizer } from './pacer.js';
-import type { Progress } from './progress.js';
 import type { Sink } from './sink.js';
-import type { Source } from './types.js';
 
 /** Text is encoded in pieces, so that a long string neither blocks nor is copied whole. */
 const TEXT_PIECE_LENGTH = 262_144;

@@ -1,8 +1,8 @@
 // Cuts work on the calling thread into slices. Awaiting alone would not let the event loop turn.
 // All streams share one slice, so that many of them, at once or in a row, hold it no longer than one.
 import { nextTurn, now } from '#platform';
-import { Queue } from '../common/queue.js';
-import { SLICE_MS } from '../task/steps.js';
+import { Queue } from '../../common/queue.js';
+import { SLICE_MS } from '../../task/steps.js';
 
 let sliceStart: number | undefined;
 /** Each turn of the event loop wakes the stream that has waited longest. */

@@ -1,11 +1,11 @@
 import { now } from '#platform';
-import { SPAN_BYTES } from '../hashes/digest-task.js';
-import type { HashState } from '../hashes/state.js';
-import type { FileRange } from '../platform/types.js';
-import { spareThreads } from '../pool/api.js';
+import { SPAN_BYTES } from '../../hashes/digest-task.js';
+import type { HashState } from '../../hashes/state.js';
+import type { FileRange } from '../../platform/types.js';
+import { spareThreads } from '../../pool/api.js';
+import type { Progress } from '../progress.js';
 import { BATCH_BYTES, borrowBatch } from './batches.js';
 import { Pipeline } from './pipeline.js';
-import type { Progress } from './progress.js';
 
 /** Less than this is hashed on the calling thread sooner than a worker has started. */
 export const MIN_WORKER_BYTES = 0x10_0000;

@@ -1,6 +1,6 @@
-import { type Bytes, EMPTY, wipe } from '../common/bytes.js';
-import type { HashState } from '../hashes/state.js';
-import type { FileRange } from '../platform/types.js';
+import { type Bytes, EMPTY, wipe } from '../../common/bytes.js';
+import type { HashState } from '../../hashes/state.js';
+import type { FileRange } from '../../platform/types.js';
 import { returnBatch, wipeSpareBatches } from './batches.js';
 import { Stage } from './stage.js';
 
@@ -9,7 +9,7 @@ import { Stage } from './stage.js';
  * hashes run side by side, each on another batch.
  */
 export class Pipeline {
-  readonly stages: readonly Stage[];
+  private readonly stages: readonly Stage[];
   /** How much input every state has taken in. */
   bytesDone = 0;
   private readonly stopper = new AbortController();
@@ -23,11 +23,6 @@ export class Pipeline {
   /** How many batches are under way. One that failed stays so. */
   get length(): number {
     return this.underWay.length;
-  }
-
-  /** Whether this thread may use the states. */
-  get isEmpty(): boolean {
-    return this.length === 0 && this.stages.every(({ isIdle }) => isIdle);
   }
 
   get hasTree(): boolean {
@@ -75,7 +70,7 @@ export class Pipeline {
 
   /** Settles when the states have all that was added. */
   async flush(): Promise<void> {
-    await Promise.all([...this.underWay, ...this.stages.map(({ done }) => done)]);
+    await Promise.all(this.underWay);
   }
 
   /** Stops the work that is left, and wipes every buffer. */

@@ -1,4 +1,4 @@
-import type { HashState } from '../hashes/state.js';
+import type { HashState } from '../../hashes/state.js';
 
 /** Where `hashStream` puts its input. */
 export interface Sink {

@@ -1,5 +1,5 @@
-import type { Bytes } from '../common/bytes.js';
-import { spareThreads } from '../pool/api.js';
+import type { Bytes } from '../../common/bytes.js';
+import { spareThreads } from '../../pool/api.js';
 
 /** One part of a file or stream, and its digests in the shape in which the hashes were given. */
 export interface HashedPart<Result = Bytes> {

@@ -1,5 +1,4 @@
-import { alreadyInUse, alreadySpent } from './single-use.js';
-import type { Source } from './types.js';
+import { alreadyInUse, alreadySpent, type Source } from './source.js';
 
 type AnyIterator = Iterator<unknown> | AsyncIterator<unknown>;
 
