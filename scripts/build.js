@@ -16,13 +16,14 @@ const inDist = (path) => join(root, 'dist', path);
 const writeJson = (path, value) => writeFileSync(inDist(path), `${JSON.stringify(value)}\n`);
 
 /** The text that src/ts/platform/deflated-wasm.ts reads. */
-const deflateWasm = (bytes) => deflateSync(bytes).toString('base64');
+const deflateWasm = (bytes, path) =>
+  (/argon2\.(simd|arm64)/.test(path) ? bytes : deflateSync(bytes)).toString('base64');
 
 const embedWasm = {
   name: 'embed wasm',
   setup: ({ onLoad, initialOptions: { platform } }) =>
     onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
-      contents: (platform === 'node' ? deflateWasm : packWasm)(readFileSync(path)),
+      contents: (platform === 'node' ? deflateWasm : packWasm)(readFileSync(path), path),
       loader: 'text',
     })),
 };

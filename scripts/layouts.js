@@ -26,8 +26,8 @@ function kdfLayout({ constantBytes, stateBytes, stackBytes, checkBytes, is64Bit 
     window: take(windowBytes),
     windowBytes,
   });
-  const job = { ...region(WINDOW_BYTES), work: RESERVED_BYTES };
-  const check = { ...region(CHECK_WINDOW_BYTES), work: take(checkBytes) };
+  const job = { ...region(WINDOW_BYTES), workArea: RESERVED_BYTES };
+  const check = { ...region(CHECK_WINDOW_BYTES), workArea: take(checkBytes) };
   const stacks = take(MAX_THREADS * stackBytes);
   if (end > RESERVED_BYTES) throw new Error(`A layout of ${end} bytes runs into the work area.`);
   return { job, check, stacks, stackBytes, maxThreads: MAX_THREADS, is64Bit };

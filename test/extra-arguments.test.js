@@ -42,6 +42,8 @@ test.each([
   [() => h.hashStream(sha256, 'ab', {}, 'hex'), TOO_MANY],
   [() => h.hashPassword('pw', TINY, 'a pepper'), TOO_MANY],
   [() => h.verifyPassword(stored, 'pw', undefined, () => {}), TOO_MANY],
+  [() => h.argon2id('pw', SALT, TINY, { signal: AbortSignal.abort() }), TOO_MANY],
+  [() => h.hashStream(sha256, 'ab', {}, { signal: AbortSignal.abort() }), TOO_MANY],
   [() => h.argon2id('pw', SALT, TINY, 64), TOO_MANY],
   [() => h.argon2idSync('pw', SALT, TINY, 64), TOO_MANY],
   [() => h.pbkdf2Sync(sha256, 'pw', SALT, { iterations: 1 }, 64), TOO_MANY],

@@ -21,10 +21,10 @@ typedef double kdf_count;
 // The state and the work area are zeros, and 64-byte aligned. `parameters` are those of the plan.
 EXPORT void kdf_init(kdf_state *s, void *work_area, uint32_t out_len, const uint32_t *parameters);
 
-// The inputs come in order, each in one or more pieces. This piece starts `at` bytes into the input
+// The inputs come in order, each in one or more pieces. `bytes` starts `at` bytes into the input
 // numbered `input`, which has `input_len` in all.
 EXPORT void kdf_absorb(kdf_state *s, uint32_t input, uint32_t input_len, uint32_t at,
-                       const uint8_t *piece, uint32_t piece_len);
+                       const uint8_t *bytes, uint32_t bytes_len);
 
 // Does one step of a part, and returns the fraction of the part that is done. It is called with
 // `step` from 0 on until that is 1, on one thread. `thread` is below the plan's number of threads.

@@ -62,6 +62,22 @@ describe.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
     });
   });
 
+  if (!row.isTuple)
+    test('hashes text as its UTF-8, in one call and in short updates', () => {
+      const piece = fc.oneof(
+        fc.string({ unit: 'binary' }),
+        fc.constantFrom('\ud800', '€'.repeat(170), '€'.repeat(21_845)),
+      );
+      forAll(6, fc.array(piece, { maxLength: 12 }), (pieces) => {
+        const hasher = hash.create(plain);
+        for (const text of pieces) hasher.update(text);
+        const bytes = Buffer.concat(pieces.map((text) => Buffer.from(text)));
+        expect(hasher.bytesHashed).toBe(bytes.length);
+        expect(hash.restore(hasher.save()).digest()).toEqual(hash(bytes, plain));
+        expect(hash(pieces.join(''), plain)).toEqual(hash(bytes, plain));
+      });
+    });
+
   test('gives one digest however the input is split, cloned, saved or moved between builds', () => {
     const step = fc.tuple(length, fc.constantFrom('update', 'clone', 'save', 'other build'));
     forAll(25, fc.array(step, { maxLength: 5 }), options, (steps, given) => {

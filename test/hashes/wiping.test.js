@@ -1,7 +1,7 @@
 // After each call, a kernel's memory must be as it was when new.
 
 import fc from 'fast-check';
-import { configure, hmac, hopmac128, kt128 } from 'hashlanes';
+import { configure, hkdf, hmac, hopmac128, kt128, sha256, sha512 } from 'hashlanes';
 import { rfsb509Compress, rfsb509Update, rfsb509VerifyBatch } from 'hashlanes/research';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { watchBuffers } from '../support/buffers.js';
@@ -26,7 +26,10 @@ test.each(EVERY_HASH_IN_EVERY_BUILD)('$name, $build', (row) => {
       expect(dirtyMemories(), 'at the end').toBe(0);
     }
   }
-  if (row.isChecksum || row.isTuple) return;
+  if (row.isTuple) return;
+  hash('text of no more than a window, é'.repeat(9), plain);
+  expect(dirtyMemories(), 'after text').toBe(0);
+  if (row.isChecksum) return;
   hmac(hash, pattern(300), 'message', plain);
   expect(dirtyMemories(), 'after hmac').toBe(0);
 });
@@ -75,4 +78,15 @@ test("squeezing drops HopMAC's key", () => {
   expect(Buffer.from(hasher.save()).includes('a secret key')).toBe(true);
   hasher.squeeze(1);
   expect(Buffer.from(hasher.save()).includes('a secret key')).toBe(false);
+});
+
+test('hmac, hkdf and gathered text leave nothing in the buffers that they keep', () => {
+  hmac(sha512, '', ''); // Another block length, so that the next call makes new blocks.
+  const dirtyBuffers = watchBuffers();
+  hmac(sha256, 'a key', 'a message');
+  hkdf(sha256, pattern(200), { salt: 'a salt', outputLength: 100 });
+  const hasher = sha256.create().update('a secret');
+  expect(dirtyBuffers()).toBe(1);
+  hasher.digest();
+  expect([dirtyBuffers(), dirtyMemories()]).toEqual([0, 0]);
 });

@@ -100,7 +100,7 @@ test('a queue keeps its order as items leave and come back', () => {
   for (const i of [0, 1, 3]) leave[i]();
   for (const item of [2, 1]) queue.add(item, (other) => item < other);
   queue.add(5);
-  expect([queue.size, queue.first, queue.take(9), queue.take(2)]).toEqual([
+  expect([queue.size, queue.first, queue.peek(9), queue.peek(2)]).toEqual([
     4,
     1,
     [1, 2, 3, 5],

@@ -4,7 +4,8 @@ import { runModule, runNode } from '../support/node.js';
 import { ENDLESS, MODES } from '../support/setups.js';
 
 const LOGIN = `h.hashPassword('pw', { memoryKiB: 8192 }).then((s) => h.verifyPassword(s, 'pw'))`;
-const LOGIN_AND_MODE = `console.log(await ${LOGIN}, (await h.runtimeInfo()).mode)`;
+/** Without a worker that is ready, so quick a login would run on the calling thread. */
+const LOGIN_AND_MODE = `await h.runtimeInfo(); console.log(await ${LOGIN}, (await h.runtimeInfo()).mode)`;
 
 test.each(MODES)('$mode: it exits when idle, and not before a result', async ({ threads }) => {
   // No top-level await, and a pause in which nothing but a timer keeps it alive.
@@ -47,7 +48,7 @@ test('where workers are denied, jobs run inline', async () => {
 });
 
 test('without SharedArrayBuffer, each job runs on one worker', async () => {
-  const source = `delete globalThis.SharedArrayBuffer; h.configure({ threads: 2 }); ${LOGIN_AND_MODE}`;
+  const source = `await import('node:worker_threads'); delete globalThis.SharedArrayBuffer; h.configure({ threads: 2 }); ${LOGIN_AND_MODE}`;
   expect(await runModule(source)).toBe('true worker');
 });
 
@@ -99,6 +100,11 @@ describe("under an application's mocked timers", () => {
   const LOAD = `const h = require('./dist/node/index.cjs');`;
 
   test('workers start, also if the mock came before the package', async () => {
+    const source = `${MOCK} ${LOAD} h.runtimeInfo().then(() => ${LOGIN}).then(console.log)`;
+    expect(await runNode(['-e', source])).toBe('true');
+  });
+
+  test('so does a job on the calling thread', async () => {
     expect(await runNode(['-e', `${MOCK} ${LOAD} ${LOGIN}.then(console.log)`])).toBe('true');
   });
 

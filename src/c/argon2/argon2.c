@@ -36,7 +36,8 @@ struct kdf_state {
   argon2_parameters p;
   uint32_t tag_len, segment_len;
   uint32_t lanes_gathered;
-  // For the wipe. Lanes may share an entry, since all threads are in the same slice at any time.
+  // How many slices each lane has begun, so that the wipe skips the rest. Lanes may share an entry,
+  // since all threads are in the same slice at any time.
   uint8_t slices_begun[TRACKED_LANES];
 };
 _Static_assert(sizeof(kdf_state) <= KDF_STATE_LEN, "the state outgrew its room");
@@ -63,11 +64,11 @@ void kdf_init(kdf_state *s, void *work_area, uint32_t out_len, const uint32_t *p
   blake2b_update(&s->h0_state, numbers, sizeof numbers);
 }
 
-void kdf_absorb(kdf_state *s, uint32_t input, uint32_t input_len, uint32_t at, const uint8_t *piece,
-                uint32_t piece_len) {
+void kdf_absorb(kdf_state *s, uint32_t input, uint32_t input_len, uint32_t at, const uint8_t *bytes,
+                uint32_t bytes_len) {
   if (at == 0) blake2b_update(&s->h0_state, &input_len, sizeof input_len);
-  blake2b_update(&s->h0_state, piece, piece_len);
-  if (input == ASSOCIATED_DATA && at + piece_len == input_len) blake2b_final(&s->h0_state, s->h0);
+  blake2b_update(&s->h0_state, bytes, bytes_len);
+  if (input == ASSOCIATED_DATA && at + bytes_len == input_len) blake2b_final(&s->h0_state, s->h0);
 }
 
 // Section 3.2, steps 3 and 4.
@@ -145,8 +146,8 @@ static stretch stretch_of(const kdf_state *s, uint32_t lane, uint32_t piece, uin
 double kdf_work(kdf_state *s, kdf_count round, uint32_t lane, uint32_t piece, kdf_count step,
                 UNUSED uint32_t thread) {
   uint32_t pass = (uint64_t)round / SLICES, slice = (uint64_t)round % SLICES;
-  stretch part = stretch_of(s, lane, piece, step);
-  uint32_t first_lane = part.first_lane, lane_count = part.lane_count, end = part.end;
+  stretch range = stretch_of(s, lane, piece, step);
+  uint32_t first_lane = range.first_lane, lane_count = range.lane_count, end = range.end;
   cursor cursors[MAX_LANES_PER_PART], *c;
   segment at = {pass, slice, first_lane};
   int keep_old = pass > 0 && s->p.version != VERSION_16;
@@ -157,7 +158,7 @@ double kdf_work(kdf_state *s, kdf_count round, uint32_t lane, uint32_t piece, kd
       s->slices_begun[(first_lane + i) % TRACKED_LANES] = slice + 1;
   }
 
-  for (uint32_t index = part.first; index < end; index++) {
+  for (uint32_t index = range.first; index < end; index++) {
     uint32_t column = slice * s->segment_len + index;
     int is_seed = pass == 0 && column < 2;
     int looks_ahead = data_independent && index % LOOK_AHEAD == 0;
@@ -175,21 +176,21 @@ double kdf_work(kdf_state *s, kdf_count round, uint32_t lane, uint32_t piece, kd
       compress(c->out, c->previous, c->reference, keep_old ? c->out : &s->zero);
     }
   }
-  return part.fraction_done;
+  return range.fraction_done;
 }
 
-// A step wipes as large a share of the whole lane as a step of work fills of a segment. It leaves
-// out the segments that were never begun, which may not even be paged in.
+// A step wipes four times the blocks that a step of work fills, so one round covers the lane. It
+// leaves out the segments that were never begun, which may not even be paged in.
 double kdf_wipe(kdf_state *s, uint32_t lane, uint32_t piece, kdf_count step,
                 uint32_t is_abandoned) {
-  stretch part = stretch_of(s, lane, piece, step);
-  uint32_t first = SLICES * part.first;
-  uint32_t end = min_u32(SLICES * part.end, is_abandoned ? lane_len(s) : lane_len(s) - 1);
-  for (uint32_t i = part.first_lane; i < part.first_lane + part.lane_count; i++) {
+  stretch range = stretch_of(s, lane, piece, step);
+  uint32_t first = SLICES * range.first;
+  uint32_t end = min_u32(SLICES * range.end, is_abandoned ? lane_len(s) : lane_len(s) - 1);
+  for (uint32_t i = range.first_lane; i < range.first_lane + range.lane_count; i++) {
     uint32_t written = min_u32(end, s->slices_begun[i % TRACKED_LANES] * s->segment_len);
     if (first < written) wipe(block_at(s, i, first), (written - first) * sizeof(block));
   }
-  return part.fraction_done;
+  return range.fraction_done;
 }
 
 // Section 3.2, steps 7 and 8. The first calls write nothing: each folds in the last block of a

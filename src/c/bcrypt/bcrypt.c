@@ -30,12 +30,12 @@ void kdf_init(kdf_state *s, void *work_area, UNUSED uint32_t out_len, const uint
   s->cipher = __builtin_align_up(work_area, _Alignof(blowfish));
 }
 
-void kdf_absorb(kdf_state *s, uint32_t input, uint32_t input_len, uint32_t at, const uint8_t *piece,
-                uint32_t piece_len) {
+void kdf_absorb(kdf_state *s, uint32_t input, uint32_t input_len, uint32_t at, const uint8_t *bytes,
+                uint32_t bytes_len) {
   if (input == SALT) {
-    __builtin_memcpy(s->salt + at, piece, piece_len);
+    __builtin_memcpy(s->salt + at, bytes, bytes_len);
   } else if (at < KEY_LEN) {
-    __builtin_memcpy(s->password + at, piece, min_u32(piece_len, KEY_LEN - at));
+    __builtin_memcpy(s->password + at, bytes, min_u32(bytes_len, KEY_LEN - at));
     s->password_len = min_u32(input_len, KEY_LEN - 1) + 1;
   }
 }

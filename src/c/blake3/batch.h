@@ -33,13 +33,13 @@ static void compress_alone(node *n, uint32_t len, uint32_t end_flags) {
 }
 
 #ifdef __wasm_simd128__
-#define BLAKE3_LANES u32x4
+#define TOGETHER_LANES u32x4
 #define COMPRESS_TOGETHER compress_up_to_four
 #include "together.h"
 #endif
 
 #ifdef WIDE
-#define BLAKE3_LANES u32x8
+#define TOGETHER_LANES u32x8
 #define COMPRESS_TOGETHER compress_up_to_eight
 #include "together.h"
 #endif

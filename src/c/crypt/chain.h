@@ -77,10 +77,10 @@ void kdf_init(kdf_state *s, void *work_area, UNUSED uint32_t out_len, const uint
   start_hash(&s->hash);
 }
 
-void kdf_absorb(kdf_state *s, uint32_t input, uint32_t input_len, uint32_t at, const uint8_t *piece,
-                uint32_t piece_len) {
+void kdf_absorb(kdf_state *s, uint32_t input, uint32_t input_len, uint32_t at, const uint8_t *bytes,
+                uint32_t bytes_len) {
   *(input == PASSWORD ? &s->password_len : &s->salt_len) = input_len;
-  __builtin_memcpy((input == PASSWORD ? s->password : s->salt) + at, piece, piece_len);
+  __builtin_memcpy((input == PASSWORD ? s->password : s->salt) + at, bytes, bytes_len);
 }
 
 NOINLINE static void do_links(kdf_state *s, uint32_t first, uint32_t end) {

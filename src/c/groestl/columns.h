@@ -1,6 +1,8 @@
 // Grøstl's permutations with a column to a word, and a table lookup for each byte.
 #pragma once
 
+#include "shape.h"
+
 typedef enum { P, Q } permutation;
 
 INLINE uint64_t round_constant(permutation which, uint64_t round, uint64_t j) {

@@ -3,21 +3,8 @@
 //
 // In the SIMD build no branch or address depends on the message. The scalar twin looks bytes up in
 // a table, so its addresses do: the vector method, a byte at a time, would be far too slow.
-#include "../tables/groestl.h"
 #include "../hash.h"
-#include "../vector.h"
-
-enum { BLOCK_LEN = 8 * COLUMNS, ROUNDS = COLUMNS == 8 ? 10 : 14 };
-
-#if defined(VERSION_2008) && COLUMNS == 8
-#define SIZED(table) table##_8_2008
-#elif defined(VERSION_2008)
-#define SIZED(table) table##_16_2008
-#elif COLUMNS == 8
-#define SIZED(table) table##_8
-#else
-#define SIZED(table) table##_16
-#endif
+#include "shape.h"
 
 // Column by column.
 struct hash_state {

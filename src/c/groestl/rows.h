@@ -7,6 +7,8 @@
 // away.
 #pragma once
 
+#include "shape.h"
+
 typedef uint8_t u8x16 __attribute__((vector_size(16)));
 
 // Volatile, so that each is loaded where it is used: tables and rows do not all fit in registers.

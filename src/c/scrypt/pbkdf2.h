@@ -27,19 +27,19 @@ static void pbkdf2_restart(pbkdf2 *s) {
 }
 
 // Takes a piece that starts `at` bytes into the password. HMAC hashes a key longer than a block.
-static void pbkdf2_add_password(pbkdf2 *s, uint32_t password_len, uint32_t at, const uint8_t *piece,
-                                uint32_t piece_len) {
+static void pbkdf2_add_password(pbkdf2 *s, uint32_t password_len, uint32_t at, const uint8_t *bytes,
+                                uint32_t bytes_len) {
   int is_long = password_len > BLOCK_LEN;
   if (at == 0) start_hash(&s->inner);
-  if (is_long) update_hash(&s->inner, piece, piece_len);
-  else __builtin_memcpy(s->key + at, piece, piece_len);
-  if (at + piece_len < password_len) return;
+  if (is_long) update_hash(&s->inner, bytes, bytes_len);
+  else __builtin_memcpy(s->key + at, bytes, bytes_len);
+  if (at + bytes_len < password_len) return;
   if (is_long) finish_hash(&s->inner, s->key);
   pbkdf2_restart(s);
 }
 
-INLINE void pbkdf2_add_salt(pbkdf2 *s, const void *piece, uint32_t piece_len) {
-  update_hash(&s->inner, piece, piece_len);
+INLINE void pbkdf2_add_salt(pbkdf2 *s, const void *bytes, uint32_t bytes_len) {
+  update_hash(&s->inner, bytes, bytes_len);
 }
 
 // Writes `len` bytes of the output, from byte `at` on, which is a multiple of DIGEST_LEN.

@@ -66,10 +66,10 @@ void kdf_init(kdf_state *s, void *work_area, uint32_t out_len, const uint32_t *p
   s->key_len = out_len;
 }
 
-void kdf_absorb(kdf_state *s, uint32_t input, uint32_t input_len, uint32_t at, const uint8_t *piece,
-                uint32_t piece_len) {
-  if (input == PASSWORD) pbkdf2_add_password(&s->pbkdf2, input_len, at, piece, piece_len);
-  else pbkdf2_add_salt(&s->pbkdf2, piece, piece_len);
+void kdf_absorb(kdf_state *s, uint32_t input, uint32_t input_len, uint32_t at, const uint8_t *bytes,
+                uint32_t bytes_len) {
+  if (input == PASSWORD) pbkdf2_add_password(&s->pbkdf2, input_len, at, bytes, bytes_len);
+  else pbkdf2_add_salt(&s->pbkdf2, bytes, bytes_len);
 }
 
 // Section 6, step 1.

@@ -12,7 +12,7 @@ typedef uint32_t word;
 enum { WORDS = 8, BLOCK_LEN = SHA256_BLOCK_LEN, LENGTH_FIELD_LEN = 8 };
 enum { IS_BIG_ENDIAN = 1, SWAPS_DIGEST = 1 };
 #define COMPRESS sha256_compress
-#include "../merkle_damgard.h"
+#include "../merkle_damgard.h" // It defines hash_absorb, hash_finish and hash_squeeze.
 
 // Sections 5.3.2 and 5.3.3. SHA-224 starts from the low halves of SHA-384's words.
 uint32_t hash_init(hash_state *s, const hash_config *config, UNUSED uint8_t *prefix) {

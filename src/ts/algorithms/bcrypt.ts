@@ -47,5 +47,13 @@ export function bcryptJob(
     pieces: 1,
     parameters: [ITERATIONS_PER_ROUND, isSignExtended ? 1 : 0],
   });
-  return kdfJob(call, { kernel, knownAnswer: KNOWN_ANSWER, inputs, outputLength: 23, plan });
+  const isQuick = cost <= 10;
+  return kdfJob(call, {
+    kernel,
+    knownAnswer: KNOWN_ANSWER,
+    inputs,
+    outputLength: 23,
+    isQuick,
+    plan,
+  });
 }

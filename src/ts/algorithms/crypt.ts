@@ -14,7 +14,7 @@ import type { JobSpec } from '../task/contract.js';
 /** Every link of a chain hashes the password anew, so its length is a cost. */
 export const MAX_CRYPT_PASSWORD_LENGTH = 4096;
 
-/** A kernel has at most so many messages, each with the password twice and so much more. */
+/** The work area holds this many messages, each with the password twice and this many other bytes. */
 const MESSAGES = 8;
 const MESSAGE_EXTRA_BYTES = 256;
 

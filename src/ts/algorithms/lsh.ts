@@ -4,7 +4,7 @@ import { type Bytes, type Input, withBytes } from '../common/bytes.js';
 import { readInteger, readOptions } from '../common/options.js';
 import { optionNames, toConfig } from '../hashes/config.js';
 import { defineHash } from '../hashes/define.js';
-import { digestOf } from '../hashes/open-session.js';
+import { digestOf } from '../hashes/digest.js';
 import type { Config, GivenOptions, HashKernel, HashSpec, NumberOption } from '../hashes/spec.js';
 import type { Hash, LengthOptions } from '../hashes/types.js';
 

@@ -38,16 +38,6 @@ export interface Pbkdf2Costs {
 const INPUT_LENGTHS: Range = [0, 0xffff_ffff];
 export const ITERATION_COUNTS: Range = [1, 0xffff_ffff];
 
-/** WebAssembly cannot reach the processor's SHA instructions, and the platform can. */
-const NATIVE_NAMES: Readonly<Record<string, string>> = {
-  sha1: 'SHA-1',
-  sha224: 'SHA-224',
-  sha256: 'SHA-256',
-  sha384: 'SHA-384',
-  sha512: 'SHA-512',
-  sha512_256: 'SHA-512/256',
-};
-
 /** A few seconds. The platform's PBKDF2 cannot be stopped, so after an abort it keeps its worker until then. */
 const MAX_NATIVE_WORK = 10_000_000;
 
@@ -70,7 +60,7 @@ function pbkdf2Job(
     blockLength: spec.blockLength,
     iterations: costs.iterations,
     outputLength: costs.outputLength,
-    nativeName: isNative ? NATIVE_NAMES[spec.name] : undefined,
+    nativeName: isNative ? spec.nativeName : undefined,
   };
   const inputs = copyInputs(call, [
     ['password', password, INPUT_LENGTHS],

@@ -1,5 +1,5 @@
 import rfsbKernel from '#hash-kernel/rfsb509';
-import { refuseExtra, unlessIndex } from '../common/arguments.js';
+import { refuseExtra, unlessFromLoop } from '../common/arguments.js';
 import { allocate, type Bytes, type Input, type Range, wipe, withBytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readInteger } from '../common/options.js';
@@ -204,7 +204,7 @@ function drawMasks(chunk: Bytes): void {
 export function rfsb509VerifyBatch(claims: Iterable<RfsbClaim>): boolean;
 export function rfsb509VerifyBatch(claims: Iterable<RfsbClaim>, extra?: unknown): boolean {
   const call = 'rfsb509VerifyBatch';
-  refuseExtra(call, unlessIndex(extra));
+  refuseExtra(call, unlessFromLoop(extra));
   const chunks: Bytes[] = [];
   try {
     packClaims(call, claims, chunks);

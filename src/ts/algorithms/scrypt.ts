@@ -40,7 +40,7 @@ export function scryptJob(
   salt: unknown,
 ): JobSpec {
   const costs = { N, r, p };
-  const [leastKiB, maxKiB] = [memoryKiBOf(costs, 1), (2 ** 32 - kernel.layout.job.work) / 1024];
+  const [leastKiB, maxKiB] = [memoryKiBOf(costs, 1), (2 ** 32 - kernel.layout.job.workArea) / 1024];
   if (leastKiB > maxKiB) {
     const need = `N = ${N}, r = ${r} and p = ${p} need ${leastKiB} KiB`;
     const limit = `32-bit WebAssembly has room for ${maxKiB}`;

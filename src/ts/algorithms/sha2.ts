@@ -4,21 +4,35 @@ import kernel512 from '#hash-kernel/sha512';
 import { defineHash } from '../hashes/define.js';
 import type { Hash } from '../hashes/types.js';
 
-function onSha256(name: string, outputLength: number): Hash {
-  return defineHash({ name, kernel: kernel256, outputLength, blockLength: 64, stateLength: 32 });
+function onSha256(name: string, nativeName: string, outputLength: number): Hash {
+  return defineHash({
+    name,
+    nativeName,
+    kernel: kernel256,
+    outputLength,
+    blockLength: 64,
+    stateLength: 32,
+  });
 }
 
-function onSha512(name: string, outputLength: number): Hash {
-  return defineHash({ name, kernel: kernel512, outputLength, blockLength: 128, stateLength: 64 });
+function onSha512(name: string, nativeName: string, outputLength: number): Hash {
+  return defineHash({
+    name,
+    nativeName,
+    kernel: kernel512,
+    outputLength,
+    blockLength: 128,
+    stateLength: 64,
+  });
 }
 
 /** SHA-224 (FIPS 180-4). Its digest is not the start of SHA-256's. */
-export const sha224 = /* @__PURE__ */ onSha256('sha224', 28);
+export const sha224 = /* @__PURE__ */ onSha256('sha224', 'SHA-224', 28);
 /** SHA-256 (FIPS 180-4). To authenticate a message, use `hmac`: a key put before it is not safe. */
-export const sha256 = /* @__PURE__ */ onSha256('sha256', 32);
+export const sha256 = /* @__PURE__ */ onSha256('sha256', 'SHA-256', 32);
 /** SHA-384 (FIPS 180-4). Its digest is not the start of SHA-512's. */
-export const sha384 = /* @__PURE__ */ onSha512('sha384', 48);
+export const sha384 = /* @__PURE__ */ onSha512('sha384', 'SHA-384', 48);
 /** SHA-512 (FIPS 180-4). To authenticate a message, use `hmac`: a key put before it is not safe. */
-export const sha512 = /* @__PURE__ */ onSha512('sha512', 64);
+export const sha512 = /* @__PURE__ */ onSha512('sha512', 'SHA-512', 64);
 /** SHA-512/256 (FIPS 180-4): SHA-512 from another start, cut to 32 bytes. It is not SHA-256. */
-export const sha512_256 = /* @__PURE__ */ onSha512('sha512_256', 32);
+export const sha512_256 = /* @__PURE__ */ onSha512('sha512_256', 'SHA-512/256', 32);

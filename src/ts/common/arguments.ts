@@ -3,25 +3,26 @@
 // loop adds for its callback is passed over, as in `strings.map(sha256)`.
 import { typeName } from './errors.js';
 
-/** A collection adds a key and itself, and a stream of Node's adds `{ signal }`. */
-export function isAddedByLoop(first: unknown, second: unknown): boolean {
-  if (second === undefined) return Object.keys(Object(first)).join() === 'signal';
-  return typeof Object(second).forEach === 'function' && !ArrayBuffer.isView(second);
+/** A collection's `map` and `forEach` add a key and the collection. */
+export const isCollection = (collection: unknown) =>
+  typeof Object(collection).forEach === 'function' && !ArrayBuffer.isView(collection);
+
+/** Those of Node's streams add `{ signal }`. */
+export const isFromStreamLoop = (extra: unknown) => Object.keys(Object(extra)).join() === 'signal';
+
+export function refuseExtra(call: string, extra: unknown): void {
+  if (extra !== undefined)
+    throw new TypeError(`${call}: got one argument too many, of type ${typeName(extra)}`);
 }
 
-/** Takes the one or two arguments that follow the call's own. */
-export function refuseExtra(call: string, extra: unknown, more?: unknown): void {
-  if (extra === undefined || isAddedByLoop(extra, more)) return;
-  throw new TypeError(`${call}: got one argument too many, of type ${typeName(extra)}`);
-}
-
-/** `Array.from` adds an index alone. It is dropped only by calls where it cannot pass for a length. */
-export const unlessIndex = (extra: unknown) => (typeof extra === 'number' ? undefined : extra);
+/** Drops a loop's index or signal, for a call in which neither could pass for a length or an option. */
+export const unlessFromLoop = (extra: unknown) =>
+  extra === undefined || typeof extra === 'number' || isFromStreamLoop(extra) ? undefined : extra;
 
 /** The options of a call with one other argument, in whose place a loop may have put its own. */
 export function optionsOf(call: string, options: unknown, extra: unknown): unknown {
   if (extra === undefined) return options;
-  if (typeof options !== 'object' && isAddedByLoop(options, extra)) return undefined;
+  if (typeof options !== 'object' && isCollection(extra)) return undefined;
   refuseExtra(call, extra);
   return options;
 }

@@ -1,4 +1,4 @@
-import { isAddedByLoop, refuseExtra, unlessIndex } from './arguments.js';
+import { refuseExtra, unlessFromLoop } from './arguments.js';
 import { type Bytes, type Input, withBytes } from './bytes.js';
 import { wrongType } from './errors.js';
 import { fromLatin1, toLatin1 } from './latin1.js';
@@ -48,10 +48,9 @@ export interface Base64Options {
 }
 
 function readBase64Options(call: string, given: unknown) {
-  if (typeof given === 'object' && !isAddedByLoop(given, undefined))
-    return readOptions(call, given, ['alphabet', 'omitPadding']);
-  refuseExtra(call, unlessIndex(given));
-  return {};
+  const options = unlessFromLoop(given);
+  if (typeof options !== 'object') refuseExtra(call, options);
+  return readOptions(call, options, ['alphabet', 'omitPadding']);
 }
 
 /** Bytes as base64: by default in the standard alphabet, with padding. */

@@ -1,4 +1,4 @@
-import { refuseExtra, unlessIndex } from './arguments.js';
+import { refuseExtra, unlessFromLoop } from './arguments.js';
 import { outOfMemory, typeName, wrongType } from './errors.js';
 import { encodeText } from './text.js';
 
@@ -52,6 +52,12 @@ export function viewOf(call: string, name: string, value: unknown): Uint8Array {
     throw wrongType(call, name, 'a string, an ArrayBuffer or a view of one', value);
   }
 }
+
+/** An input that has been checked. Text is encoded only where it is hashed. */
+export type Message = string | Uint8Array;
+
+export const messageFrom = (call: string, name: string, value: unknown): Message =>
+  typeof value === 'string' ? value : viewOf(call, name, value);
 
 /** Lends an input's bytes to `use`. Those of a string are wiped afterwards. */
 export function withBytes<Result>(
@@ -107,6 +113,6 @@ export function areEqual(x: Uint8Array, y: Uint8Array): boolean {
 export function timingSafeEqual(a: Input, b: Input): boolean;
 export function timingSafeEqual(a: Input, b: Input, extra?: unknown): boolean {
   const call = 'timingSafeEqual';
-  refuseExtra(call, unlessIndex(extra));
+  refuseExtra(call, unlessFromLoop(extra));
   return withBytes(call, 'a', a, (x) => withBytes(call, 'b', b, (y) => areEqual(x, y)));
 }

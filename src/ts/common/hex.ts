@@ -1,7 +1,6 @@
-import { refuseExtra, unlessIndex } from './arguments.js';
+import { refuseExtra, unlessFromLoop } from './arguments.js';
 import { type Bytes, type Input, withBytes } from './bytes.js';
 import { wrongType } from './errors.js';
-import { toLatin1 } from './latin1.js';
 
 /** The character code of a digit, with no branch or table: the bytes may be a key. */
 const digitCode = (nibble: number) => 48 + nibble + (((9 - nibble) >> 31) & 39);
@@ -9,18 +8,29 @@ const digitCode = (nibble: number) => 48 + nibble + (((9 - nibble) >> 31) & 39);
 /** Bytes as lower-case hexadecimal. */
 export function toHex(input: Input): string;
 export function toHex(input: Input, extra?: unknown): string {
-  refuseExtra('toHex', unlessIndex(extra));
+  refuseExtra('toHex', unlessFromLoop(extra));
   return withBytes('toHex', 'input', input, encodeHex);
 }
 
-export function encodeHex(bytes: Uint8Array): string {
-  const codes = new Uint8Array(2 * bytes.length);
+/** An engine takes only so many arguments. */
+const BYTES_PER_CALL = 2048;
+
+function encodePiece(bytes: Uint8Array): string {
+  const codes = new Array<number>(2 * bytes.length); // Far quicker to make than a typed array.
   for (let i = 0; i < bytes.length; i++) {
-    const byte = bytes[i] ?? 0;
+    const byte = bytes[i] as number;
     codes[2 * i] = digitCode(byte >> 4);
     codes[2 * i + 1] = digitCode(byte & 15);
   }
-  return toLatin1(codes);
+  return String.fromCharCode(...codes);
+}
+
+export function encodeHex(bytes: Uint8Array): string {
+  if (bytes.length <= BYTES_PER_CALL) return encodePiece(bytes);
+  let text = '';
+  for (let at = 0; at < bytes.length; at += BYTES_PER_CALL)
+    text += encodePiece(bytes.subarray(at, at + BYTES_PER_CALL));
+  return text;
 }
 
 /** Names the start of the text by its kind alone, since it may be part of a key. */
@@ -34,7 +44,7 @@ function describeStray(rest: string): string {
 export function fromHex(text: string): Bytes;
 export function fromHex(text: string, extra?: unknown): Bytes {
   if (typeof text !== 'string') throw wrongType('fromHex', 'text', 'a string', text);
-  refuseExtra('fromHex', unlessIndex(extra));
+  refuseExtra('fromHex', unlessFromLoop(extra));
   const stray = text.search(/[^\da-f]/i);
   if (stray >= 0) {
     throw new RangeError(

@@ -19,7 +19,7 @@ export class Queue<Item> {
   }
 
   /**
-   * Adds an item at the end, or else before the first item that `isAhead` of. Returns a function that
+   * Adds an item at the end, or before the first item for which `isAheadOf` is true. Returns a function that
    * removes it, to be called once.
    */
   add(item: Item, isAheadOf?: (other: Item) => boolean): () => void {
@@ -46,7 +46,7 @@ export class Queue<Item> {
   }
 
   /** The first items, at most `count` of them. */
-  take(count: number): Item[] {
+  peek(count: number): Item[] {
     const items = [];
     for (let link = this.#ends.next; link !== this.#ends && items.length < count; link = link.next)
       items.push(link.item);

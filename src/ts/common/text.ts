@@ -1,14 +1,28 @@
 // UTF-8, also under jsdom, which has neither TextEncoder nor TextDecoder.
 import { fromLatin1, toLatin1 } from './latin1.js';
 
-let encoder: InstanceType<typeof TextEncoder> | undefined;
+type Encoder = Pick<InstanceType<typeof TextEncoder>, 'encode' | 'encodeInto'>;
 
-export function encodeText(text: string): Uint8Array {
-  if (typeof TextEncoder === 'undefined')
-    return fromLatin1(unescape(encodeURI(text.replace(/\p{Cs}/gu, '\ufffd'))));
-  encoder ??= new TextEncoder();
-  return encoder.encode(text);
-}
+const JSDOM_ENCODER: Encoder = {
+  encode: (text = '') => fromLatin1(unescape(encodeURI(text.replace(/\p{Cs}/gu, '\ufffd')))),
+  encodeInto(text, room) {
+    const bytes = this.encode(text);
+    room.set(bytes);
+    return { read: text.length, written: bytes.fill(0).length };
+  },
+};
+
+let known: Encoder | undefined;
+const encoder = () => (known ??= globalThis.TextEncoder ? new TextEncoder() : JSDOM_ENCODER);
+
+export const encodeText = (text: string): Uint8Array => encoder().encode(text);
+
+/** The room that is enough for any text of this one's length. */
+export const roomForText = (text: string) => 3 * text.length;
+
+/** Spares the new buffer of `encodeText`, which takes longer than hashing a short text. Gives the length. */
+export const encodeTextInto = (text: string, room: Uint8Array): number =>
+  encoder().encodeInto(text, room).written;
 
 /** Undefined for bytes that are not UTF-8. */
 export function decodeText(bytes: Uint8Array): string | undefined {

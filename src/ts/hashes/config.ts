@@ -46,16 +46,19 @@ export function toConfig(call: string, spec: HashSpec, options: GivenOptions): C
   return configOf(spec, outputLength, values);
 }
 
+const defaultConfigs = /* @__PURE__ */ new WeakMap<HashSpec, Config>();
+
+/** Without options there are no secrets, so all calls share one config, which a wipe leaves as it is. */
 export function readConfig(call: string, spec: HashSpec, options: unknown): Config {
-  return toConfig(
-    call,
-    spec,
-    options === undefined ? {} : readOptions(call, options, optionNames(spec)),
-  );
+  if (options !== undefined)
+    return toConfig(call, spec, readOptions(call, options, optionNames(spec)));
+  if (!defaultConfigs.has(spec)) defaultConfigs.set(spec, toConfig(call, spec, {}));
+  return defaultConfigs.get(spec) as Config;
 }
 
 /** A copy of what a hasher needs after its start, or once it `isSqueezing`. */
 export function copyKept(spec: HashSpec, config: Config, isSqueezing: boolean): Config {
+  if (config.values.length === 0) return config;
   const values = config.values.map((value, i) => {
     if (typeof value === 'number') return value;
     const option = spec.options[i] as Option;

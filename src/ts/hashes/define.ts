@@ -1,11 +1,12 @@
-import { optionsOf, refuseExtra, unlessIndex } from '../common/arguments.js';
-import { type Bytes, EMPTY, type Input, withBytes } from '../common/bytes.js';
+import { optionsOf, refuseExtra, unlessFromLoop } from '../common/arguments.js';
+import { type Bytes, EMPTY, type Input, messageFrom } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readConfig, wipeValues } from './config.js';
+import { digestOf } from './digest.js';
 import { CheckedHasher } from './hasher.js';
-import { digestOf } from './open-session.js';
+import type { Snapshot } from './saved-state.js';
 import { type Config, type HashFacts, type HashSpec, toSpec } from './spec.js';
-import { type HashState, restoreState, startState } from './state.js';
+import { HashState, restoreState, startState } from './state.js';
 import type { Hash, Hasher, NoOptions } from './types.js';
 
 const specs = /* @__PURE__ */ new WeakMap<object, HashSpec>();
@@ -60,31 +61,36 @@ export function defineHash<
 
   // For a short message, reading even no options would take a fifth of the time.
   let defaults: Config | undefined;
-  function hashByDefault(bytes: Uint8Array): Bytes {
-    defaults ??= withoutBlanks(readConfig(name, spec, undefined));
-    return digestOf(spec, defaults, bytes);
-  }
 
   function hash(input: Input, given?: unknown, extra?: unknown): Bytes {
     const options = optionsOf(name, given, extra);
     if (spec.hashOnce) return spec.hashOnce(spec, input, options);
-    if (options === undefined) return withBytes(name, 'input', input, hashByDefault);
+    if (options === undefined) {
+      defaults ??= withoutBlanks(readConfig(name, spec, undefined));
+      return digestOf(spec, defaults, messageFrom(name, 'input', input));
+    }
     const config = readConfig(name, spec, options);
     try {
-      return withBytes(name, 'input', input, (bytes) => digestOf(spec, config, bytes));
+      return digestOf(spec, config, messageFrom(name, 'input', input));
     } finally {
       wipeValues(config.values);
     }
   }
 
+  // Without options every hasher begins alike, which spares it a trip into the kernel.
+  let start: Snapshot | undefined;
+
   function create(options?: unknown, extra?: unknown): Hasher {
     const call = `${name}.create`;
-    refuseExtra(call, unlessIndex(extra));
-    return new HasherClass(startState(spec, readConfig(call, spec, options)));
+    refuseExtra(call, unlessFromLoop(extra));
+    if (options !== undefined)
+      return new HasherClass(startState(spec, readConfig(call, spec, options)));
+    start ??= startState(spec, readConfig(call, spec, undefined)).snapshot();
+    return new HasherClass(new HashState(spec, start));
   }
 
   function restore(saved: unknown, extra?: unknown): Hasher {
-    refuseExtra(`${name}.restore`, unlessIndex(extra));
+    refuseExtra(`${name}.restore`, unlessFromLoop(extra));
     return new HasherClass(restoreState(spec, saved));
   }
 

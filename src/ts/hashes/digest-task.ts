@@ -1,15 +1,8 @@
 // Hashing a batch of input as a task, on the ordinary hash driver.
-import { readRange } from '#platform';
 import { allocate, type Bytes, wipe } from '../common/bytes.js';
-import type { FileRange, RangeReader } from '../platform/types.js';
-import {
-  REDO_ON_CALLER,
-  type Steps,
-  type Task,
-  type TaskContext,
-  type TaskSteps,
-} from '../task/contract.js';
-import { awaited } from '../task/steps.js';
+import type { FileRange } from '../platform/types.js';
+import type { Steps, Task, TaskContext, TaskSteps } from '../task/contract.js';
+import { pieceReader, ROOM_BYTES } from './read-range.js';
 import type { Session } from './session.js';
 import type { Config } from './spec.js';
 import { borrowSession, type PortableFacts } from './task-session.js';
@@ -21,7 +14,7 @@ import { borrowSession, type PortableFacts } from './task-session.js';
 export interface DigestParameters {
   readonly facts: PortableFacts;
   readonly config: Config;
-  /** That of the state, or for leaves that of the batch. */
+  /** How many bytes the state has absorbed. With `isLeaves`, the batch's offset in the input. */
   readonly position: number;
   /** Give the batch's chaining values, for `hash_join`, and leave the state as it is. */
   readonly isLeaves: boolean;
@@ -29,13 +22,13 @@ export interface DigestParameters {
   readonly range: FileRange | undefined;
 }
 
-/** HASH_SPAN of src/c/hash.h, and that divided by HASH_MAX_SPAN_VALUES. */
+/** Trees are hashed in spans of this length: HASH_SPAN of src/c/hash.h. */
 export const SPAN_BYTES = 65_536;
-const INPUT_PER_CHAINING_BYTE = 128;
+/** The most bytes of chaining values that a span gives: HASH_MAX_SPAN_VALUES. */
+const MAX_SPAN_VALUES = 512;
 
-/** A file is read in pieces that stay in the cache, into the kernel's memory after its window. */
+/** A file is read into the kernel's memory, after its window. */
 const ROOM_AT = 131_072;
-const ROOM_BYTES = 262_144;
 
 interface TreeExports {
   hash_leaves(state: number, config: number, position: number, span: number): number;
@@ -57,24 +50,10 @@ function hashLeaves(
   return length;
 }
 
-/** Gives a function whose steps read the next piece of a range. */
-function pieceReader(
-  range: FileRange,
-  session: Session,
-  context: TaskContext,
-): () => Steps<Uint8Array> {
+/** The room in the kernel's memory into which a file is read. */
+function roomOf(session: Session): Uint8Array {
   const { bytes, window } = session.lend(ROOM_AT + ROOM_BYTES);
-  const room = bytes.subarray(window + ROOM_AT, window + ROOM_AT + ROOM_BYTES);
-  let read: RangeReader | undefined;
-  return function* () {
-    try {
-      read ??= readRange(range, context.runner === 'worker');
-      const piece = read(room);
-      return 'then' in piece ? yield* awaited(piece) : piece;
-    } catch (error) {
-      throw context.runner === 'worker' ? REDO_ON_CALLER : error;
-    }
-  };
+  return bytes.subarray(window + ROOM_AT, window + ROOM_AT + ROOM_BYTES);
 }
 
 function start(
@@ -86,16 +65,16 @@ function start(
   const [chain, pending, batch] = inputs as [Bytes, Bytes, Bytes];
   const length = range ? range.end - range.start : batch.length;
   const longestState = config.stateLength + parameters.facts.stride + parameters.facts.holdBack;
-  let output = allocate(
-    context.call,
-    isLeaves ? SPAN_BYTES / INPUT_PER_CHAINING_BYTE : longestState,
-  );
+  let output = allocate(context.call, isLeaves ? MAX_SPAN_VALUES : longestState);
   let isFinished = false;
   const { session, facts, close } = borrowSession(parameters.facts, context);
 
   let written = 0;
 
-  /** The first span shows how much room all need. Any more would wait long for the caller's collector. */
+  /**
+   * Appends a span's chaining values to `output`. The first span shows how long all will be, and
+   * `output` is then made to fit exactly, since spare room would linger until a garbage collection.
+   */
   function addLeaves(at: number, span: Uint8Array): void {
     const isFirst = written === 0;
     written += hashLeaves(session, at, span, output.subarray(written));
@@ -109,7 +88,7 @@ function start(
   function* work(): Steps<Bytes[]> {
     session.open(facts, config, false);
     session.load({ position, chain, pending });
-    const readPiece = range && pieceReader(range, session, context);
+    const readPiece = range && pieceReader(range, roomOf(session), context.runner);
     for (let at = 0; at < length; ) {
       const piece = readPiece ? yield* readPiece() : batch;
       if (readPiece && batch.length > 0) batch.set(piece, at);

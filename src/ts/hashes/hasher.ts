@@ -1,6 +1,11 @@
-import { isAddedByLoop, refuseExtra, unlessIndex } from '../common/arguments.js';
+import {
+  isCollection,
+  isFromStreamLoop,
+  refuseExtra,
+  unlessFromLoop,
+} from '../common/arguments.js';
 import { encodeBase64, encodeBase64Url } from '../common/base64.js';
-import { type Bytes, type Input, wipe, withBytes } from '../common/bytes.js';
+import { type Bytes, type Input, type Message, messageFrom, wipe } from '../common/bytes.js';
 import { HashlanesError, wrongType } from '../common/errors.js';
 import { encodeHex } from '../common/hex.js';
 import type { HashState } from './state.js';
@@ -10,7 +15,8 @@ const ENCODERS = { hex: encodeHex, base64: encodeBase64, base64url: encodeBase64
 
 /** Node's `update` takes an encoding. One passes here where it would change nothing. */
 function checkAfterInput(call: string, input: unknown, extra: unknown, more: unknown): void {
-  if (typeof extra !== 'string' || isAddedByLoop(extra, more)) refuseExtra(call, extra, more);
+  if (isCollection(more) || isFromStreamLoop(extra)) return;
+  if (typeof extra !== 'string') refuseExtra(call, extra);
   else if (typeof input === 'string' && !/^utf-?8$/i.test(extra))
     throw new TypeError(
       `${call}: text is taken as UTF-8; decode any other encoding, as with fromHex`,
@@ -18,13 +24,13 @@ function checkAfterInput(call: string, input: unknown, extra: unknown, more: unk
 }
 
 /** What a hasher drives: the state of a hash, or of HMAC. */
-export interface Engine {
+export interface HasherState {
   readonly name: string;
   readonly isSqueezing: boolean;
   readonly bytesHashed: number | undefined;
   /** For HMAC: the state that takes the message. */
   readonly inner?: HashState;
-  update(input: Uint8Array): void;
+  update(message: Message): void;
   /** Also wipes the state. */
   digest(): Bytes;
   clone(): this;
@@ -33,7 +39,7 @@ export interface Engine {
 }
 
 /** The `Hasher` of the public types. It checks the arguments and the order of the calls. */
-export class CheckedHasher<State extends Engine = Engine> {
+export class CheckedHasher<State extends HasherState = HasherState> {
   // Truly private, so that logging a hasher shows no key.
   readonly #state: State;
   /** Why it cannot be used, as the end of a sentence about a method. */
@@ -45,12 +51,12 @@ export class CheckedHasher<State extends Engine = Engine> {
 
   /** Hands the state to an async call, until that gives it back or finishes it with a `refusal`. */
   static lend(hasher: CheckedHasher, call: string) {
-    const engine = hasher.#absorbing(call);
+    const state = hasher.#absorbing(call);
     const giveBack = (refusal?: string) => {
       hasher.#refusal = refusal;
     };
     giveBack(`must wait for ${call}()`);
-    return { engine, giveBack };
+    return { state, giveBack };
   }
 
   static wipe(hasher: CheckedHasher): void {
@@ -69,7 +75,7 @@ export class CheckedHasher<State extends Engine = Engine> {
   update(input: Input, extra?: unknown, more?: unknown): this {
     const state = this.#absorbing('update');
     if (extra !== undefined) checkAfterInput(`${state.name}.update`, input, extra, more);
-    withBytes(state.name, 'input', input, (bytes) => state.update(bytes));
+    state.update(messageFrom(state.name, 'input', input));
     return this;
   }
 
@@ -95,13 +101,13 @@ export class CheckedHasher<State extends Engine = Engine> {
   }
 
   clone(extra?: unknown): this {
-    refuseExtra(`${this.#state.name}.clone`, unlessIndex(extra));
+    refuseExtra(`${this.#state.name}.clone`, unlessFromLoop(extra));
     const Same = this.constructor as new (state: State) => this;
     return new Same(this.unfinished('clone').clone());
   }
 
   save(extra?: unknown): Bytes {
-    refuseExtra(`${this.#state.name}.save`, unlessIndex(extra));
+    refuseExtra(`${this.#state.name}.save`, unlessFromLoop(extra));
     return this.unfinished('save').save();
   }
 

@@ -1,9 +1,10 @@
 // HKDF of RFC 5869, over any of the hashes.
 import { refuseExtra } from '../common/arguments.js';
-import { allocate, type Bytes, EMPTY, type Input, wipe, withBytes } from '../common/bytes.js';
+import { type Bytes, EMPTY, type Input, messageFrom, wipe } from '../common/bytes.js';
 import { readInteger, readOptions } from '../common/options.js';
+import { readConfig } from './config.js';
 import { secureSpecOf } from './define.js';
-import { startHmac } from './hmac.js';
+import { macOf, withKeyBlocks } from './mac.js';
 import type { GivenOptions } from './spec.js';
 import type { PlainHash } from './types.js';
 
@@ -28,35 +29,37 @@ const MAX_BLOCKS = 255;
 
 /** Section 2.2. The salt is HMAC's key. */
 function extract(call: string, hash: unknown, key: unknown, { salt = EMPTY }: GivenOptions): Bytes {
-  const mac = withBytes(call, 'salt', salt, (bytes) => startHmac(call, hash, bytes));
-  try {
-    withBytes(call, 'key', key, (bytes) => mac.update(bytes));
-    return mac.digest();
-  } finally {
-    mac.wipe();
-  }
+  const spec = secureSpecOf(call, hash);
+  const config = readConfig(call, spec, undefined);
+  const [checkedSalt, message] = [messageFrom(call, 'salt', salt), messageFrom(call, 'key', key)];
+  return withKeyBlocks(spec, config, checkedSalt, (blocks) =>
+    macOf(spec, config, blocks, [message]),
+  );
 }
 
 /** Section 2.3. */
 function expand(call: string, hash: unknown, key: unknown, given: GivenOptions): Bytes {
-  const hashLength = secureSpecOf(call, hash).outputLength;
-  const { info = EMPTY, outputLength = hashLength } = given;
-  const output = allocate(
-    call,
-    readInteger(call, 'outputLength', outputLength, [1, MAX_BLOCKS * hashLength]),
-  );
-  return withBytes(call, 'info', info, (infoBytes) => {
-    const keyed = startHmac(call, hash, key);
+  const spec = secureSpecOf(call, hash);
+  const config = readConfig(call, spec, undefined);
+  const { info = EMPTY, outputLength = spec.outputLength } = given;
+  const length = readInteger(call, 'outputLength', outputLength, [
+    1,
+    MAX_BLOCKS * spec.outputLength,
+  ]);
+  const [checkedInfo, checkedKey] = [
+    messageFrom(call, 'info', info),
+    messageFrom(call, 'key', key),
+  ];
+  return withKeyBlocks(spec, config, checkedKey, (blocks) => {
+    const output = new Uint8Array(length);
     let block = EMPTY;
-    for (let at = 0, counter = 1; at < output.length; at += hashLength, counter++) {
-      const mac = keyed.clone();
-      for (const part of [block, infoBytes, Uint8Array.of(counter)]) mac.update(part);
+    for (let at = 0, counter = 1; at < length; at += block.length, counter++) {
+      const next = macOf(spec, config, blocks, [block, checkedInfo, Uint8Array.of(counter)]);
       wipe(block);
-      block = mac.digest();
-      output.set(block.subarray(0, output.length - at), at);
+      block = next;
+      for (let i = 0; i < block.length && at + i < length; i++) output[at + i] = block[i] as number;
     }
     wipe(block);
-    keyed.wipe();
     return output;
   });
 }

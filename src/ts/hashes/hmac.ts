@@ -1,22 +1,19 @@
 // HMAC of RFC 2104, over any of the hashes.
 import { refuseExtra } from '../common/arguments.js';
-import { allocate, type Bytes, type Input, wipe, withBytes } from '../common/bytes.js';
+import { type Bytes, type Input, type Message, messageFrom, wipe } from '../common/bytes.js';
 import { readConfig, wipeValues } from './config.js';
 import { secureSpecOf } from './define.js';
 import { invalidState, seal, unseal } from './envelope.js';
-import { CheckedHasher, type Engine } from './hasher.js';
-import { digestOf } from './open-session.js';
+import { CheckedHasher, type HasherState } from './hasher.js';
+import { macOf, withKeyBlocks } from './mac.js';
 import { maxSavedLength } from './saved-state.js';
-import type { HashSpec } from './spec.js';
+import type { Config, HashSpec } from './spec.js';
 import { type HashState, restoreState, startState } from './state.js';
 import type { Hash, Hasher, OptionsArgument } from './types.js';
 
-const INNER_PAD = 0x36;
-const OUTER_PAD = 0x5c;
-
 const nameOf = (spec: HashSpec) => `hmac(${spec.name})`;
 
-class HmacState implements Engine {
+class HmacState implements HasherState {
   readonly name: string;
   readonly isSqueezing = false;
   readonly inner: HashState;
@@ -34,8 +31,8 @@ class HmacState implements Engine {
     return bytesHashed && bytesHashed - spec.blockLength;
   }
 
-  update(input: Uint8Array): void {
-    this.inner.update(input);
+  update(message: Message): void {
+    this.inner.update(message);
   }
 
   digest(): Bytes {
@@ -62,35 +59,34 @@ class HmacState implements Engine {
   }
 }
 
-export function startHmac(call: string, hash: unknown, key: unknown, options?: unknown): HmacState {
-  const spec = secureSpecOf(call, hash);
+/** Lends the hash's options to `use`, and wipes them afterwards. */
+function withConfig<Result>(
+  call: string,
+  spec: HashSpec,
+  options: unknown,
+  use: (config: Config) => Result,
+): Result {
   const config = readConfig(call, spec, options);
-  const block = allocate(call, spec.blockLength);
-
-  function pad(state: HashState, byte: number): void {
-    for (let i = 0; i < block.length; i++) block[i] = (block[i] ?? 0) ^ byte;
-    state.update(block);
-  }
-
   try {
-    if (config.outputLength > block.length) {
-      const rule = `at most ${spec.name}'s block length, ${block.length}`;
-      throw new RangeError(`${call}: outputLength must be ${rule}, got ${config.outputLength}`);
-    }
-    withBytes(call, 'key', key, (bytes) => {
-      const digest = bytes.length > block.length ? digestOf(spec, config, bytes) : undefined;
-      block.set(digest ?? bytes);
-      wipe(digest);
-    });
-    const inner = startState(spec, config);
-    const outer = inner.clone();
-    pad(inner, INNER_PAD);
-    pad(outer, INNER_PAD ^ OUTER_PAD);
-    return new HmacState(inner, outer);
+    if (config.outputLength <= spec.blockLength) return use(config);
+    const rule = `at most ${spec.name}'s block length, ${spec.blockLength}`;
+    throw new RangeError(`${call}: outputLength must be ${rule}, got ${config.outputLength}`);
   } finally {
-    wipe(block);
     wipeValues(config.values);
   }
+}
+
+function startHmac(spec: HashSpec, config: Config, key: Message): HmacState {
+  return withKeyBlocks(spec, config, key, (blocks) => {
+    const inner = startState(spec, config);
+    const outer = inner.clone();
+    inner.update(blocks.inner);
+    outer.update(blocks.outer);
+    // So that no clone has to hash the key again.
+    inner.settle();
+    outer.settle();
+    return new HmacState(inner, outer);
+  });
 }
 
 /** The type of `hmac`. */
@@ -121,19 +117,27 @@ function defineHmac(): Hmac {
     extra?: unknown,
   ): Bytes {
     refuseExtra('hmac', extra);
-    // The message last, since a getter among the options could detach or shrink it.
-    const state = startHmac('hmac', hash, key, options);
-    try {
-      withBytes('hmac', 'message', message, (bytes) => state.update(bytes));
-      return state.digest();
-    } finally {
-      state.wipe();
-    }
+    const spec = secureSpecOf('hmac', hash);
+    // The options first, since a getter among them could detach or shrink the key or the message.
+    return withConfig('hmac', spec, options, (config) => {
+      const checkedKey = messageFrom('hmac', 'key', key);
+      const checked = messageFrom('hmac', 'message', message);
+      return withKeyBlocks(spec, config, checkedKey, (blocks) =>
+        macOf(spec, config, blocks, [checked]),
+      );
+    });
   }
 
   function create(hash: unknown, key: Input, options?: unknown, extra?: unknown): Hasher {
-    refuseExtra('hmac.create', extra);
-    return new CheckedHasher(startHmac('hmac.create', hash, key, options));
+    const call = 'hmac.create';
+    refuseExtra(call, extra);
+    const spec = secureSpecOf(call, hash);
+    return withConfig(
+      call,
+      spec,
+      options,
+      (config) => new CheckedHasher(startHmac(spec, config, messageFrom(call, 'key', key))),
+    );
   }
 
   function restore(hash: unknown, saved: unknown, extra?: unknown): Hasher {

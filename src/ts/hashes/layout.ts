@@ -4,7 +4,7 @@
 
 export const CONFIG_BYTES = 64;
 
-/** Before it come the output's length and three constants. Each option then takes two words. */
+/** Where the options begin, after the output's length and three constants. Each takes two words. */
 export const FIRST_OPTION_WORD = 4;
 
 /** Small enough to stay in cache. It is HASH_SPAN too. */

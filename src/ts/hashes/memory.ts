@@ -9,7 +9,7 @@ import type { HashLayout } from '../wasm/kernel.js';
 import { newMemory, PAGE_BYTES, whenMemoryIsRefused } from '../wasm/memory.js';
 import { WORKSPACE_BYTES } from './layout.js';
 
-/** Each keeps its session open between steps: a password job, a batch, and a `Sync` call among them. */
+/** For the jobs that may be open at once on a thread: a password job, a stream's batch and a `Sync` call. */
 const JOB_WORKSPACES = 3;
 
 function allocating<Result>(call: string, make: () => Result): Result {

@@ -1,4 +1,3 @@
-import type { Bytes } from '../common/bytes.js';
 import { compile } from '../wasm/compile.js';
 import type { Build } from '../wasm/kernel.js';
 import { selectBuild } from '../wasm/select.js';
@@ -37,17 +36,4 @@ export function openSession(spec: HashSpec, config: Config, needsByteOptions: bo
     : (build.session ?? keptSession(spec, build));
   session.open(spec, config, needsByteOptions);
   return session;
-}
-
-/** A whole hash in one use of the session, so that the state never leaves the kernel. */
-export function digestOf(spec: HashSpec, config: Config, input: Uint8Array): Bytes {
-  const session = openSession(spec, config, true);
-  try {
-    session.init();
-    session.feed(input);
-    session.finish();
-    return session.squeeze(config.outputLength);
-  } finally {
-    session.close();
-  }
 }

@@ -75,7 +75,8 @@ function start(
 
   /**
    * The state after a key block, for a message of `hashLength`. A hash such as BLAKE2 holds a block
-   * back until it knows that more follows. Bytes that are then taken away again tell it so, once.
+   * back until it knows that more follows. So this feeds it dummy bytes, which make it
+   * compress the key block now, and then drops them.
    */
   function* stateAfterKey(keyBlock: Bytes): Steps<Midstate> {
     const spare = facts.holdBack <= hashLength ? facts.holdBack : 0;

@@ -1,5 +1,6 @@
 // One use of a hash kernel, from loading a state to wiping it.
-import { allocate, type Bytes } from '../common/bytes.js';
+import { allocate, type Bytes, EMPTY, type Message, withBytes } from '../common/bytes.js';
+import { encodeTextInto, roomForText } from '../common/text.js';
 import { CONFIG_BYTES, FIRST_OPTION_WORD, PADDING_ROOM, WINDOW_BYTES } from './layout.js';
 import type { Workspace } from './memory.js';
 import type { Borrower, Config, HashSpec, Loan } from './spec.js';
@@ -64,6 +65,8 @@ export class Session implements Borrower {
   #filled = 0;
   /** How much of the window has held anything. */
   #used = 0;
+  #room: Uint8Array = EMPTY;
+  #roomStart = 0;
 
   constructor(spec: SessionFacts, module: WebAssembly.Module, { memory, start, end }: Workspace) {
     const isNew = !memory.has(module);
@@ -107,7 +110,15 @@ export class Session implements Borrower {
 
   /** Begins a new hash. */
   init(): void {
-    this.#filled = this.#used = this.#kernel.hash_init(this.#state, this.#config, this.#window);
+    this.#filled = this.#kernel.hash_init(this.#state, this.#config, this.#window);
+    this.#used = Math.max(this.#used, this.#filled);
+  }
+
+  /** Begins another hash, with the options of the one that has finished. */
+  restart(): void {
+    this.#bytes.fill(0, this.#state, this.#stateEnd);
+    this.#position = 0;
+    this.init();
   }
 
   /** Goes on with an earlier one. */
@@ -118,6 +129,7 @@ export class Session implements Borrower {
   }
 
   unload(): Midstate {
+    this.#drain();
     return {
       position: this.#position,
       chain: this.#bytes.subarray(this.#state, this.#stateEnd),
@@ -125,40 +137,75 @@ export class Session implements Borrower {
     };
   }
 
+  /** Takes input into the window. The kernel gets it when that is full, and at `unload` or `finish`. */
   feed(input: Uint8Array): void {
-    const { stride, holdBack } = this.#spec;
-    const window = this.#window;
     for (let at = 0; at < input.length; ) {
       const length = Math.min(input.length - at, WINDOW_BYTES - this.#filled);
-      this.#bytes.set(
-        length === input.length ? input : input.subarray(at, at + length),
-        window + this.#filled,
-      );
+      const piece = length === input.length ? input : input.subarray(at, at + length);
+      this.#bytes.set(piece, this.#window + this.#filled);
       at += length;
-      this.#filled += length;
-      this.#used = Math.max(this.#used, this.#filled);
-
-      if (this.#filled - holdBack < stride) continue;
-      const ready = Math.floor((this.#filled - holdBack) / stride) * stride;
-      this.#kernel.hash_absorb(this.#state, this.#config, this.#position, window, ready);
-      if (this.#filled > ready)
-        this.#bytes.copyWithin(window, window + ready, window + this.#filled);
-      this.#position += ready;
-      this.#filled -= ready;
+      this.#added(length);
     }
   }
 
+  /** Text that is sure to fit is encoded straight into the window. */
+  feedMessage(message: Message): void {
+    if (typeof message !== 'string') this.feed(message);
+    else if (roomForText(message) > WINDOW_BYTES - this.#filled)
+      withBytes(this.#spec.name, 'input', message, (bytes) => this.feed(bytes));
+    else this.#added(encodeTextInto(message, this.#roomFrom(this.#window + this.#filled)));
+  }
+
+  /** Kept from call to call, since making a view takes a tenth of a short hash's time. */
+  #roomFrom(start: number): Uint8Array {
+    if (this.#roomStart !== start) this.#room = this.#bytes.subarray(start, this.#end);
+    this.#roomStart = start;
+    return this.#room;
+  }
+
+  #added(length: number): void {
+    this.#filled += length;
+    this.#used = Math.max(this.#used, this.#filled);
+    if (this.#filled === WINDOW_BYTES) this.#drain();
+  }
+
+  /** Has the kernel absorb the whole strides at the window's start, and returns their length. */
+  #absorb(): number {
+    const { stride, holdBack } = this.#spec;
+    const spare = this.#filled - holdBack;
+    if (spare < stride) return 0;
+    const ready = spare - (spare % stride);
+    this.#kernel.hash_absorb(this.#state, this.#config, this.#position, this.#window, ready);
+    this.#position += ready;
+    this.#filled -= ready;
+    return ready;
+  }
+
+  /** The same, and moves what is left to the window's start. */
+  #drain(): void {
+    const rest = this.#window + this.#absorb();
+    if (rest > this.#window) this.#bytes.copyWithin(this.#window, rest, rest + this.#filled);
+  }
+
   finish(): void {
-    this.#kernel.hash_finish(this.#state, this.#config, this.#position, this.#window, this.#filled);
+    const tail = this.#window + this.#absorb();
+    this.#kernel.hash_finish(this.#state, this.#config, this.#position, tail, this.#filled);
     this.#position = this.#filled = 0;
   }
 
-  /** Gives the end of the output. */
+  /** Writes output to the window, and returns the address after its last byte. */
   #squeezeToWindow(length: number): number {
     this.#used = Math.max(this.#used, length);
     this.#kernel.hash_squeeze(this.#state, this.#config, this.#position, this.#window, length);
     this.#position += length;
     return this.#window + length;
+  }
+
+  /** Puts a short output into `target` from `at` on, without making an array. */
+  squeezeInto(target: Uint8Array, at: number, length: number): void {
+    const [bytes, window] = [this.#bytes, this.#window];
+    this.#squeezeToWindow(length);
+    for (let i = 0; i < length; i++) target[at + i] = bytes[window + i] as number;
   }
 
   squeeze(length: number): Bytes {

@@ -73,6 +73,8 @@ export interface HashFacts {
   readonly convertOptions?: (call: string, given: GivenOptions) => GivenOptions;
   /** Takes the place of the usual one call, for a hash with another kind of input. */
   readonly hashOnce?: (spec: HashSpec, input: unknown, options: unknown) => Bytes;
+  /** Web Crypto's name for it, if the platform's own version is the faster. It then has no options. */
+  readonly nativeName?: string;
   /** It finds accidents only, so HMAC and key derivation refuse it. */
   readonly isChecksum?: boolean;
 
@@ -101,7 +103,8 @@ export const MAX_LENGTH = 0x4000_0000;
 
 export const ANY_OUTPUT_LENGTH: Range = [1, MAX_LENGTH];
 
-type RareFact = 'prepare' | 'convertOptions' | 'hashOnce' | 'outputLengths' | 'frame' | 'isTree';
+type RareFact =
+  'nativeName' | 'prepare' | 'convertOptions' | 'hashOnce' | 'outputLengths' | 'frame' | 'isTree';
 
 /** The facts with their defaults filled in. */
 export type HashSpec = Required<Omit<HashFacts, RareFact>> & {
@@ -122,6 +125,7 @@ export function toSpec(facts: HashFacts): HashSpec {
     options: [],
     convertOptions: undefined,
     hashOnce: undefined,
+    nativeName: undefined,
     isChecksum: false,
     outputLengths: undefined,
     isExtendable: false,
@@ -134,7 +138,7 @@ export function toSpec(facts: HashFacts): HashSpec {
   return Object.assign(defaults, facts);
 }
 
-/** A hasher keeps fewer bytes than this outside the kernel. */
+/** The kernel leaves fewer bytes than this pending. */
 export function pendingLimitOf(spec: HashSpec): number {
   return spec.stride + spec.holdBack;
 }

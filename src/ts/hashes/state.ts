@@ -1,12 +1,25 @@
-import { allocate, type Bytes, wipe } from '../common/bytes.js';
+import { allocate, type Bytes, EMPTY, type Message, wipe, withBytes } from '../common/bytes.js';
+import { encodeTextInto, roomForText } from '../common/text.js';
 import { copyKept, wipeValues } from './config.js';
 import { openSession } from './open-session.js';
 import { readSnapshot, type Snapshot, writeSnapshot } from './saved-state.js';
 import type { Midstate, Session } from './session.js';
 import { type Config, type HashSpec, pendingLimitOf } from './spec.js';
 
-/** Room for pending input starts at this size at most, so that open hashers stay small. */
-const FIRST_PENDING_BYTES = 256;
+/** Short inputs wait in JavaScript until there are this many, since each trip into the kernel has a price. */
+const GATHERED_BYTES = 512;
+
+/** Every storage starts with this much room. Most chaining states fit beside GATHERED_BYTES. */
+const USUAL_STORAGE_BYTES = 768;
+
+/** The wiped storage of the last hasher that ended. Making one takes as long as hashing four blocks. */
+let spareStorage: Bytes | undefined;
+
+function takeStorage(call: string): Bytes {
+  const storage = spareStorage ?? allocate(call, USUAL_STORAGE_BYTES);
+  spareStorage = undefined;
+  return storage;
+}
 
 /** A hash in progress, held in JavaScript between calls. Its callers check the arguments. */
 export class HashState implements Snapshot {
@@ -16,18 +29,17 @@ export class HashState implements Snapshot {
   isSqueezing: boolean;
   bytesHashed: number | undefined;
   position!: number;
-  /** The kernel's state, then the pending input. One buffer, since making one takes as long as a block. */
+  /** The kernel's state, then the pending input. */
   #storage: Bytes;
   #end = 0;
 
   /** Copies the snapshot. */
   constructor(spec: HashSpec, snapshot: Snapshot) {
-    const room = Math.min(pendingLimitOf(spec), FIRST_PENDING_BYTES);
     this.name = spec.name;
     this.spec = spec;
     this.isSqueezing = snapshot.isSqueezing;
     this.bytesHashed = snapshot.bytesHashed;
-    this.#storage = allocate(spec.name, snapshot.config.stateLength + room);
+    this.#storage = takeStorage(spec.name);
     this.config = copyKept(spec, snapshot.config, false);
     this.store(snapshot);
   }
@@ -41,24 +53,62 @@ export class HashState implements Snapshot {
     return this.#storage.subarray(this.config.stateLength, this.#end);
   }
 
+  /** Its views are good until the next change. */
+  snapshot(): Snapshot {
+    const { config, isSqueezing, bytesHashed, position, chain, pending } = this;
+    return { config, isSqueezing, bytesHashed, position, chain, pending };
+  }
+
   clone(): this {
     return new HashState(this.spec, this) as this;
   }
 
   save(): Bytes {
+    this.settle();
     return writeSnapshot(this.spec, this);
   }
 
-  update(input: Uint8Array): void {
+  /** Absorbs what has been gathered, so that only what the kernel cannot take yet is pending. */
+  settle(): void {
+    if (this.#end - this.config.stateLength >= pendingLimitOf(this.spec))
+      this.inKernel(false, () => {});
+  }
+
+  update(message: Message): void {
+    if (typeof message !== 'string') this.#updateBytes(message);
+    else if (this.spec.frame || !this.#canGather(roomForText(message)))
+      withBytes(this.name, 'input', message, (bytes) => this.#updateBytes(bytes));
+    else {
+      this.#makeRoom(roomForText(message));
+      const length = encodeTextInto(message, this.#storage.subarray(this.#end));
+      this.#end += length;
+      this.count(length);
+    }
+  }
+
+  /** Adds to `bytesHashed`. */
+  count(length: number): void {
+    if (this.bytesHashed !== undefined) this.bytesHashed += length;
+  }
+
+  #updateBytes(input: Uint8Array): void {
     const { frame } = this.spec;
     if (frame) this.#absorb(frame(input.length));
     this.#absorb(input);
-    if (this.bytesHashed !== undefined) this.bytesHashed += input.length;
+    this.count(input.length);
+  }
+
+  /** Where gathered input must end in the storage. */
+  get #limit(): number {
+    return this.config.stateLength + Math.max(pendingLimitOf(this.spec), GATHERED_BYTES);
+  }
+
+  #canGather(length: number): boolean {
+    return this.#end + length < this.#limit;
   }
 
   #absorb(input: Uint8Array): void {
-    if (this.#end + input.length < this.config.stateLength + pendingLimitOf(this.spec))
-      this.#append(input);
+    if (this.#canGather(input.length)) this.#append(input);
     else this.inKernel(false, (session) => session.feed(input));
   }
 
@@ -77,9 +127,16 @@ export class HashState implements Snapshot {
 
   /** The whole output. The state is wiped. */
   digest(): Bytes {
-    const output = this.squeeze(this.config.outputLength);
-    wipe(this.#storage);
-    return output;
+    const session = openSession(this.spec, this.config, true);
+    try {
+      session.load(this);
+      session.finish();
+      const output = session.squeeze(this.config.outputLength);
+      this.wipe();
+      return output;
+    } finally {
+      session.close();
+    }
   }
 
   /** Takes the state into the kernel and back. If `use` throws, the state stays as it was. */
@@ -95,14 +152,18 @@ export class HashState implements Snapshot {
     }
   }
 
+  /** Ends the state's use. */
   wipe(): void {
     wipe(this.#storage);
+    if (this.#storage.length === USUAL_STORAGE_BYTES) spareStorage = this.#storage;
+    this.#storage = EMPTY;
+    this.#end = 0;
     wipeValues(this.config.values);
   }
 
   /** Takes copies of these in place of its own. They must not be views of its own. */
   store({ position, chain, pending }: Midstate): void {
-    this.#storage.fill(0, 0, this.#end);
+    if (this.#end > 0) this.#storage.fill(0, 0, this.#end);
     this.position = position;
     this.#end = 0;
     this.#append(chain);
@@ -110,18 +171,18 @@ export class HashState implements Snapshot {
   }
 
   #append(input: Uint8Array): void {
-    const storage = this.#storage;
-    const end = this.#end + input.length;
-    if (end > storage.length) {
-      this.#storage = allocate(
-        this.name,
-        Math.min(2 * end, this.config.stateLength + pendingLimitOf(this.spec)),
-      );
-      this.#storage.set(storage);
-      wipe(storage);
-    }
+    if (input.length === 0) return;
+    this.#makeRoom(input.length);
     this.#storage.set(input, this.#end);
-    this.#end = end;
+    this.#end += input.length;
+  }
+
+  #makeRoom(length: number): void {
+    const storage = this.#storage;
+    if (this.#end + length <= storage.length) return;
+    this.#storage = allocate(this.name, Math.min(2 * (this.#end + length), this.#limit));
+    this.#storage.set(storage);
+    wipe(storage);
   }
 }
 

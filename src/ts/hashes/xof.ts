@@ -1,4 +1,4 @@
-import { refuseExtra, unlessIndex } from '../common/arguments.js';
+import { refuseExtra, unlessFromLoop } from '../common/arguments.js';
 import type { Bytes } from '../common/bytes.js';
 import { readInteger } from '../common/options.js';
 import { defineHash } from './define.js';
@@ -11,7 +11,7 @@ class CheckedXofHasher extends CheckedHasher<HashState> {
   squeeze(length: number, extra?: unknown): Bytes {
     const state = this.unfinished('squeeze');
     const call = `${state.name}.squeeze`;
-    refuseExtra(call, unlessIndex(extra));
+    refuseExtra(call, unlessFromLoop(extra));
     return state.squeeze(readInteger(call, 'length', length, [0, MAX_LENGTH]));
   }
 }

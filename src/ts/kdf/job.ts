@@ -12,6 +12,8 @@ export interface Derivation {
   readonly knownAnswer: KnownAnswer;
   readonly inputs: readonly Bytes[];
   readonly outputLength: number;
+  /** As in `JobSpec`. */
+  readonly isQuick?: boolean;
   /** The best plan for at most this many threads. */
   plan(maxThreads: number): KdfPlan;
 }
@@ -33,13 +35,14 @@ export function copyInputs(call: string, inputs: readonly NamedInput[]): Bytes[]
 
 /** The job whose one output is the key. */
 export function kdfJob(call: string, derivation: Derivation): JobSpec<KdfParameters> {
-  const { kernel, knownAnswer, inputs, outputLength, plan } = derivation;
+  const { kernel, knownAnswer, inputs, outputLength, isQuick, plan } = derivation;
   const { layout } = kernel;
   return {
     call,
     task: kdfTask,
     kernel,
     inputs,
+    isQuick,
     plan(maxThreads) {
       const work = plan(Math.min(maxThreads, layout.maxThreads));
       const { memoryKiB, threads } = work;

@@ -29,8 +29,8 @@ interface KdfExports {
     input: number,
     inputLength: number,
     at: number,
-    piece: number,
-    pieceLength: number,
+    bytes: number,
+    bytesLength: number,
   ): void;
   kdf_work(
     state: number,
@@ -88,14 +88,14 @@ function driverOf(
     share,
     init(outputLength: number): void {
       new Uint32Array(window.buffer, region.window).set(parameters);
-      kernel.kdf_init(state, toAddress(region.work), outputLength, windowAddress);
+      kernel.kdf_init(state, toAddress(region.workArea), outputLength, windowAddress);
     },
     *derive(inputs: readonly Uint8Array[], key: Bytes, runParts: RunParts): Steps<void> {
       for (const [i, input] of inputs.entries()) {
         for (let at = 0; at === 0 || at < input.length; at += window.length) {
-          const piece = input.subarray(at, at + window.length);
-          window.set(piece);
-          kernel.kdf_absorb(state, i, input.length, at, windowAddress, piece.length);
+          const bytes = input.subarray(at, at + window.length);
+          window.set(bytes);
+          kernel.kdf_absorb(state, i, input.length, at, windowAddress, bytes.length);
           yield;
         }
       }

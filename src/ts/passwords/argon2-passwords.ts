@@ -24,7 +24,7 @@ export async function hashWithArgon2(
   return writeStored(parameters, salt, await runArgon2(request, controls), { keyId });
 }
 
-/** The hash that this row would have if this were its password. For async callers only, since it may throw. */
+/** The hash that this row would have if this were its password. It may throw at once, so call it from an async function. */
 export function recompute(
   call: string,
   fields: PasswordHash,

@@ -15,7 +15,7 @@ import {
   SALT_LENGTHS,
   VARIANTS,
 } from '../algorithms/argon2/parameters.js';
-import { refuseExtra, unlessIndex } from '../common/arguments.js';
+import { refuseExtra, unlessFromLoop } from '../common/arguments.js';
 import { encodeUnpaddedBase64 } from '../common/base64.js';
 import { type Bytes, copyInput, type Input } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
@@ -81,7 +81,7 @@ export function parseArgon2(row: string, refuse: Refuse): PasswordHash | undefin
 export function parsePasswordHash(stored: Input): PasswordHash;
 export function parsePasswordHash(stored: Input, extra?: unknown): PasswordHash {
   const call = 'parsePasswordHash';
-  refuseExtra(call, unlessIndex(extra));
+  refuseExtra(call, unlessFromLoop(extra));
   const [row, refuse] = [cleanRow(call, stored), refuserOf(call)];
   return parseArgon2(row, refuse) ?? refuse(explainUnread(row));
 }

@@ -17,7 +17,7 @@ export interface Check extends Row {
   readonly hashLengths: readonly number[];
 }
 
-export interface Step {
+export interface CheckStep {
   /** The same for all steps that have the same scheme and costs. */
   readonly kind: string;
   /** In proportion to its time, among the steps of its kind. */
@@ -25,8 +25,8 @@ export interface Step {
 }
 
 /** Runs one step of a check, and may time it. */
-export type RunStep = (
-  step: Step,
+export type RunCheckStep = (
+  step: CheckStep,
   compute: (controls: JobControls) => Uint8Array | Promise<Uint8Array>,
   controls: JobOptions,
 ) => Uint8Array | Promise<Uint8Array>;
@@ -65,8 +65,11 @@ export function kindOf({ argon2, older, secrets, hashLengths }: Check): string {
   return `${readings} ${argon2 && argon2Kind(argon2)} ${secrets.length * hashLengths.length}`;
 }
 
-function stepsOfTrials({ argon2, secrets, hashLengths }: Check, trials: readonly Trial[]): Step[] {
-  const argon2Steps: Step[] = argon2
+function stepsOfTrials(
+  { argon2, secrets, hashLengths }: Check,
+  trials: readonly Trial[],
+): CheckStep[] {
+  const argon2Steps: CheckStep[] = argon2
     ? Array(secrets.length * hashLengths.length).fill({ kind: argon2Kind(argon2), effort: 1 })
     : [];
   return trials.flatMap(({ password, reading }) => {
@@ -77,7 +80,7 @@ function stepsOfTrials({ argon2, secrets, hashLengths }: Check, trials: readonly
 }
 
 /** The steps that it takes to find an attempt wrong. */
-export function stepsOf(check: Check, attempt: Attempt): Step[] {
+export function stepsOf(check: Check, attempt: Attempt): CheckStep[] {
   return stepsOfTrials(check, trialsOf(check, attempt));
 }
 
@@ -102,7 +105,7 @@ export async function findMatch(
   check: Check,
   attempt: Attempt,
   { signal, onProgress }: JobOptions,
-  runStep: RunStep = (_, compute, controls) => compute(controls),
+  runStep: RunCheckStep = (_, compute, controls) => compute(controls),
 ): Promise<Match | undefined> {
   const { argon2, secrets, hashLengths } = check;
   const trials = trialsOf(check, attempt);
@@ -110,9 +113,9 @@ export async function findMatch(
   let stepsBegun = 0;
 
   /** Each step has an equal share of the progress. */
-  function nextStep(compute: Parameters<RunStep>[1]) {
+  function nextStep(compute: Parameters<RunCheckStep>[1]) {
     const index = stepsBegun++;
-    return runStep(steps[index] as Step, compute, {
+    return runStep(steps[index] as CheckStep, compute, {
       signal,
       onProgress: onProgress && ((fraction) => onProgress((index + fraction) / steps.length)),
     });

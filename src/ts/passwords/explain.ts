@@ -89,7 +89,7 @@ export function explainUnread(text: string, formats: readonly PasswordFormat[] =
     : 'it does not begin with $argon2id$, $argon2i$ or $argon2d$';
 }
 
-/** md5-crypt without a salt is the shortest row, and no pattern needs more than the longest start. */
+/** No row is shorter than md5-crypt without a salt, and its start is enough to recognise any. */
 const [SHORTEST_ROW, LONGEST_START] = [26, 200];
 
 function looksLikeRow(password: unknown): boolean {

@@ -5,7 +5,10 @@ import { zlib } from './node-modules.js';
 import type { Code } from './types.js';
 
 export function toBytes(code: Code): Bytes {
-  return zlib().inflateSync(Buffer.from(code as string, 'base64'));
+  const bytes = Buffer.from(code as string, 'base64');
+  // A module begins with a zero. Argon2's usual builds are not deflated, so that
+  // a first login need not load zlib.
+  return bytes[0] === 0 ? bytes : zlib().inflateSync(bytes);
 }
 
 export function toModule(code: Code): WebAssembly.Module {

@@ -143,7 +143,7 @@ export function readRange({ file, start, end }: FileRange, mayBlock: boolean): R
   const descriptor = file as Descriptor;
   let at = start;
   return (room) => {
-    // This also notices a number that has come to mean another file, or does so on this thread.
+    // It throws if the file has changed, or if the descriptor's number means another file here.
     checkStamp(descriptor);
     const piece = room.subarray(0, end - at);
     const position = at;

@@ -1,7 +1,6 @@
 // How much this process may take. Beyond most of these limits it is killed, and no code can catch
 // that, so they must be known beforehand.
-import { availableParallelism, totalmem } from 'node:os';
-import { fs } from './node-modules.js';
+import { fs, os } from './node-modules.js';
 import { deno } from './node-runtimes.js';
 import type { Hardware } from './types.js';
 
@@ -19,14 +18,17 @@ function mayUse(permission: object): boolean {
 export function memoryLimitKiB(): number {
   if (!mayUse({ name: 'sys', kind: 'systemMemoryInfo' })) return Infinity;
   // Without a container limit, `constrainedMemory` is 0, undefined or about 2^64.
-  return Math.min(totalmem(), process.constrainedMemory?.() || Infinity) / 1024;
+  return Math.min(os().totalmem(), process.constrainedMemory?.() || Infinity) / 1024;
 }
 
 export const memoryInUseKiB = () => process.memoryUsage.rss() / 1024;
 
 export function hardware(): Hardware {
   const limitKiB = memoryLimitKiB();
-  return { cores: availableParallelism(), memoryKiB: limitKiB < Infinity ? limitKiB : 2 ** 21 };
+  return {
+    cores: os().availableParallelism(),
+    memoryKiB: limitKiB < Infinity ? limitKiB : 2 ** 21,
+  };
 }
 
 /** NaN for "unlimited". */

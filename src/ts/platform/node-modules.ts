@@ -1,13 +1,32 @@
-// Built-in modules that an `import` would make slow to load.
+// Node's built-in modules. An `import` of each would set up all of its exports, and for those below
+// that are functions here, load streams and more: together longer than the whole library takes.
+import type * as NodeAsyncHooks from 'node:async_hooks';
+import type * as NodeCrypto from 'node:crypto';
+import type NodeEvents from 'node:events';
 import type * as NodeFs from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as NodeNet from 'node:net';
+import type * as NodeOs from 'node:os';
+import type * as NodeTimers from 'node:timers';
+import type * as NodeThreads from 'node:worker_threads';
 import type * as NodeZlib from 'node:zlib';
 
-/** An `import` would load its streams, watchers and promises too, and slow ours by a third. */
-export const fs: typeof NodeFs = createRequire('/')('node:fs');
+const load = createRequire('/');
 
-/** Loaded with the first kernel. A password job does that while its worker starts. */
-export const zlib = (): typeof NodeZlib => createRequire('/')('node:zlib');
+export const asyncHooks: typeof NodeAsyncHooks = load('node:async_hooks');
+export const events: typeof NodeEvents = load('node:events');
+export const fs: typeof NodeFs = load('node:fs');
+export const timers: typeof NodeTimers = load('node:timers');
 
-export const net = (): typeof NodeNet => createRequire('/')('node:net');
+export const net = (): typeof NodeNet => load('node:net');
+export const os = (): typeof NodeOs => load('node:os');
+export const zlib = (): typeof NodeZlib => load('node:zlib');
+
+// These two are asked for so often that looking them up each time would show.
+let loadedThreads: typeof NodeThreads | undefined;
+let loadedCrypto: typeof NodeCrypto | undefined;
+
+export const threads = (): typeof NodeThreads => (loadedThreads ??= load('node:worker_threads'));
+
+/** It throws in a Node that was built without OpenSSL. */
+export const nodeCrypto = (): typeof NodeCrypto => (loadedCrypto ??= load('node:crypto'));

@@ -1,25 +1,12 @@
-import { AsyncResource } from 'node:async_hooks';
-import events from 'node:events';
-import * as timers from 'node:timers';
-import {
-  isMainThread,
-  MessageChannel,
-  type MessagePort,
-  parentPort as nodeParentPort,
-  type Transferable,
-  Worker,
-} from 'node:worker_threads';
-import type { Bytes } from '../common/bytes.js';
+import type { MessagePort, Transferable, Worker } from 'node:worker_threads';
 import { messageOf } from '../common/errors.js';
+import { asyncHooks, events, threads, timers } from './node-modules.js';
 import { bun, deno } from './node-runtimes.js';
-import { subtlePbkdf2 } from './subtle-pbkdf2.js';
 import type {
   Channel,
   Connection,
   InContext,
-  Pbkdf2Request,
   Port,
-  Runner,
   TimerOptions,
   WorkerEvents,
   WorkerLike,
@@ -28,31 +15,36 @@ import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
 export { toBytes, toModule } from './deflated-wasm.js';
 export { whyWasmIsUnavailable } from './embedded-wasm.js';
+export { nativeHash, nativePbkdf2 } from './node-crypto.js';
 export { canPostBlob, holdFile, isFile, openFile, readRange } from './node-files.js';
 export { hardware, memoryInUseKiB, memoryLimitKiB, workersThatFit } from './node-limits.js';
 
 // Taken now, so that a test which mocks timers later does not stop the work.
 const { clearTimeout, setImmediate, setTimeout } = timers;
 
-/**
- * Starting the first worker holds this thread for some milliseconds, and then competes with it. A
- * burst of calls should not have to bear that as well. A message, since a test may have mocked timers.
- */
-export function beforeStartingWorker(): Promise<void> {
-  return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.on('message', () => resolve(port1.close()));
-    port2.postMessage(0);
+/** A turn of the event loop that works even if a test has mocked the timers. */
+function afterMessage(callback: () => void): void {
+  const { port1, port2 } = new (threads().MessageChannel)();
+  port1.on('message', () => {
+    port1.close();
+    callback();
   });
+  port2.postMessage(0);
 }
 
+/**
+ * Starting the first worker holds this thread for some milliseconds, and then competes with it. A
+ * burst of calls should not have to bear that as well.
+ */
+export const beforeStartingWorker = () => new Promise<void>(afterMessage);
+
 export function startWorker(source: string): WorkerLike {
-  if (!isMainThread && bun()?.semver.satisfies(process.versions.bun as string, '<1.3.14'))
+  if (!threads().isMainThread && bun()?.semver.satisfies(process.versions.bun as string, '<1.3.14'))
     throw new Error("Bun before 1.3.14 crashes when a worker's own workers end");
   // Left alone, a busy worker's heap grows by tens of megabytes, all of it short-lived garbage.
   const resourceLimits = { maxYoungGenerationSizeMb: 2 };
   // The application's flags and preloads (NODE_OPTIONS too) would slow the worker or break it.
-  return new Worker(source, {
+  return new (threads().Worker)(source, {
     eval: true,
     execArgv: [],
     env: {},
@@ -85,11 +77,11 @@ export const listen: typeof listenToWebPort = (port, onMessage, onUnreadable) =>
 };
 
 export function newChannel(): Channel {
-  return new MessageChannel() as unknown as Channel; // Under jsdom there is no such global.
+  return new (threads().MessageChannel)() as unknown as Channel; // Under jsdom there is no such global.
 }
 
 export function parentPort(): Port {
-  return (nodeParentPort ?? globalThis) as unknown as Port;
+  return (threads().parentPort ?? globalThis) as unknown as Port;
 }
 
 export function whyMemoryCannotBeShared(): string | undefined {
@@ -116,7 +108,10 @@ export function now(): number {
 }
 
 export function nextTurn(): Promise<void> {
-  return new Promise((resolve) => setImmediate(resolve));
+  return new Promise((resolve) => {
+    // A mock that came before this library gives something else, and may never call back.
+    if (setImmediate(resolve)?.constructor?.name !== 'Immediate') afterMessage(resolve);
+  });
 }
 
 export const prepareTurn = () => nextTurn;
@@ -128,30 +123,21 @@ export function startTimer(ms: number, callback: () => void, options?: TimerOpti
 }
 
 export function presentContext(): InContext {
-  const resource = new AsyncResource('hashlanes');
+  const resource = new asyncHooks.AsyncResource('hashlanes');
   return (callback) => resource.runInAsyncScope(callback);
 }
 
 export const inSharedContext: InContext = /* @__PURE__ */ presentContext();
 
 export function onAbort(signal: AbortSignal, listener: () => void): () => void {
-  // Node has had the first since 20.5.
+  // `addAbortListener` needs Node 20.5.
   if (events.addAbortListener) events.addAbortListener(signal, listener);
   else signal.addEventListener('abort', listener);
   return () => signal.removeEventListener('abort', listener);
 }
 
-export function nativePbkdf2(
-  request: Pbkdf2Request,
-  runner: Runner,
-): Bytes | Promise<Bytes> | undefined {
-  // Not imported, which would cost every program some milliseconds. Node has had this call since 20.16.
-  const builtIn = process.getBuiltinModule?.('node:crypto');
-  // Web Crypto takes one of the four threads that also read files, so a worker does without it.
-  if (runner === 'inline' || !builtIn) return runner === 'sync' ? undefined : subtlePbkdf2(request);
-  const { name, password, salt, iterations, outputLength } = request;
-  return builtIn.pbkdf2Sync(password, salt, iterations, outputLength, name);
-}
+/** An empty worker takes about 40 ms to start. */
+export const STARTS_WORKERS_SLOWLY: boolean = true;
 
 export const MISREPORTS_BLOB_SIZES: boolean = true;
 

@@ -76,6 +76,13 @@ export interface Pbkdf2Request {
   readonly outputLength: number;
 }
 
+/** A hash of the platform's own, in progress. It cannot be saved, or moved to another thread. */
+export interface NativeHash {
+  update(input: Uint8Array): void;
+  /** Ends the hash, and with that clears the input that it holds. */
+  digest(): Bytes;
+}
+
 export type InContext = <Result>(callback: () => Result) => Result;
 
 export interface TimerOptions {
@@ -98,6 +105,8 @@ export interface Platform {
   /** How many workers the process can hold without being killed. */
   workersThatFit(): number;
 
+  /** Whether a short job ends on the calling thread before a new worker could begin it. */
+  readonly STARTS_WORKERS_SLOWLY: boolean;
   /** Resolves at a good moment to start a worker. */
   beforeStartingWorker(): Promise<void>;
   startWorker(source: string): WorkerLike;
@@ -126,6 +135,8 @@ export interface Platform {
   /** Listens in a way that no earlier listener can stop. Returns a function that stops listening. */
   onAbort(signal: AbortSignal, listener: () => void): () => void;
 
+  /** Starts the platform's own hash, if it has one. The name is Web Crypto's. */
+  nativeHash(name: string): NativeHash | undefined;
   /** The platform's own PBKDF2, if it has one that suits the runner. It may throw or reject. */
   nativePbkdf2(request: Pbkdf2Request, runner: Runner): Bytes | Promise<Bytes> | undefined;
 

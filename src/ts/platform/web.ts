@@ -6,6 +6,7 @@ import type {
   FileRange,
   Hardware,
   InContext,
+  NativeHash,
   OpenFile,
   Pbkdf2Request,
   Port,
@@ -18,8 +19,7 @@ import type {
 export { toBytes, toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
 export { connectWebWorker as connect, listenToWebPort as listen } from './web-worker.js';
 
-/** By the worker's source, of which there are two. */
-const workerUrls: Record<string, string> = {};
+let workerUrl: string | undefined;
 
 /** No wait, since a background tab may get its next turn only in a second. */
 export async function beforeStartingWorker(): Promise<void> {}
@@ -27,8 +27,8 @@ export async function beforeStartingWorker(): Promise<void> {}
 export function startWorker(source: string): WorkerLike {
   if (typeof Worker === 'undefined') throw new Error('this context has no Worker');
   // Kept for later workers. Revoking it while one is still loading would fail that worker.
-  workerUrls[source] ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-  return new Worker(workerUrls[source], { name: 'hashlanes' });
+  workerUrl ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+  return new Worker(workerUrl, { name: 'hashlanes' });
 }
 
 export function newChannel(): Channel {
@@ -107,7 +107,7 @@ export const inSharedContext: InContext = (callback) => callback();
 export const presentContext = () => inSharedContext;
 
 export function onAbort(signal: AbortSignal, listener: () => void): () => void {
-  // A signal that follows another has listeners of its own. A stand-in cannot be followed.
+  // No earlier listener can stop one on a derived signal. `AbortSignal.any` takes only real signals.
   const isReal = typeof AbortSignal === 'function' && signal instanceof AbortSignal;
   const heard = (isReal && AbortSignal.any?.([signal])) || signal;
   heard.addEventListener('abort', listener);
@@ -147,3 +147,8 @@ export { streamedSlicesOf as readBlob };
 export const MISREPORTS_BLOB_SIZES: boolean = false;
 
 export const hasRevectorizer = () => false;
+
+export const STARTS_WORKERS_SLOWLY: boolean = false;
+
+/** Web Crypto can only hash a whole input, and not at once. */
+export const nativeHash = (_name: string): NativeHash | undefined => undefined;

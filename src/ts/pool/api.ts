@@ -6,7 +6,7 @@ import type { JobOptions } from './controls.js';
 import { Job } from './job.js';
 import { pool } from './pool.js';
 
-/** Queues a job, and takes over its inputs. For async callers only, since it may throw. */
+/** Queues a job, and takes over its inputs. It may throw at once, so call it from an async function. */
 export function submit(spec: JobSpec, controls: JobOptions): Promise<Bytes[]> {
   try {
     pool().checkAdmission(spec, controls.signal);

@@ -45,11 +45,12 @@ export function configure(options: PoolOptions): void {
  */
 export async function shutdown(): Promise<void> {
   const { running, queue, backgroundQueue, workers } = pool();
-  const accepted = [...running.keys(), ...queue.take(Infinity), ...backgroundQueue.take(Infinity)];
+  const accepted = [...running.keys(), ...queue.peek(Infinity), ...backgroundQueue.peek(Infinity)];
   const untilEnded = accepted.map(
     (job) => new Promise<void>((resolve) => job.onEnded.push(resolve)),
   );
   if (accepted.length > 0) await Promise.all(untilEnded);
+  workers.cancelSpawn?.();
   await retireAll(workers);
 }
 

@@ -1,4 +1,4 @@
-import { nextTurn, now } from '#platform';
+import { nextTurn, now, STARTS_WORKERS_SLOWLY } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 import { Queue } from '../common/queue.js';
@@ -59,7 +59,7 @@ export class Pool {
     const { maxQueue } = this.settings;
     if (this.queue.size < maxQueue || spec.isBackground) return;
     const freeThreads = Math.max(1, this.workers.capacity) - this.#runningJobs(false).length;
-    const first = [...this.queue.take(freeThreads).map((job) => job.spec), spec].map(leastKiB);
+    const first = [...this.queue.peek(freeThreads).map((job) => job.spec), spec].map(leastKiB);
     if (this.queue.size - countStartable(first, freeThreads, this.#budget()) < maxQueue) return;
     // If its kernel cannot run at all, that is the better reason.
     compile(spec.call, selectBuild(spec.kernel));
@@ -72,8 +72,17 @@ export class Pool {
 
   submit(job: Job): void {
     this.#enqueue(job);
-    // Further back, a job can neither start nor recall a helper, and a burst of calls should be cheap.
-    if (this.queue.size <= this.settings.threads + 1 || job.spec.isBackground) this.dispatch();
+    // Not at once, so that the first of a burst of calls does not pass for a lone one.
+    if (this.#isBetterHere(job)) Promise.resolve().then(() => this.dispatch());
+    // A job far from the front cannot start yet, and skipping the dispatch keeps a burst of calls cheap.
+    else if (this.queue.size <= this.settings.threads + 1 || job.spec.isBackground) this.dispatch();
+  }
+
+  /** A quick job that is alone ends on this thread before a new worker could begin it. */
+  #isBetterHere({ spec }: Job): boolean {
+    if (!STARTS_WORKERS_SLOWLY || !spec.isQuick || this.settings.createWorker) return false;
+    const isAlone = this.queue.size === 1 && this.running.size === 0;
+    return isAlone && !this.workers.idle().some(({ isReady }) => isReady);
   }
 
   #count({ call, isBackground }: JobSpec, outcome: JobOutcome, waitMs = 0, runMs = 0): void {
@@ -162,7 +171,7 @@ export class Pool {
     this.#isHeadWaitingForWorker = false;
     while (this.queue.first && this.#start(this.queue.first));
 
-    // Not at once: in a burst of calls, the second would only have to recall the first one's helper.
+    // Helpers and background jobs wait for a microtask, so that a burst's calls get their own workers first.
     if (this.#isSharingOutDue) return;
     this.#isSharingOutDue = true;
     Promise.resolve().then(() => {
@@ -177,6 +186,11 @@ export class Pool {
     const { workers } = this;
     const { isBackground = false } = job.spec;
     const budget = this.#budget();
+    if (this.#isBetterHere(job)) {
+      job.onEnded.push(() => workers.spawnSoon());
+      this.#runHere(job);
+      return true;
+    }
     // Without a worker to spare, a background job would wait for as long as the load lasts.
     if (job.mustRunHere || (isBackground ? this.spareThreads() : workers.capacity) === 0) {
       const isThreadTaken = this.#runningJobs(isBackground).some(

@@ -6,7 +6,7 @@ import type { Build } from '../wasm/kernel.js';
 import type { Job } from './job.js';
 import type { PoolWorker } from './pool-worker.js';
 
-/** A smaller memory is paged in before a helper has started. */
+/** From this size on, a helper touches a fresh memory's pages for its owner. Below, it would come too late. */
 const MIN_PAGED_IN_KIB = 32_768;
 
 /** A job and its workers: the owner of its memory, which is thread 0, and helpers that come and go. */

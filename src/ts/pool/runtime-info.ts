@@ -19,7 +19,7 @@ export interface RuntimeInfo {
   mode: Mode;
   /** The most workers that may run; 0 in inline mode. */
   threads: number;
-  /** Whether SIMD128 can be used. A hash still takes its scalar build where that measures faster. */
+  /** Whether SIMD128 can be used. A hash still takes its scalar build in an engine where that is faster. */
   simd: boolean;
   /** How many jobs are running, batches of files and streams included. */
   running: number;

@@ -1,6 +1,7 @@
 import {
   inSharedContext,
   now,
+  startTimer,
   startWorker,
   whyMemoryCannotBeShared,
   workersThatFit,
@@ -32,6 +33,7 @@ export class Workers {
   /** What the latest worker to start said about itself. */
   greeting: { readonly whyUnshared: string | undefined } | undefined;
   startFailure: { readonly reason: string; readonly at: number } | undefined;
+  cancelSpawn: (() => void) | undefined;
 
   readonly #settings: Settings;
   readonly #listener: WorkersListener;
@@ -86,6 +88,13 @@ export class Workers {
     );
     this.all.add(worker);
     return worker;
+  }
+
+  /** Has a worker ready for later jobs, unless the process exits first. */
+  spawnSoon(): void {
+    this.cancelSpawn?.();
+    const spawnIfNone = () => this.all.size === 0 && this.maySpawn && this.spawn();
+    this.cancelSpawn = inSharedContext(() => startTimer(0, spawnIfNone));
   }
 
   /** Ends the idle workers that are not wanted any more, and lets the others rest. */

@@ -1,14 +1,14 @@
 import { canPostBlob, isFile } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
-import type { HashState } from '../hashes/state.js';
 import type { Hash, OptionsArgument } from '../hashes/types.js';
 import type { OpenFile } from '../platform/types.js';
+import { sinkFor } from './choose-sink.js';
 import { fileSource } from './files/file-source.js';
+import { hashOpenFile } from './files/hash-open-file.js';
 import { endsAtSize, withFile } from './files/open-files.js';
 import { readStreamOptions, type StreamOptions } from './options.js';
 import { hashRange, MIN_WORKER_BYTES } from './pipeline/hash-range.js';
-import { PoolSink } from './pipeline/pool-sink.js';
 import { Progress } from './progress.js';
 import { pump } from './pump/pump.js';
 import { blobSource } from './sources/blob.js';
@@ -31,34 +31,31 @@ export type FileSource = Blob | string | URL | FileHandleLike;
 
 const CALL = 'hashFile';
 
-/** For what workers cannot read themselves: this thread reads it, and hashes only its start. */
-function readHere(states: readonly HashState[], source: Source, progress: Progress): Promise<void> {
-  return pump(CALL, source, new PoolSink(CALL, states, MIN_WORKER_BYTES), progress);
+/** Reads a small file, a pipe or a Blob on this thread. The first MiB is hashed here, and the rest may go to workers. */
+function readHere(targets: Targets, source: Source, progress: Progress): Promise<void> {
+  targets.preferNative(source.size);
+  return pump(CALL, source, sinkFor(CALL, targets, MIN_WORKER_BYTES), progress);
 }
 
-function readBlob(states: readonly HashState[], blob: Blob, progress: Progress): Promise<void> {
+function hashBlob(targets: Targets, blob: Blob, progress: Progress): Promise<void> {
   if (blob.size <= MIN_WORKER_BYTES || !canPostBlob(blob))
-    return readHere(states, blobSource(CALL, blob), progress);
+    return readHere(targets, blobSource(CALL, blob), progress);
   progress.expect(blob.size);
-  return hashRange(CALL, states, { file: blob, start: 0, end: blob.size }, progress);
+  return hashRange(CALL, targets.states, { file: blob, start: 0, end: blob.size }, progress);
 }
 
-async function readFile(
-  states: readonly HashState[],
-  file: OpenFile,
-  progress: Progress,
-): Promise<void> {
-  const { size = 0, descriptor } = file;
+async function hashWhole(targets: Targets, file: OpenFile, progress: Progress): Promise<void> {
+  const { size = 0 } = file;
   if (size <= MIN_WORKER_BYTES || !(await endsAtSize(file)))
-    return readHere(states, fileSource(CALL, file), progress);
+    return readHere(targets, fileSource(CALL, file), progress);
   progress.expect(size);
-  await hashRange(CALL, states, { file: descriptor, start: 0, end: size }, progress);
+  await hashOpenFile(CALL, targets, file, [0, size], progress);
   file.checkUnchanged();
 }
 
 /**
- * Hashes a whole file on the pool's workers, which read it themselves. BLAKE3, KangarooTwelve and
- * ParallelHash use all of them. Several hashes share one reading. A hasher is finished afterwards.
+ * Hashes a whole file without holding up the calling thread. BLAKE3, KangarooTwelve and ParallelHash
+ * use all of the pool's workers. Several hashes run side by side. A hasher is finished afterwards.
  * A file that changes meanwhile rejects with `FILE_CHANGED`. For a `File`, that is up to the browser:
  * Chromium rejects with its own error, and Firefox only if the file has shrunk.
  *
@@ -72,7 +69,7 @@ export function hashFile<const Hashes extends HashTargets>(
   options?: StreamOptions,
 ): Promise<Digests<Hashes>>;
 /**
- * Hashes a whole file with one hash, on the pool's workers. A string is a path. The hash's own
+ * Hashes a whole file with one hash. A string is a path. The hash's own
  * options, such as `key`, go in `options`.
  */
 export function hashFile<Options>(
@@ -98,8 +95,8 @@ export async function hashFile(
   const targets = Targets.open(CALL, target, given);
   const progress = new Progress(given);
   try {
-    if (isBlob(file)) await readBlob(targets.states, file, progress);
-    else await withFile(file, progress, (opened) => readFile(targets.states, opened, progress));
+    if (isBlob(file)) await hashBlob(targets, file, progress);
+    else await withFile(file, progress, (opened) => hashWhole(targets, opened, progress));
     progress.finish();
     return targets.digests();
   } finally {

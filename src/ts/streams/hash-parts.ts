@@ -13,6 +13,11 @@ import { type Digests, Targets } from './targets.js';
 export interface PartsOptions extends StreamOptions {
   /** The length in bytes of every part but the last. */
   partSize: number;
+  /**
+   * The index of the part to begin with, to resume an upload. Indexes, offsets and progress stay those
+   * of the whole source. A file's earlier parts are not read. Default: 0.
+   */
+  firstPart?: number | undefined;
 }
 
 /**
@@ -45,9 +50,10 @@ export async function* hashParts(
   extra?: unknown,
 ): AsyncGenerator<HashedPart<unknown>, void> {
   const call = 'hashParts';
-  const given = readStreamOptions(call, target, options, extra, ['partSize']);
+  const given = readStreamOptions(call, target, options, extra, ['partSize', 'firstPart']);
   const partSize = readInteger(call, 'partSize', given.partSize, [1, Number.MAX_SAFE_INTEGER]);
-  const { signal } = given;
+  const { signal, firstPart: first = 0 } = given;
+  const firstPart = readInteger(call, 'firstPart', first, [0, Number.MAX_SAFE_INTEGER]);
   const blank = Targets.open(call, target, given, 'hashes');
 
   // It also stops the work when the loop is left early.
@@ -56,7 +62,7 @@ export async function* hashParts(
   if (signal?.aborted) stopper.abort(signal.reason);
   const progress = new Progress({ ...given, signal: stopper.signal });
   const queue = new PartQueue();
-  const cutting = { call, partSize, queue, progress, newTargets: () => blank.clone() };
+  const cutting = { call, partSize, firstPart, queue, progress, newTargets: () => blank.clone() };
   const adding = addParts(cutting, source).finally(() => queue.end());
   adding.catch(() => {}); // The parts before a failure come first.
   try {

@@ -1,7 +1,7 @@
 import type { Bytes } from '../common/bytes.js';
 import type { Hash, Hasher, OptionsArgument } from '../hashes/types.js';
+import { streamSink } from './choose-sink.js';
 import { readStreamOptions, type StreamOptions } from './options.js';
-import { streamSink } from './pipeline/pool-sink.js';
 import { Progress } from './progress.js';
 import { pump } from './pump/pump.js';
 import { openSource, type StreamSource } from './sources/open-source.js';
@@ -26,13 +26,13 @@ function open(
 
 async function feed(
   call: string,
-  { states }: Targets,
+  targets: Targets,
   source: Source,
   options: StreamOptions,
 ): Promise<void> {
   const progress = new Progress(options);
   try {
-    await pump(call, source, streamSink(call, states), progress);
+    await pump(call, source, streamSink(call, targets, source.size), progress);
     progress.finish();
   } finally {
     progress.close();

@@ -1,8 +1,8 @@
 import type { Bytes, Input } from '../common/bytes.js';
 import type { Hash, OptionsArgument } from '../hashes/types.js';
 import { watchAbort } from '../pool/abort.js';
+import { streamSink } from './choose-sink.js';
 import { readStreamOptions, type StreamOptions } from './options.js';
-import { streamSink } from './pipeline/pool-sink.js';
 import { Progress } from './progress.js';
 import { ChunkWriter } from './pump/pump.js';
 import { type Digests, type HashTargets, Targets } from './targets.js';
@@ -53,7 +53,7 @@ export function hashTransform(
   const targets = Targets.open(call, target, given);
   const stopper = new AbortController();
   const progress = new Progress({ ...given, signal: stopper.signal });
-  const sink = streamSink(call, targets.states);
+  const sink = streamSink(call, targets, undefined);
   const hasher = new ChunkWriter(call, sink, progress);
 
   // Few engines tell a transformer that its stream was cancelled. A writable side of our own hears of it.

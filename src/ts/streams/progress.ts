@@ -10,7 +10,7 @@ export class Progress {
   private bytes = 0;
   private reported = 0;
   private reportedAt = 0;
-  /** They reject the present waits. One long-lived promise in their place would keep every wait alive. */
+  /** The `reject` of each pending `wait`. One shared promise in their place would keep finished waits alive. */
   private readonly interrupts = new Set<(reason: unknown) => void>();
   private readonly unwatch: (() => void) | undefined;
 

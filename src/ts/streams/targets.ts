@@ -1,12 +1,14 @@
 // What a call for files and streams feeds: a hash, a hasher, or an array of them.
-import type { Bytes } from '../common/bytes.js';
+import { type Bytes, wipe } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { toConfig } from '../hashes/config.js';
 import { checkTakesMessage, specOf } from '../hashes/define.js';
-import { CheckedHasher, type Engine } from '../hashes/hasher.js';
-import type { GivenOptions } from '../hashes/spec.js';
+import { CheckedHasher, type HasherState } from '../hashes/hasher.js';
+import { MIN_NATIVE_BYTES, startNative } from '../hashes/native.js';
+import type { GivenOptions, HashSpec } from '../hashes/spec.js';
 import { type HashState, startState } from '../hashes/state.js';
 import type { Hasher, PlainHash } from '../hashes/types.js';
+import type { NativeHash } from '../platform/types.js';
 
 /** A hasher, or any hashes and hashers that share one pass over the input. */
 export type HashTargets = Hasher | readonly (PlainHash | Hasher)[];
@@ -20,10 +22,16 @@ export type Digests<Targets> = Targets extends readonly unknown[]
 type Accepted = 'hashes' | 'hashers' | 'hashes and hashers';
 
 interface Member {
-  readonly engine: Engine;
+  readonly state: HasherState;
   /** For a hasher: opens it again, or closes it for good with this reason. */
   readonly giveBack?: (refusal?: string) => void;
+  /** The platform's hash, if that takes the input in place of the state. */
+  native?: NativeHash | undefined;
+  /** Set if a worker has computed it. */
+  digest?: Bytes;
 }
+
+const stateOf = ({ state }: Member) => state.inner ?? (state as HashState);
 
 function join(call: string, target: unknown, given: GivenOptions, accepted: Accepted): Member {
   if (target instanceof CheckedHasher) {
@@ -33,7 +41,7 @@ function join(call: string, target: unknown, given: GivenOptions, accepted: Acce
   if (accepted === 'hashers')
     throw wrongType(call, 'hasher', 'a hasher, such as sha256.create()', target);
   const spec = specOf(call, target);
-  return { engine: startState(spec, toConfig(call, spec, given)) };
+  return { state: startState(spec, toConfig(call, spec, given)) };
 }
 
 /** The hashes of one call. Meanwhile its hashers refuse any other use, which would corrupt them. */
@@ -71,34 +79,65 @@ export class Targets {
 
   /** The states that take the input. */
   get states(): HashState[] {
-    return this.members.map(({ engine }) => engine.inner ?? (engine as HashState));
+    return this.members.filter(({ native }) => !native).map(stateOf);
+  }
+
+  /** The platform's hashes that take it too. */
+  get natives(): NativeHash[] {
+    return this.members.flatMap(({ native }) => native ?? []);
+  }
+
+  /** Their specs, in the same order. */
+  get nativeSpecs(): HashSpec[] {
+    return this.members.filter(({ native }) => native).map((member) => stateOf(member).spec);
+  }
+
+  /**
+   * Before any input, hands over to the platform the hashes that it has. A hasher stays in its kernel,
+   * since it has had input or may be saved.
+   */
+  preferNative(inputLength = Infinity): void {
+    if (inputLength < MIN_NATIVE_BYTES) return;
+    for (const member of this.members)
+      if (!member.giveBack) member.native = startNative(stateOf(member).spec);
+  }
+
+  /** Takes what a worker has computed in place of `natives`. */
+  takeNativeDigests(digests: readonly Bytes[]): void {
+    for (const [i, member] of this.members.filter(({ native }) => native).entries())
+      member.digest = digests[i] as Bytes;
   }
 
   clone(): Targets {
     return new Targets(
       this.call,
       this.isArray,
-      this.members.map(({ engine }) => ({ engine: engine.clone() })),
+      this.members.map(({ state }) => ({ state: state.clone() })),
     );
   }
 
   digests(): Bytes | Bytes[] {
-    const digests = this.members.map(({ engine }) => engine.digest());
+    const digests = this.members.map((member) => {
+      const { state, native, digest } = member;
+      member.native = undefined;
+      return digest ?? (native ?? state).digest();
+    });
     return this.isArray ? digests : (digests[0] as Bytes);
   }
 
   /** Gives the hashers back as they are. */
   release(): void {
-    for (const { engine, giveBack } of this.members.splice(0)) {
+    for (const { state, giveBack } of this.members.splice(0)) {
       if (giveBack) giveBack();
-      else engine.wipe();
+      else state.wipe();
     }
   }
 
   /** Wipes every state and finishes the hashers, whether or not their digests were taken. */
   close(): void {
-    for (const { engine, giveBack } of this.members.splice(0)) {
-      engine.wipe();
+    for (const { state, native, giveBack } of this.members.splice(0)) {
+      state.wipe();
+      wipe(native?.digest());
       giveBack?.(`cannot follow ${this.call}()`);
     }
   }

@@ -81,6 +81,8 @@ export interface JobSpec<Parameters = unknown> {
   readonly inputs: readonly Bytes[];
   /** The best plan for at most this many threads. Fewer threads never take more memory. */
   plan(maxThreads: number): Plan<Parameters>;
+  /** It takes some tens of milliseconds at most: no longer than it may take to start a worker. */
+  readonly isQuick?: boolean | undefined;
   /** It is short, and gives way to all other jobs. Its caller bounds how many there are. */
   readonly isBackground?: boolean;
 }

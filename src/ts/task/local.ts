@@ -15,8 +15,8 @@ import { checkFits } from './memory-limit.js';
 import { execute, runAtOnce, runPartsInOrder } from './steps.js';
 
 /**
- * Nothing on this thread can end and free an arena as a worker does, so it is held weakly between
- * uses. It is out on loan meanwhile, since a callback may start another job.
+ * The last job's arena, held weakly so that it can be freed. It is unset while a job uses it, since a
+ * callback may start another job.
  */
 let spare: WeakRef<Arena> | undefined;
 

@@ -61,7 +61,7 @@ export class Arena {
   ): KernelInstance {
     const { memoryKiB, capacityKiB, isShared } = request;
     const toAddress = addressType(layout);
-    const pagesFor = (kib: number) => Math.ceil((layout.job.work + kib * 1024) / PAGE_BYTES);
+    const pagesFor = (kib: number) => Math.ceil((layout.job.workArea + kib * 1024) / PAGE_BYTES);
     const pages = pagesFor(memoryKiB);
 
     const reuse = () => {
@@ -86,7 +86,7 @@ export class Arena {
       } as const;
       this.release();
       const instance = instantiate(module, newMemory(type));
-      this.capacityKiB = layout.is64Bit ? 0 : (maxPages * PAGE_BYTES - layout.job.work) / 1024;
+      this.capacityKiB = layout.is64Bit ? 0 : (maxPages * PAGE_BYTES - layout.job.workArea) / 1024;
       this.#isShared = isShared;
       return instance;
     };

@@ -34,7 +34,7 @@ export interface KdfRegion {
   /** Inputs and the key cross through here. */
   readonly window: number;
   readonly windowBytes: number;
-  readonly work: number;
+  readonly workArea: number;
 }
 
 /** scripts/layouts.js has a picture. The kernel's constants end below `job.state`. */

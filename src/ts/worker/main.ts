@@ -3,6 +3,7 @@
 import { listen, parentPort, whyMemoryCannotBeShared } from '#platform';
 import { type HashlanesError, messageOf } from '../common/errors.js';
 import { digestTask } from '../hashes/digest-task.js';
+import { nativeTask } from '../hashes/native-task.js';
 import { pbkdf2Task } from '../hashes/pbkdf2-task.js';
 import { kdfTask } from '../kdf/task.js';
 import type { Task } from '../task/contract.js';
@@ -18,7 +19,7 @@ function describeFailure(error: unknown): Outcome {
   };
 }
 
-const TASKS: readonly Task[] = [kdfTask, digestTask, pbkdf2Task];
+const TASKS: readonly Task[] = [kdfTask, digestTask, nativeTask, pbkdf2Task];
 const taskNamed = (name: string) => TASKS.find((task) => task.name === name) as Task;
 let current: Assignment | undefined;
 

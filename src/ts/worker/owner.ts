@@ -103,7 +103,7 @@ export function own(command: RunCommand, task: Task): Assignment {
     outcome: run(),
     invite(port) {
       waiting.push(port);
-      // Until then, the state in the memory is not ready for a helper.
+      // Before `runParts` has begun, the state in the memory is not ready for a helper.
       if (hasParts) sendInvitations();
     },
     stop(deadThread) {

@@ -73,7 +73,7 @@ async function runOnceLoaded(request: Argon2Request, controls: JobOptions): Prom
   return submitForKey(jobOf(request, kernel), controls);
 }
 
-/** On the pool. For async callers only, since it may throw. */
+/** On the pool. It may throw at once, so call it from an async function. */
 export function runArgon2(request: Argon2Request, controls: JobOptions): Promise<Bytes> {
   // The pool rejects an aborted job before it looks at its kernel.
   const kernel = controls.signal?.aborted ? memory32Kernel : kernelFor(request);

@@ -11,7 +11,7 @@ const SLICES = 4;
 const MIN_SHARED_SEGMENT_BLOCKS = 16;
 const MIN_SHARED_WORK_BLOCKS = 4096;
 
-/** A smaller matrix stays in the caches, so there is little waiting for a pair of lanes to share. */
+/** From this size on, a thread computes two lanes together, so that their cache misses overlap. */
 const MIN_PAIRED_KIB = 32_768;
 
 /** A piece is a whole number of the kernel's steps. */
@@ -30,15 +30,15 @@ export function planArgon2(argon2: Argon2Parameters, maxThreads: number): KdfPla
   const threads = isWorthSharing ? Math.min(parallelism, maxThreads) : 1;
 
   const lanesPerPart = memoryKiB >= MIN_PAIRED_KIB && parallelism >= 2 * threads ? 2 : 1;
-  const lanes = Math.ceil(parallelism / lanesPerPart);
-  const mostPieces = threads > 1 && lanes > threads ? MAX_PIECES : 1;
+  const laneGroups = Math.ceil(parallelism / lanesPerPart);
+  const mostPieces = threads > 1 && laneGroups > threads ? MAX_PIECES : 1;
   const pieceBlocks = Math.ceil(segmentBlocks / mostPieces / BLOCKS_PER_STEP) * BLOCKS_PER_STEP;
   const type = VARIANTS.indexOf(variant);
   return {
     memoryKiB,
     threads,
     rounds: passes * SLICES,
-    lanes,
+    lanes: laneGroups,
     pieces: Math.ceil(segmentBlocks / pieceBlocks),
     parameters: [parallelism, memoryKiB, passes, version, type, lanesPerPart, pieceBlocks],
   };
@@ -59,10 +59,19 @@ export interface Argon2Request {
   readonly call: string;
   readonly parameters: Argon2Parameters;
   readonly inputs: readonly Bytes[];
+  /** Its purpose is to warm or to time the workers. */
+  readonly isRehearsal?: boolean;
 }
 
-export function jobOf({ call, parameters, inputs }: Argon2Request, kernel: KdfKernel): JobSpec {
-  const { outputLength } = parameters;
+/** Enough for each of OWASP's sets of costs. */
+const MAX_QUICK_BLOCKS = 49_152;
+
+export function jobOf(
+  { call, parameters, inputs, isRehearsal }: Argon2Request,
+  kernel: KdfKernel,
+): JobSpec {
+  const { outputLength, memoryKiB, passes } = parameters;
+  const isQuick = !isRehearsal && memoryKiB * passes <= MAX_QUICK_BLOCKS;
   const plan = (maxThreads: number) => planArgon2(parameters, maxThreads);
-  return kdfJob(call, { kernel, knownAnswer: KNOWN_ANSWER, inputs, outputLength, plan });
+  return kdfJob(call, { kernel, knownAnswer: KNOWN_ANSWER, inputs, outputLength, isQuick, plan });
 }

@@ -20,9 +20,8 @@ export async function rehearse(
   signal?: AbortSignal,
 ): Promise<void> {
   const parameters = toParameters(costs, 'argon2id', 19, 32);
-  await runArgon2(requestArgon2(call, parameters, { password: '', salt: new Uint8Array(16) }), {
-    signal,
-  });
+  const request = requestArgon2(call, parameters, { password: '', salt: new Uint8Array(16) });
+  await runArgon2({ ...request, isRehearsal: true }, { signal });
 }
 
 /** Focus events come in bursts, and each warm-up at the same time would take a memory of its own. */

@@ -1,5 +1,5 @@
 // The public face of a policy: it checks the arguments, and passes them on.
-import { refuseExtra, unlessIndex } from '../../common/arguments.js';
+import { refuseExtra, unlessFromLoop } from '../../common/arguments.js';
 import { readCallback, readOptions } from '../../common/options.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
 import type { PasswordHash } from '../argon2-string.js';
@@ -64,7 +64,7 @@ export function createPasswords(policyOptions?: unknown, more?: unknown): Passwo
     },
     inspect(stored: unknown, extra?: unknown) {
       const call = 'passwords.inspect';
-      refuseExtra(call, unlessIndex(extra));
+      refuseExtra(call, unlessFromLoop(extra));
       return inspect(call, policy, stored);
     },
     async wrap(stored: unknown, options?: unknown, extra?: unknown) {

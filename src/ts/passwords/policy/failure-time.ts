@@ -4,7 +4,7 @@ import { now, startTimer } from '#platform';
 import { watchAbort } from '../../pool/abort.js';
 import { ON_RUN } from '../../pool/controls.js';
 import type { Attempt } from '../attempt.js';
-import { type Check, kindOf, type RunStep, type Step, stepsOf } from '../check.js';
+import { type Check, type CheckStep, kindOf, type RunCheckStep, stepsOf } from '../check.js';
 import { Recent } from '../recent.js';
 
 /** Their median leaves out a slow moment. */
@@ -32,12 +32,12 @@ export class CheckTimes {
     this.#checks.set(kindOf(check), check);
   }
 
-  addTime({ kind, effort }: Step, ms: number): void {
+  addTime({ kind, effort }: CheckStep, ms: number): void {
     this.#times.set(kind, [...(this.#times.get(kind) ?? []), ms / effort].slice(-TIMES_KEPT));
   }
 
   /** 0 if no such step has been timed. */
-  expectedMs({ kind, effort }: Step): number {
+  expectedMs({ kind, effort }: CheckStep): number {
     return effort * median(this.#times.get(kind) ?? []);
   }
 
@@ -71,7 +71,7 @@ export class LoginTimer {
     return this.#delayedMs / this.#steps;
   }
 
-  readonly runStep: RunStep = async (step, compute, controls) => {
+  readonly runStep: RunCheckStep = async (step, compute, controls) => {
     const start = now();
     // A format of the caller's own does not report it, so all of its time counts.
     let runMs: number | undefined;

@@ -10,15 +10,15 @@ const MAX_OPEN_FILES = 32;
 let openCount = 0;
 const waiting = /* @__PURE__ */ new Queue<{ wake(): void }>();
 
-function giveUpTurn(): void {
+function giveUpSlot(): void {
   const next = waiting.first;
   if (next) next.wake();
   else openCount--;
 }
 
-async function takeTurn(progress: Progress): Promise<void> {
+async function takeSlot(progress: Progress): Promise<void> {
   if (openCount < MAX_OPEN_FILES) return void openCount++;
-  let hasTurn = false;
+  let hasSlot = false;
   let leave: (() => void) | undefined;
   try {
     await progress.wait(
@@ -27,14 +27,14 @@ async function takeTurn(progress: Progress): Promise<void> {
           leave = waiting.add({
             wake() {
               leave?.();
-              hasTurn = true;
+              hasSlot = true;
               resolve();
             },
           });
         }),
     );
   } catch (error) {
-    if (hasTurn) giveUpTurn();
+    if (hasSlot) giveUpSlot();
     else leave?.();
     throw error;
   }
@@ -42,34 +42,34 @@ async function takeTurn(progress: Progress): Promise<void> {
 
 /**
  * Lends an open file to `use`, and closes it afterwards. An abort does not wait for the opening.
- * `use` calls `leaveTurn` before it waits for anything but the file, so that it holds up no other.
+ * `use` calls `leaveSlot` before it waits for anything but the file, so that it holds up no other.
  */
 export async function withFile<Result>(
   source: unknown,
   progress: Progress,
-  use: (file: OpenFile, leaveTurn: () => void) => Promise<Result>,
+  use: (file: OpenFile, leaveSlot: () => void) => Promise<Result>,
 ): Promise<Result> {
   const release = holdFile(source);
-  let hasTurn = false;
-  function leaveTurn(): void {
+  let hasSlot = false;
+  function leaveSlot(): void {
     release();
-    if (hasTurn) giveUpTurn();
-    hasTurn = false;
+    if (hasSlot) giveUpSlot();
+    hasSlot = false;
   }
   let opening: Promise<OpenFile> | undefined;
   let file: OpenFile | undefined;
   try {
-    await takeTurn(progress);
-    hasTurn = true;
-    file = await progress.wait(() => (opening = openFile(source, leaveTurn)));
-    return await use(file, leaveTurn);
+    await takeSlot(progress);
+    hasSlot = true;
+    file = await progress.wait(() => (opening = openFile(source, leaveSlot)));
+    return await use(file, leaveSlot);
   } finally {
-    if (file) await file.close().finally(leaveTurn);
+    if (file) await file.close().finally(leaveSlot);
     else
       Promise.resolve(opening)
         .then((late) => late?.close())
         .catch(() => {})
-        .finally(leaveTurn);
+        .finally(leaveSlot);
   }
 }
 

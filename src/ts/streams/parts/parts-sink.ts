@@ -1,7 +1,7 @@
+import { sinkFor } from '../choose-sink.js';
 import { MIN_WORKER_BYTES } from '../pipeline/hash-range.js';
-import { PoolSink } from '../pipeline/pool-sink.js';
 import type { Progress } from '../progress.js';
-import { directSink, type Sink } from '../pump/sink.js';
+import type { Sink } from '../pump/sink.js';
 import type { Targets } from '../targets.js';
 import type { PartQueue } from './part-queue.js';
 
@@ -9,25 +9,43 @@ import type { PartQueue } from './part-queue.js';
 export interface Cutting {
   readonly call: string;
   readonly partSize: number;
+  readonly firstPart: number;
   readonly queue: PartQueue;
   readonly progress: Progress;
   /** Fresh states for one more part. */
   newTargets(): Targets;
 }
 
+/** A source of this size may have no part left, but to begin beyond that shows another source or `partSize`. */
+export function checkFirstPart({ call, partSize, firstPart }: Cutting, size: number): void {
+  const parts = Math.max(1, Math.ceil(size / partSize));
+  if (firstPart > parts)
+    throw new RangeError(
+      `${call}: firstPart must be at most ${parts}, the number of the source's parts, got ${firstPart}`,
+    );
+}
+
 /** Cuts a stream into parts. Workers go on with one part while the next is being read. */
 export class PartsSink implements Sink {
   private readonly cutting: Cutting;
   private part: { readonly targets: Targets; readonly sink: Sink } | undefined;
-  private index = 0;
+  private index: number;
   private length = 0;
+  /** Where the input is in the whole source, until it has reached the first part. */
+  private skipped: number;
 
-  constructor(cutting: Cutting) {
+  /** The input begins `start` bytes into the source. */
+  constructor(cutting: Cutting, start = 0) {
     this.cutting = cutting;
+    this.index = cutting.firstPart;
+    this.skipped = start;
   }
 
   write(input: Uint8Array): number {
-    const { partSize, queue } = this.cutting;
+    const { partSize, firstPart, queue } = this.cutting;
+    const unwanted = Math.min(firstPart * partSize - this.skipped, input.length);
+    this.skipped += unwanted;
+    if (unwanted > 0) return unwanted;
     if (!this.part && queue.isFull) return 0;
     const taken = this.begin().sink.write(input.subarray(0, partSize - this.length));
     this.length += taken;
@@ -44,6 +62,7 @@ export class PartsSink implements Sink {
   async end(): Promise<void> {
     // An empty source has one empty part.
     if (this.part || this.index === 0) this.finishPart();
+    else checkFirstPart(this.cutting, this.skipped);
   }
 
   close(): void {
@@ -55,10 +74,8 @@ export class PartsSink implements Sink {
     if (this.part) return this.part;
     const { call, partSize, newTargets } = this.cutting;
     const targets = newTargets();
-    const sink =
-      partSize < MIN_WORKER_BYTES
-        ? directSink(targets.states)
-        : new PoolSink(call, targets.states, 0);
+    targets.preferNative(partSize);
+    const sink = sinkFor(call, targets, partSize < MIN_WORKER_BYTES ? Infinity : 0);
     this.part = { targets, sink };
     return this.part;
   }

@@ -21,13 +21,13 @@ export function borrowBatch(call: string, length = BATCH_BYTES): Bytes | undefin
   return batch;
 }
 
-/** Without a batch, it was lost with a job that failed, which has wiped it. */
+/** Ends a loan. Pass nothing if a failed job has wiped and dropped the batch. */
 export function returnBatch(batch?: Bytes): void {
   lent--;
   if (batch) spares.push(batch);
 }
 
-/** For the end of each stream, whose input may be in any of them. */
+/** Wipes and drops all spare batches. A stream calls it at its end, since any may hold its input. */
 export function wipeSpareBatches(): void {
   wipe(...spares.splice(0));
 }

@@ -6,9 +6,6 @@ import { directSink, type Sink } from '../pump/sink.js';
 import { BATCH_BYTES, borrowBatch, returnBatch } from './batches.js';
 import { Pipeline } from './pipeline.js';
 
-/** Of a stream, this much is hashed before a worker has even started. */
-const DIRECT_BYTES = 0x80_0000;
-
 /** The most that this thread hashes in one go. Its caller's pieces grow longer while they are only copied. */
 const MAX_BYTES_HERE = 0x4_0000;
 
@@ -102,11 +99,4 @@ export class PoolSink implements Sink {
     this.batch = undefined;
     this.filled = 0;
   }
-}
-
-/** Only a tree gets faster on the workers. Several hashes stay on this thread, where they keep in step. */
-export function streamSink(call: string, states: readonly HashState[]): Sink {
-  const [{ spec, config }] = states as [HashState];
-  const isLoneTree = states.length === 1 && spec.isTree?.(config.values);
-  return isLoneTree ? new PoolSink(call, states, DIRECT_BYTES) : directSink(states);
 }

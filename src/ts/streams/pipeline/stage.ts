@@ -53,6 +53,7 @@ export class Stage {
    * `range`, the input is read from there, and into the batch unless that is empty.
    */
   add(length: number, arriving: Promise<Bytes>, range: FileRange | undefined): Promise<Bytes> {
+    if (this.outstanding === 0) this.state.settle();
     const { position, done } = this;
     const isLeaves = this.isTree && this.bytesToLeaves === 0 && length % SPAN_BYTES === 0;
     const hashed = Promise.all([arriving, isLeaves || done]).then(([batch]) =>
@@ -106,7 +107,7 @@ export class Stage {
       this.signal.throwIfAborted();
       if (isLeaves) this.join(result, length);
       else this.resume(result, length);
-      if (this.state.bytesHashed !== undefined) this.state.bytesHashed += length;
+      this.state.count(length);
       this.outstanding -= length;
     });
     const wipeResult = () => arriving.then(wipe, () => {});

@@ -18,7 +18,7 @@ async function beginSlice(): Promise<void> {
   wake();
 }
 
-/** Ask before each piece of work. If so, await `nextSlice` and then do the piece. */
+/** Whether the time slice is used up. Ask before each piece of work, and if it is, await `nextSlice`. */
 export function isSliceOver(): boolean {
   if (sliceStart === undefined) beginSlice();
   return now() - (sliceStart ?? 0) >= SLICE_MS;

@@ -1,6 +1,6 @@
 import type { HashState } from '../../hashes/state.js';
 
-/** Where `hashStream` puts its input. */
+/** Where `pump` writes the bytes of a file or stream. */
 export interface Sink {
   /** Takes what it can of the input, and returns how much. After 0, `drain` must come first. */
   write(input: Uint8Array): number;

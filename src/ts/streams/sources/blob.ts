@@ -10,7 +10,9 @@ const MAX_STREAMED_BYTES = 0x10_0000;
  * Node's `openAsBlob` gives a file's size modulo 4 GiB. To find out, this appends some random text
  * and reads at the claimed size: that gives the text back only if the Blob really ends there.
  */
-async function isSizeRight(blob: Blob): Promise<boolean> {
+export async function hasRightSize(blob: Blob): Promise<boolean> {
+  if (blob.size === Infinity) return false;
+  if (!MISREPORTS_BLOB_SIZES || !('stream' in blob)) return true;
   const mark = `${Math.random()}${Math.random()}`;
   return (await new Blob([blob, mark]).slice(blob.size, blob.size + mark.length).text()) === mark;
 }
@@ -20,8 +22,7 @@ async function isSizeRight(blob: Blob): Promise<boolean> {
  * once: a file in WebKit, and each part that is in memory in Node.
  */
 async function* chunksOf(blob: Blob): AsyncGenerator<unknown> {
-  const holdsMore = MISREPORTS_BLOB_SIZES && 'stream' in blob && !(await isSizeRight(blob));
-  yield* holdsMore ? blob.stream() : readBlob(blob, 0, blob.size);
+  yield* (await hasRightSize(blob)) ? readBlob(blob, 0, blob.size) : blob.stream();
 }
 
 /** Firefox reads a file that has changed since it was picked, and keeps its old `size`. */

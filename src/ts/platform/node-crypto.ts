@@ -1,0 +1,35 @@
+// The platform's own SHA-1 and SHA-2. WebAssembly cannot reach the processor's instructions for them.
+import { type Bytes, wipe } from '../common/bytes.js';
+import { nodeCrypto } from './node-modules.js';
+import { subtlePbkdf2 } from './subtle-pbkdf2.js';
+import type { NativeHash, Pbkdf2Request, Runner } from './types.js';
+
+/** From "SHA-512/256" to "sha512-256", which is the one spelling that Node, Deno and Bun all take. */
+const toOpenSslName = (name: string) => name.replace('SHA-', 'sha').replace('/', '-');
+
+export function nativeHash(name: string): NativeHash | undefined {
+  try {
+    const hash = nodeCrypto().createHash(toOpenSslName(name));
+    return {
+      update: (input) => void hash.update(input),
+      digest() {
+        const buffer = hash.digest();
+        const digest = new Uint8Array(buffer);
+        wipe(buffer);
+        return digest;
+      },
+    };
+  } catch {
+    return undefined; // The system's policy may forbid a hash, such as SHA-1.
+  }
+}
+
+export function nativePbkdf2(
+  request: Pbkdf2Request,
+  runner: Runner,
+): Bytes | Promise<Bytes> | undefined {
+  // Web Crypto takes one of the four threads that also read files, so only the inline mode uses it.
+  if (runner === 'inline') return subtlePbkdf2(request);
+  const { name, password, salt, iterations, outputLength } = request;
+  return nodeCrypto().pbkdf2Sync(password, salt, iterations, outputLength, toOpenSslName(name));
+}
