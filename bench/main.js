@@ -1,12 +1,13 @@
 // npm run bench -- [reports] [--engine <engines>] [--peer <part of a name>] [--rounds 11] [--tries 1]
-// prints the chosen reports, or all. With --write, each also replaces its section of the docs.
+// prints the chosen reports, or all. With --write, each replaces its section of the docs, and
+// those that have none run only if they are named.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { root } from '../scripts/run.js';
 import { ENGINES } from './engines.js';
 import { describeCommit, describeMachine, watchStolenTime } from './machine.js';
-import { describePeers, expectFullRun, writeSection } from './page.js';
+import { describePeers, expectFullRun, hasSection, writeSection } from './page.js';
 import { argon2Reports } from './reports/argon2.js';
 import { buildReports } from './reports/builds.js';
 import { barChart } from './reports/charts.js';
@@ -51,7 +52,8 @@ function choose(what, names, choices) {
   throw new Error(`There is no ${what} '${unknown}'. Choose from ${all.join(', ')}.`);
 }
 const engines = choose('engine', flags.engine?.split(',') ?? [], ENGINES);
-const reports = choose('report', positionals, REPORTS);
+const isWanted = (name) => !flags.write || positionals.length > 0 || hasSection(name);
+const reports = choose('report', positionals, REPORTS).filter(isWanted);
 for (const name of ['rounds', 'tries']) {
   if (!/^[1-9]\d*$/.test(flags[name]))
     throw new Error(`--${name} must be a whole number from 1 on, got '${flags[name]}'.`);
@@ -112,8 +114,7 @@ for (const name of reports) {
   try {
     const text = await measure(name);
     console.log(`${text}\n`);
-    // `limits` is a check, which throws if it fails. The docs have no section for it.
-    if (flags.write && !(name in limitReports)) writeSection(name, text);
+    if (flags.write && hasSection(name)) writeSection(name, text);
     console.error(`${name} took ${Math.round((performance.now() - start) / 1000)} s.\n`);
   } catch (error) {
     if (error === NO_ENGINE) console.error(`${name} runs in none of these engines.\n`);

@@ -34,9 +34,13 @@ export function replaceSection(page, name, text) {
   );
 }
 
+const pageOf = (name) => PAGES.find((page) => sectionPattern(name).test(read(page)));
+
+/** Some reports are only printed. */
+export const hasSection = (name) => pageOf(name) !== undefined;
+
 export function writeSection(name, text) {
-  const file = PAGES.find((page) => sectionPattern(name).test(read(page))) ?? PAGES[0];
-  writeFileSync(join(root, file), replaceSection(read(file), name, text));
+  writeFileSync(join(root, pageOf(name)), replaceSection(read(pageOf(name)), name, text));
 }
 
 export function describePeers() {

@@ -7,6 +7,24 @@ const hashFile = (name) => async (file) => {
   return () => hashlanes.hashFile(hashlanes[name], file);
 };
 
+const hashStream = (name) => async (path) => {
+  const { createReadStream } = await import('node:fs');
+  const hashlanes = await import('hashlanes');
+  return () => hashlanes.hashStream(hashlanes[name], createReadStream(path));
+};
+
+const hashParts = (name) => async (file) => {
+  const hashlanes = await import('hashlanes');
+  return async () => {
+    const all = [];
+    for await (const { digests } of hashlanes.hashParts([hashlanes[name]], file, {
+      partSize: PART_SIZE,
+    }))
+      all.push(...digests[0]);
+    return all;
+  };
+};
+
 /** `create` gives a hasher with `update` and `digest`. */
 async function readLoop(path, create) {
   const { createReadStream } = await import('node:fs');
@@ -45,21 +63,21 @@ export const contenders = {
   '`hashFile(kt128)`': hashFile('kt128'),
   '`hashFile(sha256)`': hashFile('sha256'),
 
-  async '`hashStream(kt128, createReadStream(path))`'(path) {
-    const { createReadStream } = await import('node:fs');
-    const { hashStream, kt128 } = await import('hashlanes');
-    return () => hashStream(kt128, createReadStream(path));
+  '`hashStream(kt128, createReadStream(path))`': hashStream('kt128'),
+  '`hashStream(sha256, createReadStream(path))`': hashStream('sha256'),
+
+  async '`hashFile(sha256.create())`'(file) {
+    const { hashFile, sha256 } = await import('hashlanes');
+    return () => hashFile(sha256.create(), file);
   },
 
-  async '`hashParts([md5])`'(file) {
-    const { hashParts, md5 } = await import('hashlanes');
-    return async () => {
-      const all = [];
-      for await (const { digests } of hashParts([md5], file, { partSize: PART_SIZE }))
-        all.push(...digests[0]);
-      return all;
-    };
+  async '`hashFile([md5, sha256])`'(file) {
+    const { hashFile, md5, sha256 } = await import('hashlanes');
+    return async () => Buffer.concat(await hashFile([md5, sha256], file));
   },
+
+  '`hashParts([md5])`': hashParts('md5'),
+  '`hashParts([sha256])`': hashParts('sha256'),
 
   async 'our KT128 in a loop'(path) {
     const { kt128 } = await import('hashlanes');
@@ -69,6 +87,17 @@ export const contenders = {
   async 'SHA-256: node:crypto'(path) {
     const { createHash } = await import('node:crypto');
     return readLoop(path, () => createHash('sha256'));
+  },
+
+  async 'MD5 and SHA-256: node:crypto'(path) {
+    const { createHash } = await import('node:crypto');
+    return readLoop(path, () => {
+      const both = [createHash('md5'), createHash('sha256')];
+      return {
+        update: (chunk) => both.map((hash) => hash.update(chunk)),
+        digest: () => Buffer.concat(both.map((hash) => hash.digest())),
+      };
+    });
   },
 
   'BLAKE3: hash-wasm': hashWasmParts('createBLAKE3', Number.MAX_SAFE_INTEGER),

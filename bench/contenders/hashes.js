@@ -5,6 +5,10 @@ export const ours = (name) => async () => {
   const hash = (await import('hashlanes'))[name] ?? (await import('hashlanes/research'))[name];
   const key = new Uint8Array(32);
   if (name.startsWith('tuple')) return (message) => hash([message]);
+  // Only a hasher keeps long input from the platform's own hash.
+  if (/^sha\d+$|^sha512_/.test(name))
+    return (message) =>
+      message.length < 4096 ? hash(message) : hash.create().update(message).digest();
   return name.includes('mac') ? (message) => hash(message, { key }) : hash;
 };
 
@@ -21,39 +25,39 @@ const native = (name, options) => async () => {
   return (message) => createHash(name, options).update(message).digest();
 };
 
-/** A function's name, our export, the ratio that we aim for, and hash-wasm's call with its arguments. */
+/** A function's name, our export, and hash-wasm's call with its arguments. */
 const HASHES = [
-  ['BLAKE3', 'blake3', 2.7, 'createBLAKE3'],
-  ['SHA-1', 'sha1', 1.2, 'createSHA1'],
-  ['SHA-512', 'sha512', 1.15, 'createSHA512'],
-  ['MD5', 'md5', 1.1, 'createMD5'],
+  ['BLAKE3', 'blake3', 'createBLAKE3'],
+  ['SHA-1', 'sha1', 'createSHA1'],
+  ['SHA-512', 'sha512', 'createSHA512'],
+  ['MD5', 'md5', 'createMD5'],
   ...[224, 256, 384].map((bits) => [`SHA-${bits}`, `sha${bits}`, 1, `createSHA${bits}`]),
   ...[224, 256, 384, 512].flatMap((bits) => [
-    [`SHA3-${bits}`, `sha3_${bits}`, 1, 'createSHA3', bits],
-    [`Keccak-${bits}`, `keccak${bits}`, 1, 'createKeccak', bits],
+    [`SHA3-${bits}`, `sha3_${bits}`, 'createSHA3', bits],
+    [`Keccak-${bits}`, `keccak${bits}`, 'createKeccak', bits],
   ]),
-  ['BLAKE2b', 'blake2b', 1, 'createBLAKE2b'],
-  ['BLAKE2s', 'blake2s', 1, 'createBLAKE2s'],
-  ['RIPEMD-160', 'ripemd160', 1, 'createRIPEMD160'],
-  ['SM3', 'sm3', 1, 'createSM3'],
-  ['Whirlpool', 'whirlpool', 1, 'createWhirlpool'],
+  ['BLAKE2b', 'blake2b', 'createBLAKE2b'],
+  ['BLAKE2s', 'blake2s', 'createBLAKE2s'],
+  ['RIPEMD-160', 'ripemd160', 'createRIPEMD160'],
+  ['SM3', 'sm3', 'createSM3'],
+  ['Whirlpool', 'whirlpool', 'createWhirlpool'],
 ];
 
 const CHECKSUMS = [
-  ['CRC-32', 'crc32', 3, 'createCRC32'],
-  ['CRC-32C', 'crc32c', 3, 'createCRC32', 0x82f63b78],
-  ['CRC-64/NVME', 'crc64nvme', 3, 'createCRC64', '9a6c9329ac4bc9b5'],
-  ['Adler-32', 'adler32', 1.2, 'createAdler32'],
-  ['XXH3-64', 'xxh3_64', 1.2, 'createXXHash3'],
-  ['XXH3-128', 'xxh3_128', 1.2, 'createXXHash128'],
-  ['XXH32', 'xxh32', 1, 'createXXHash32'],
-  ['XXH64', 'xxh64', 1, 'createXXHash64'],
+  ['CRC-32', 'crc32', 'createCRC32'],
+  ['CRC-32C', 'crc32c', 'createCRC32', 0x82f63b78],
+  ['CRC-64/NVME', 'crc64nvme', 'createCRC64', '9a6c9329ac4bc9b5'],
+  ['Adler-32', 'adler32', 'createAdler32'],
+  ['XXH3-64', 'xxh3_64', 'createXXHash3'],
+  ['XXH3-128', 'xxh3_128', 'createXXHash128'],
+  ['XXH32', 'xxh32', 'createXXHash32'],
+  ['XXH64', 'xxh64', 'createXXHash64'],
 ];
 
 /** Named "function: library". Each resolves to a hash function, or to nothing if it cannot run. */
 export const contenders = {
   ...Object.fromEntries(
-    [...HASHES, ...CHECKSUMS].flatMap(([name, exported, , ...call]) => [
+    [...HASHES, ...CHECKSUMS].flatMap(([name, exported, ...call]) => [
       [`${name}: hashlanes`, ours(exported)],
       [`${name}: hash-wasm`, hashWasm(...call)],
     ]),
@@ -80,10 +84,9 @@ export const contenders = {
   'BLAKE-512: @noble/hashes': async () => (await import('@noble/hashes/blake1.js')).blake512,
 };
 
-const besideHashWasm = (name, least) => [name, `${name}: hash-wasm`, least];
-const withTarget = ([name, , least]) => besideHashWasm(name, least);
+const besideHashWasm = ([name]) => [name, `${name}: hash-wasm`];
 
-/** Each row has one of our functions, the contender to compare it with, and perhaps a target. */
+/** Each row has one of our functions, and the contender to compare it with. */
 export const LONG_MESSAGES = [
   ['KT128', 'KT128: @noble/hashes'],
   ['KT128', 'SHAKE128: node:crypto'],
@@ -92,8 +95,8 @@ export const LONG_MESSAGES = [
   ['BLAKE-256', 'BLAKE-256: @noble/hashes'],
   ['BLAKE-512', 'BLAKE-512: @noble/hashes'],
   // These have no serious peer in JavaScript, so hash-wasm's BLAKE2b is the yardstick.
-  ['Skein-512', 'BLAKE2b: hash-wasm', 0.9],
   ...[
+    'Skein-512',
     'Skein-256',
     'Skein-1024',
     'LSH-256',
@@ -106,14 +109,12 @@ export const LONG_MESSAGES = [
   ].map((name) => [name, 'BLAKE2b: hash-wasm']),
 ];
 
-export const SHORT_MESSAGES = [
-  besideHashWasm('BLAKE2b', 1.6),
-  besideHashWasm('SHA3-256', 1.4),
-  ...['Keccak-256', 'BLAKE2s', 'SHA-256'].map((name) => besideHashWasm(name)),
-];
+export const SHORT_MESSAGES = ['BLAKE2b', 'SHA3-256', 'Keccak-256', 'BLAKE2s', 'SHA-256'].map(
+  (name) => besideHashWasm([name]),
+);
 
 const isCommon = ([name]) => /^(BLAKE3|BLAKE2b|SHA-256|SHA-512|SHA-1|SHA3-256|MD5)$/.test(name);
 
-export const COMMON_HASHES = HASHES.filter(isCommon).map(withTarget);
-export const EVERYDAY_HASHES = HASHES.filter((row) => !isCommon(row)).map(withTarget);
-export const EVERYDAY_CHECKSUMS = CHECKSUMS.map(withTarget);
+export const COMMON_HASHES = HASHES.filter(isCommon).map(besideHashWasm);
+export const EVERYDAY_HASHES = HASHES.filter((row) => !isCommon(row)).map(besideHashWasm);
+export const EVERYDAY_CHECKSUMS = CHECKSUMS.map(besideHashWasm);

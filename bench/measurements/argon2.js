@@ -15,6 +15,13 @@ export async function first({ caseName, name }) {
   return { ms: performance.now() - start, output: toHex(output) };
 }
 
+/** Node only. */
+export async function importMs({ name }) {
+  const start = performance.now();
+  await import(name);
+  return performance.now() - start;
+}
+
 /** The time of the call that follows `warmUp`. */
 export async function afterWarmUp({ caseName }) {
   await (await argon2.importAsShipped()).warmUp(argon2.cases[caseName]);

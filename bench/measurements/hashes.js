@@ -1,3 +1,4 @@
+import { loadCalls } from '../contenders/calls.js';
 import * as hashes from '../contenders/hashes.js';
 import { loadAll, noise, repeated, takeTurns } from './support.js';
 
@@ -11,6 +12,19 @@ export async function throughput({ names, length, repeats, rounds, turnMs = 10 }
     calls[name] = repeated(repeats, () => hash(message));
   }
   return takeTurns(calls, rounds, turnMs);
+}
+
+/** By case: the number of calls in a turn, and each library's results. */
+export async function everydayCalls({ rounds }) {
+  const all = {};
+  for (const [title, { repeats = 2000, ...calls }] of Object.entries(await loadCalls())) {
+    const present = Object.entries(calls).filter(([, call]) => call);
+    const turns = Object.fromEntries(
+      present.map(([name, call]) => [name, repeated(repeats, call)]),
+    );
+    all[title] = { repeats, results: await takeTurns(turns, rounds, 10, 5) };
+  }
+  return all;
 }
 
 /** SHA-256 of many messages, with the digests back to back. */

@@ -9,7 +9,8 @@ export async function takeTurns(calls, rounds, time, warmUps = 2) {
   const { Bench } = await import('tinybench');
   const results = {};
   for (const [name, call] of Object.entries(calls)) {
-    results[name] = { output: toHex(await call()), times: [] };
+    const output = await call();
+    results[name] = { output: typeof output === 'string' ? output : toHex(output), times: [] };
   }
   for (let round = -warmUps; round < rounds; round++) {
     const bench = new Bench({ time, iterations: 1, warmup: false, throws: true });

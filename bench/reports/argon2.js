@@ -2,50 +2,31 @@
 import { startLoginServer } from '../../test/support/examples.js';
 import { cases, contenders } from '../contenders/argon2.js';
 import { withBusyCores } from '../machine.js';
-import {
-  againstTarget,
-  expectSameOutput,
-  fewer,
-  median,
-  ratioOf,
-  rounded,
-  table,
-  target,
-  times,
-} from './figures.js';
+import { expectSameOutput, fewer, median, ratioOf, rounded, table, times } from './figures.js';
 
-export const ONE_LANE_CASE = '64 MiB, t=3, p=1';
+const ONE_LANE_CASE = '64 MiB, t=3, p=1';
 export const DEFAULT_CASE = '64 MiB, t=3, p=4';
 export const OWASP_CASE = '19 MiB, t=2, p=1';
 
-export const NODE_RS = '@node-rs/argon2 (native)';
 const PHI = '@phi-ag/argon2';
 const NATIVE = Object.keys(contenders).filter((name) => name.includes('native'));
 /** These take longer than both other WebAssembly peers, so only the chart's case times them. */
 const SLOW = ['argon2id', 'hash-wasm'];
 
-const WITH_TARGETS = ['Node 24', 'Chromium'];
-const MAIN_ENGINES = [...WITH_TARGETS, 'Firefox', 'WebKit', 'Bun'];
-
-/** The least ratios that we aim for: beside @phi-ag/argon2, and for logins beside the `argon2` addon. */
-const TARGETS = {
-  warm: { [ONE_LANE_CASE]: 1.5 },
-  first: { [ONE_LANE_CASE]: 1.3, [DEFAULT_CASE]: 1.7 },
-  contended: { WebKit: 1 },
-  logins: { 'argon2 (native)': 1.4 },
-};
+const BOTH = ['Node 24', 'Chromium'];
+const MAIN_ENGINES = [...BOTH, 'Firefox', 'WebKit', 'Bun'];
 
 const msOf = (result) => `${rounded(median(result.times))} ms`;
 
 /** Our time, and our ratio to the fastest WebAssembly peer. That is named unless it is the usual one. */
-function besideFastest({ hashlanes, ...peers }, least) {
+function besideFastest({ hashlanes, ...peers }) {
   const [fastest] = Object.keys(peers)
     .filter((name) => !NATIVE.includes(name))
     .map((name) => ({ name, ratio: ratioOf(hashlanes, peers[name]) }))
     .sort((a, b) => a.ratio - b.ratio);
   if (!fastest) return msOf(hashlanes);
   const named = fastest.name === PHI ? '' : ` (${fastest.name})`;
-  return `${msOf(hashlanes)}, ${againstTarget(fastest.ratio, least)}${named}`;
+  return `${msOf(hashlanes)}, ${times(fastest.ratio)}${named}`;
 }
 
 /** Ours and @phi-ag/argon2, each in a fresh process or page. They swap places in every round. */
@@ -60,6 +41,15 @@ async function timeFirstCalls(run, caseName, rounds) {
   }
   expectSameOutput(calls, caseName);
   return results;
+}
+
+async function describeImport(run, rounds) {
+  const [ours, peer] = [{ times: [] }, { times: [] }];
+  for (let round = 0; round < rounds; round++) {
+    ours.times.push(await run('importMs', { name: 'hashlanes' }));
+    peer.times.push(await run('importMs', { name: 'hash-wasm' }));
+  }
+  return `In Node 24 the import alone takes ${msOf(ours)}, and hash-wasm's ${msOf(peer)}: ${times(ratioOf(ours, peer))}.`;
 }
 
 export const argon2Reports = {
@@ -81,11 +71,7 @@ export const argon2Reports = {
         const ratios = Object.values(byCase).map((all) => times(ratioOf(all.hashlanes, all[name])));
         nativeRows.push([`${engine}, beside ${name}`, ...ratios]);
       }
-      const targets = WITH_TARGETS.includes(engine) ? TARGETS.warm : {};
-      return [
-        engine,
-        ...Object.keys(cases).map((name) => besideFastest(byCase[name], targets[name])),
-      ];
+      return [engine, ...Object.keys(cases).map((name) => besideFastest(byCase[name]))];
     });
     return [
       '## Argon2id',
@@ -94,53 +80,57 @@ export const argon2Reports = {
         unit: 'ms',
         order: 'ascending',
       }),
-      `These are warm calls, beside the fastest WebAssembly peer, which is ${PHI} unless another is named. Those peers compute the lanes (p) one after the other. In Node 24 and Chromium, the target for ${ONE_LANE_CASE} is ${target(TARGETS.warm[ONE_LANE_CASE])}.`,
+      `These are warm calls, beside the fastest WebAssembly peer, which is ${PHI} unless another is named. Those peers compute the lanes (p) one after the other.`,
       table(['engine', ...Object.keys(cases)], [...rows, ...nativeRows]),
     ];
   },
 
   async first({ inEach, rounds }) {
-    const caseNames = Object.keys(TARGETS.first);
+    const imports = [];
+    const caseNames = [OWASP_CASE, ONE_LANE_CASE, DEFAULT_CASE];
     const rows = await inEach(MAIN_ENGINES, async (run, engine) => {
-      const hasTargets = WITH_TARGETS.includes(engine);
       const row = [engine];
       for (const caseName of caseNames) {
-        const results = await timeFirstCalls(run, caseName, hasTargets ? rounds : fewer(rounds));
-        row.push(besideFastest(results, hasTargets ? TARGETS.first[caseName] : undefined));
+        const results = await timeFirstCalls(
+          run,
+          caseName,
+          BOTH.includes(engine) ? rounds : fewer(rounds),
+        );
+        row.push(besideFastest(results));
       }
       const warmed = { times: [] };
       for (let round = 0; round < fewer(rounds); round++)
         warmed.times.push((await run('afterWarmUp', { caseName: DEFAULT_CASE })).ms);
+      if (engine === 'Node 24') imports.push(await describeImport(run, rounds));
       return [...row, msOf(warmed)];
     });
     return [
       '## The first call',
-      `A login page makes one call, which also loads the library and starts its workers. This is that call, timed from before the import, beside ${PHI}. In Node 24 and Chromium, the targets are ${Object.values(TARGETS.first).map(target).join(' and ')}. [\`warmUp()\`](pool.md#starting-and-stopping) does the preparation ahead of time.`,
+      `A login page makes one call, which also loads the library. This is that call, timed from before the import, beside ${PHI}. [\`warmUp()\`](pool.md#starting-and-stopping) does the preparation ahead of time.`,
       table(['engine', ...caseNames, 'p=4, after `warmUp()`'], rows),
+      ...imports,
     ];
   },
 
   async contended({ inEach, rounds }) {
     const names = ['hashlanes', PHI];
-    const rows = await inEach(['WebKit', ...WITH_TARGETS], async (run, engine) => {
+    const rows = await inEach(['WebKit', ...BOTH], async (run, engine) => {
       const { threads } = await run('runtimeInfo');
       const both = Object.values(
         await withBusyCores(() => run('warm', { caseName: DEFAULT_CASE, names, rounds })),
       );
       expectSameOutput(both, engine);
-      const least = TARGETS.contended[engine];
       return [
         engine,
         threads,
         ...both.map((result) => rounded(median(result.times))),
-        againstTarget(ratioOf(...both), least),
-        target(least),
+        times(ratioOf(...both)),
       ];
     });
     return [
       '## Argon2id on busy cores',
       `These are warm calls at ${DEFAULT_CASE}, while another program keeps every core busy.`,
-      table(['engine', 'our threads', 'hashlanes, ms', `${PHI}, ms`, 'ratio', 'target'], rows),
+      table(['engine', 'our threads', 'hashlanes, ms', `${PHI}, ms`, 'ratio'], rows),
     ];
   },
 
@@ -151,7 +141,6 @@ export const argon2Reports = {
       expectSameOutput(Object.values(results), 'logins');
       const rows = [];
       for (const name of names) {
-        const least = TARGETS.logins[name];
         const { stallMs, readMs, peakMiB } = await run('burst', {
           name,
           caseName: OWASP_CASE,
@@ -160,10 +149,7 @@ export const argon2Reports = {
         rows.push([
           name,
           rounded((1000 * count) / median(results[name].times)),
-          name === 'hashlanes'
-            ? ''
-            : againstTarget(ratioOf(results.hashlanes, results[name]), least),
-          target(least),
+          name === 'hashlanes' ? '' : times(ratioOf(results.hashlanes, results[name])),
           ...[stallMs, readMs, peakMiB].map(rounded),
         ]);
       }
@@ -177,7 +163,6 @@ export const argon2Reports = {
           'library',
           'logins a second',
           'ratio',
-          'target',
           'longest stall, ms',
           'slowest file read, ms',
           'peak RSS, MiB',

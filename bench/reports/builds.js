@@ -1,7 +1,7 @@
 import { BUILDS, KERNELS } from '../../scripts/kernels.js';
 import { SPECS } from '../../scripts/specs.js';
-import { NODE_RS, ONE_LANE_CASE, OWASP_CASE } from './argon2.js';
-import { againstTarget, expectSameOutput, ratioOf, table, target, times } from './figures.js';
+import { OWASP_CASE } from './argon2.js';
+import { expectSameOutput, ratioOf, table, times } from './figures.js';
 
 const REVECTORIZE = '--experimental-wasm-revectorize';
 
@@ -67,22 +67,17 @@ export const buildReports = {
 
   async revectorized({ inEach, rounds }) {
     const rows = [
-      ['BLAKE3, 1 MiB', hashSubject('blake3'), 1.5],
-      ['KT128, 1 MiB', hashSubject('kt128'), 1.5],
-      [`Argon2id, ${ONE_LANE_CASE}`, argon2Subject(ONE_LANE_CASE), 1.15],
-    ].filter(([, { kernel }]) => KERNELS[kernel].builds.includes('wide'));
+      ['BLAKE3, 1 MiB', hashSubject('blake3')],
+      ['KT128, 1 MiB', hashSubject('kt128')],
+    ];
     const subjects = rows.map(([, subject]) => subject);
     const isWanted = (build) => build === 'wide' || build === 'simd';
 
     async function measure(run, flags) {
       const all = await timeBuilds(run, { subjects, isWanted, rounds, flags });
-      const options = { caseName: ONE_LANE_CASE, names: ['hashlanes', NODE_RS], rounds };
-      const both = Object.values(await run('warm', options, flags));
-      expectSameOutput(both, 'Argon2id');
       return {
         chosen: all.map(({ chosen }) => chosen),
         gains: all.map(({ results }) => ratioOf(results.wide, results.simd)),
-        native: times(ratioOf(...both)),
       };
     }
     const [[on, off]] = await inEach(['Node 24'], async (run) => [
@@ -91,17 +86,15 @@ export const buildReports = {
     ]);
     return [
       table(
-        ['`wide` beside our `simd`', 'with the flag', 'target', 'chosen', 'without it', 'chosen'],
-        rows.map(([title, , least], i) => [
+        ['`wide` beside our `simd`', 'with the flag', 'chosen', 'without it', 'chosen'],
+        rows.map(([title], i) => [
           title,
-          againstTarget(on.gains[i], least),
-          target(least),
+          times(on.gains[i]),
           on.chosen[i],
           times(off.gains[i]),
           off.chosen[i],
         ]),
       ),
-      `Beside @node-rs/argon2, Argon2id at ${ONE_LANE_CASE} is at ${on.native} with the flag, and at ${off.native} without it.`,
     ];
   },
 };

@@ -1,50 +1,40 @@
-import {
-  againstTarget,
-  expectSameOutput,
-  fewer,
-  median,
-  ratioOf,
-  rounded,
-  table,
-  target,
-} from './figures.js';
+import { expectSameOutput, fewer, median, ratioOf, rounded, table, times } from './figures.js';
 
 export const SCRYPT = { N: 2 ** 15, r: 8, p: 1 };
 
-const IN_PAGES = { 'hash-wasm': undefined, '@noble/hashes': undefined };
+const IN_PAGES = ['hash-wasm', '@noble/hashes'];
 
 const onKernel = (name, costs) => ({
   title: `PBKDF2-${name}, 20,000 iterations`,
   scheme: 'pbkdf2',
   costs: { ...costs, iterations: 20_000 },
-  peers: { 'Node 24': { 'hash-wasm': 3 }, Chromium: { 'hash-wasm': 3 } },
+  peers: { 'Node 24': ['hash-wasm'], Chromium: ['hash-wasm'] },
 });
 
-/** `peers` has each engine's peers, with the ratio that we aim for, if any. */
 const CASES = [
   {
     title: 'scrypt, N=2^15, r=8, p=1',
     scheme: 'scrypt',
     costs: SCRYPT,
-    peers: { 'Node 24': { 'node:crypto': 1.4 }, Chromium: IN_PAGES },
+    peers: { 'Node 24': ['node:crypto'], Chromium: IN_PAGES },
   },
   {
     title: 'scrypt, N=2^15, r=8, p=4',
     scheme: 'scrypt',
     costs: { ...SCRYPT, p: 4 },
-    peers: { 'Node 24': { 'node:crypto': 2.3 }, Chromium: IN_PAGES },
+    peers: { 'Node 24': ['node:crypto'], Chromium: IN_PAGES },
   },
   {
     title: 'bcrypt, cost 10',
     scheme: 'bcrypt',
     costs: { cost: 10 },
-    peers: { 'Node 24': { 'bcrypt (native)': 0.95 }, Chromium: { 'hash-wasm': undefined } },
+    peers: { 'Node 24': ['bcrypt (native)'], Chromium: ['hash-wasm'] },
   },
   {
     title: 'PBKDF2-SHA-256, 600,000 iterations',
     scheme: 'pbkdf2',
     costs: { hash: 'sha256', iterations: 600_000 },
-    peers: { 'Node 24': { 'node:crypto': 0.9 }, Chromium: IN_PAGES },
+    peers: { 'Node 24': ['node:crypto'], Chromium: IN_PAGES },
   },
   onKernel('SHA-256 with `onProgress`', { hash: 'sha256', wantsProgress: true }),
   onKernel('SHA3-256', { hash: 'sha3_256' }),
@@ -56,25 +46,24 @@ export const derivationReports = {
     const tables = await inEach(['Node 24', 'Chromium'], async (run, engine) => {
       const rows = [];
       for (const { title, scheme, costs, peers } of CASES) {
-        const names = ['hashlanes', ...Object.keys(peers[engine])];
+        const names = ['hashlanes', ...peers[engine]];
         // These peers take seconds for a call.
         const turns = names.includes('@noble/hashes')
           ? { rounds: fewer(fewer(rounds)), warmUps: 0 }
           : { rounds };
         const results = await run('derivation', { scheme, costs, names, ...turns });
         expectSameOutput(Object.values(results), title);
-        for (const [peer, least] of Object.entries(peers[engine])) {
+        for (const peer of peers[engine]) {
           const both = [results.hashlanes, results[peer]];
           rows.push([
             title,
             peer,
-            ...both.map(({ times }) => rounded(median(times))),
-            againstTarget(ratioOf(...both), least),
-            target(least),
+            ...both.map((one) => rounded(median(one.times))),
+            times(ratioOf(...both)),
           ]);
         }
       }
-      return table([engine, 'peer', 'ours, ms', 'peer, ms', 'ratio', 'target'], rows);
+      return table([engine, 'peer', 'ours, ms', 'peer, ms', 'ratio'], rows);
     });
     return [
       '## scrypt, bcrypt and PBKDF2',

@@ -8,12 +8,6 @@ export const ratioOf = (ours, peer) =>
 
 export const times = (ratio) => `${ratio.toFixed(2)}×`;
 
-export const target = (least) => (least ? `${least}×` : '');
-
-/** A ratio, marked if it is below the least that we aim for. */
-export const againstTarget = (ratio, least) =>
-  Number(ratio.toFixed(2)) < least ? `**${times(ratio)}, missed**` : times(ratio);
-
 /** About half the rounds, for slow calls. The number is odd, so that there is a middle one. */
 export const fewer = (rounds) => (rounds >> 1) | 1;
 

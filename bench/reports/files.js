@@ -1,11 +1,10 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { blake3 } from 'hash-wasm';
 import { PART_SIZE } from '../contenders/files.js';
 import {
-  againstTarget,
   expectSameOutput,
   fewer,
   median,
@@ -13,25 +12,44 @@ import {
   ratioOf,
   rounded,
   table,
-  target,
+  times,
 } from './figures.js';
 
 const MIB = 2 ** 20;
 const [BLAKE3, KT128] = ['`hashFile(blake3)`', '`hashFile(kt128)`'];
 const [NATIVE, LOOP] = ['SHA-256: node:crypto', 'our KT128 in a loop'];
 
-/** Ours, the peer, and the ratio that we aim for. */
+const SHA256_PARTS = '`hashParts([sha256])`';
+
+/** Ours, the route that it takes, and the peer. */
 const LARGE_FILE = {
   'Node 24': [
-    [BLAKE3, NATIVE, 2.5],
-    [KT128, NATIVE, 1.7],
-    ['`hashStream(kt128, createReadStream(path))`', LOOP, 1],
+    [BLAKE3, 'kernel', NATIVE],
+    [KT128, 'kernel', NATIVE],
+    ['`hashFile(sha256)`', 'platform', NATIVE],
+    ['`hashFile(sha256.create())`', 'kernel', NATIVE],
+    ['`hashFile([md5, sha256])`', 'kernel and platform', 'MD5 and SHA-256: node:crypto'],
+    [SHA256_PARTS, 'platform', NATIVE],
+    ['`hashStream(sha256, createReadStream(path))`', 'platform', NATIVE],
+    ['`hashStream(kt128, createReadStream(path))`', 'kernel', LOOP],
   ],
   Chromium: [
-    [BLAKE3, 'BLAKE3: hash-wasm', 3.5],
-    ['`hashParts([md5])`', 'MD5: hash-wasm', 1.7],
+    [BLAKE3, 'kernel', 'BLAKE3: hash-wasm'],
+    ['`hashParts([md5])`', 'kernel', 'MD5: hash-wasm'],
   ],
 };
+
+/** Each part's SHA-256, back to back. */
+function digestsOfParts(bytes) {
+  const starts = Array.from({ length: bytes.length / PART_SIZE }, (_, i) => i * PART_SIZE);
+  return starts
+    .map((at) =>
+      createHash('sha256')
+        .update(bytes.subarray(at, at + PART_SIZE))
+        .digest('hex'),
+    )
+    .join('');
+}
 
 async function inNewFolder(use) {
   const folder = mkdtempSync(join(tmpdir(), 'hashlanes-bench-'));
@@ -51,20 +69,22 @@ export const fileReports = {
       writeFileSync(path, bytes, { flush: true });
       const expected = { output: await blake3(bytes) };
       return inEach(Object.keys(LARGE_FILE), async (run, engine) => {
-        const names = [...new Set(LARGE_FILE[engine].flatMap((row) => row.slice(0, 2)))];
+        const names = [...new Set(LARGE_FILE[engine].flatMap(([name, , peer]) => [name, peer]))];
         const results = await run('largeFile', { path, names, rounds: fewer(rounds) });
         expectSameOutput([results[BLAKE3], expected], BLAKE3);
         if (results[KT128]) expectSameOutput([results[KT128], results[LOOP]], KT128);
-        return LARGE_FILE[engine].map(([name, peer, least]) => {
+        return LARGE_FILE[engine].map(([name, route, peer]) => {
           const both = [results[name], results[peer]];
-          if (peer !== NATIVE) expectSameOutput(both, name);
+          if (name === SHA256_PARTS)
+            expectSameOutput([both[0], { output: digestsOfParts(bytes) }], name);
+          else if (peer !== NATIVE || name.includes('sha256')) expectSameOutput(both, name);
           return [
             engine,
             name,
+            route,
             peer,
-            ...both.map(({ times }) => rounded(megabytesPerSecond(length, median(times)))),
-            againstTarget(ratioOf(...both), least),
-            target(least),
+            ...both.map((one) => rounded(megabytesPerSecond(length, median(one.times)))),
+            times(ratioOf(...both)),
           ];
         });
       });
@@ -72,7 +92,7 @@ export const fileReports = {
     return [
       '## Files',
       `The file has ${length / MIB} MiB of random bytes, and is in the system's cache. Peers read it with \`for await\`, from \`createReadStream\` or from the \`File\`'s \`stream()\`. Parts have ${PART_SIZE / MIB} MiB.`,
-      table(['engine', 'ours', 'peer', 'ours, MB/s', 'peer, MB/s', 'ratio', 'target'], rows.flat()),
+      table(['engine', 'ours', 'route', 'peer', 'ours, MB/s', 'peer, MB/s', 'ratio'], rows.flat()),
     ];
   },
 
@@ -89,17 +109,16 @@ export const fileReports = {
           expectSameOutput(both, 'small files');
           rows.push([
             atOnce,
-            ...both.map(({ times }) => rounded(median(times))),
-            againstTarget(ratioOf(...both), 1),
-            target(1),
+            ...both.map((one) => rounded(median(one.times))),
+            times(ratioOf(...both)),
           ]);
         }
       });
     });
     return [
       '## Small files',
-      `This is SHA-256 of ${rounded(count)} cached files of ${rounded(length)} bytes in Node 24, beside \`node:crypto\` from \`createReadStream\`.`,
-      table(['files at a time', '`hashFile`, ms', '`node:crypto`, ms', 'ratio', 'target'], rows),
+      `This is SHA-256 of ${rounded(count)} cached files of ${rounded(length)} bytes in Node 24, by the platform's hash, beside \`node:crypto\` from \`createReadStream\`.`,
+      table(['files at a time', '`hashFile`, ms', '`node:crypto`, ms', 'ratio'], rows),
     ];
   },
 };

@@ -6,14 +6,12 @@ import {
   SHORT_MESSAGES,
 } from '../contenders/hashes.js';
 import {
-  againstTarget,
   expectSameOutput,
   median,
   megabytesPerSecond,
   ratioOf,
   rounded,
   table,
-  target,
   times,
 } from './figures.js';
 
@@ -23,23 +21,22 @@ const BOTH = ['Node 24', 'Chromium'];
 async function compare(inEach, pairs, { unit, show, ...measurement }) {
   const names = [...new Set(pairs.flatMap(([name, peer]) => [`${name}: hashlanes`, peer]))];
   const namesPeer = pairs.some(([name, peer]) => peer !== `${name}: hash-wasm`);
-  const header = ['ours', ...(namesPeer ? ['peer'] : []), 'target'];
+  const header = ['ours', ...(namesPeer ? ['peer'] : [])];
   const columns = await inEach(BOTH, async (run, engine) => {
     const results = await run('throughput', { names, ...measurement });
     header.push(`${engine}, ${unit}`, 'ratio');
-    return pairs.map(([name, peerName, least]) => {
+    return pairs.map(([name, peerName]) => {
       const [ours, peer] = [results[`${name}: hashlanes`], results[peerName]];
       if (!peer) return ['', ''];
       if (peerName.startsWith(`${name}:`)) expectSameOutput([ours, peer], name);
-      return [rounded(show(median(ours.times))), againstTarget(ratioOf(ours, peer), least)];
+      return [rounded(show(median(ours.times))), times(ratioOf(ours, peer))];
     });
   });
   return table(
     header,
-    pairs.map(([name, peer, least], i) => [
+    pairs.map(([name, peer], i) => [
       name,
       ...(namesPeer ? [peer] : []),
-      target(least),
       ...columns.flatMap((column) => column[i]),
     ]),
   );
@@ -55,9 +52,35 @@ const ofOneMebibyte = (repeats, rounds) => ({
 
 // A turn is short here, so there is time for several times the rounds.
 export const hashReports = {
+  async calls({ inEach, rounds }) {
+    const peers = ['hash-wasm', 'noble', 'node:crypto'];
+    const rows = await inEach([...BOTH, 'Firefox'], async (run, engine) =>
+      Object.entries(await run('everydayCalls', { rounds: 2 * rounds + 1 })).map(
+        ([title, { repeats, results }], i) => {
+          expectSameOutput(Object.values(results), title);
+          const { hashlanes } = results;
+          const ratios = peers.map((peer) =>
+            results[peer] ? times(ratioOf(hashlanes, results[peer])) : '',
+          );
+          return [
+            i === 0 ? engine : '',
+            title,
+            rounded((1000 * median(hashlanes.times)) / repeats),
+            ...ratios,
+          ];
+        },
+      ),
+    );
+    return [
+      '## Everyday calls',
+      'These run our kernels, except where it says otherwise. hash-wasm keeps its hasher open, and for HMAC its key too.',
+      table(['engine', 'call', 'ours, µs', ...peers], rows.flat()),
+    ];
+  },
+
   common: async ({ inEach, rounds }) => [
     '## The main hashes',
-    'Each hashes 1 MiB on one thread, beside the same function in hash-wasm.',
+    'Each hashes 1 MiB on one thread, beside the same function in hash-wasm. These are our kernels, which serve browsers and hashers.',
     await compare(inEach, COMMON_HASHES, ofOneMebibyte(1, 2 * rounds + 1)),
   ],
 
@@ -72,17 +95,17 @@ export const hashReports = {
   async many({ inEach, rounds }) {
     const [count, length] = [20_000, 64];
     const pairs = ['an array', 'one buffer'].flatMap((input) => [
-      [input, 'hash-wasm', 3.5],
+      [input, 'hash-wasm'],
       [input, 'our own `sha256`'],
     ]);
-    const header = ['input', 'a loop that calls', 'target'];
+    const header = ['input', 'a loop that calls'];
     const columns = await inEach(BOTH, async (run, engine) => {
       const results = await run('many', { count, length, rounds: 3 * rounds });
       expectSameOutput(Object.values(results), 'many messages');
       header.push(`${engine}, ms`, 'ratio');
-      return pairs.map(([input, peer, least]) => [
+      return pairs.map(([input, peer]) => [
         rounded(median(results[input].times)),
-        againstTarget(ratioOf(results[input], results[peer]), least),
+        times(ratioOf(results[input], results[peer])),
       ]);
     });
     return [
@@ -90,12 +113,7 @@ export const hashReports = {
       `\`hashMany(sha256)\` takes ${rounded(count)} messages of ${length} bytes. It is compared with a loop that makes a call for each, and also puts the digests back to back.`,
       table(
         header,
-        pairs.map(([input, peer, least], i) => [
-          input,
-          peer,
-          target(least),
-          ...columns.flatMap((column) => column[i]),
-        ]),
+        pairs.map(([input, peer], i) => [input, peer, ...columns.flatMap((column) => column[i])]),
       ),
     ];
   },

@@ -21,7 +21,7 @@ async function besideStreams(run, rounds) {
     ...[median(result.waits), Math.max(...result.waits)].map(rounded),
   ];
   return [
-    `A login is Argon2id at OWASP's costs, with \`threads: ${threads}\`. The target is to wait for no more than the batch that is running. The streams added ${rounded(addedMiB)} MiB in all, where the target is under 150.`,
+    `A login is Argon2id at OWASP's costs, with \`threads: ${threads}\`. The streams added ${rounded(addedMiB)} MiB in all.`,
     table(
       ['a login', 'ms', 'of the time alone', 'wait for a worker, ms', 'longest wait, ms'],
       [row('alone', alone), row(`beside ${streams} endless \`kt128\` streams`, beside)],
@@ -42,13 +42,13 @@ export const poolReports = {
         const { job, check } = await run('guard', { scheme, costs, rounds: fewer(3 * rounds) });
         const [jobMs, checkMs] = [job, check].map((result) => median(result.times));
         const share = `${((100 * checkMs) / jobMs).toFixed(2)}%`;
-        rows.push([title, rounded(jobMs), rounded(checkMs), share, 'under 1%']);
+        rows.push([title, rounded(jobMs), rounded(checkMs), share]);
       }
     });
     return [
       '## The known-answer guard',
       'After each of these jobs, the kernel must still give a known answer. The job is timed on the pool, and the guard at the end of the same job run inline.',
-      table(['job', 'ms', 'guard, ms', 'share', 'target'], rows),
+      table(['job', 'ms', 'guard, ms', 'share'], rows),
     ];
   },
 };

@@ -1,5 +1,7 @@
 // For this project's tests and benchmark, which load it by its path. The package does not export it.
 import argon2Kernel from '#kdf-kernel/argon2';
+import { workersStarted } from './pool/manage.js';
+import { pool } from './pool/pool.js';
 import { changeConditions, kernelsInUse } from './wasm/select.js';
 
 export * from './testing-kdf.js';
@@ -16,4 +18,11 @@ export function forceBuild(name?: string): void {
 /** The names of the builds that were chosen and compiled since the last `forceBuild`. */
 export function buildsInUse(): string[] {
   return [...kernelsInUse].flatMap(({ chosen }) => (chosen?.module ? [chosen.name] : []));
+}
+
+/** Without a worker that is ready, a quick job would run on the calling thread in every mode. */
+export async function readyAWorker(): Promise<void> {
+  const { workers } = pool();
+  if (workers.all.size === 0 && workers.maySpawn) workers.spawn();
+  await workersStarted();
 }

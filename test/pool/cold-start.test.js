@@ -1,7 +1,8 @@
 // Where a job runs while no worker is ready.
 import { Worker } from 'node:worker_threads';
-import { argon2id, argon2idSync, presets, runtimeInfo, shutdown, warmUp } from 'hashlanes';
+import { argon2id, argon2idSync, presets, shutdown, warmUp } from 'hashlanes';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { readyAWorker } from '../../dist/node/testing.js';
 import { runModule } from '../support/node.js';
 import { rejectionOf, SALT, TINY, useFreshPool } from '../support/setups.js';
 
@@ -29,7 +30,7 @@ test.each([
   ['a burst', () => Promise.all([TINY, TINY, TINY].map((costs) => derive(costs))), 3],
   ['a longer job', () => derive({ ...presets.owasp, passes: 3 }), 1],
   ['warmUp', () => warmUp(TINY), 1],
-  ['a job once a worker is ready', () => runtimeInfo().then(() => derive(TINY)), 1],
+  ['a job once a worker is ready', () => readyAWorker().then(() => derive(TINY)), 1],
 ])('%s goes to the workers', async (_, act, count) => {
   await act();
   expect(jobsSent()).toBe(count);

@@ -1,5 +1,6 @@
 import * as hashlanes from 'hashlanes';
 import { afterEach, beforeEach, expect } from 'vitest';
+import { readyAWorker } from '../../dist/node/testing.js';
 
 const DEFAULTS = {
   threads: 2,
@@ -46,6 +47,7 @@ export function useFreshPool() {
 /** Switches to a setup, and checks that the library really is in it. */
 export async function enter({ mode, threads, simd = true }, more = {}) {
   hashlanes.configure({ threads, simd, ...more });
+  await readyAWorker();
   expect(await hashlanes.runtimeInfo()).toMatchObject({ mode, threads, simd });
 }
 

@@ -1,9 +1,6 @@
-import { allocate, EMPTY, wipe } from '../common/bytes.js';
-import { encodeText } from '../common/text.js';
+import { allocate, EMPTY, wipe, withBytes } from '../common/bytes.js';
+import { encodeTextInto, roomForText } from '../common/text.js';
 import { type DigestWriter, GROUP_BYTES } from './batch.js';
-
-/** Up to here, a loop over ASCII text is faster than a call of the engine's encoder. */
-const SHORT_TEXT = 256;
 
 /** A view of the same bytes that has no getter of the user's on it, and whose length is fixed. */
 export function privateView({ buffer, byteOffset, length }: Uint8Array): Uint8Array {
@@ -41,12 +38,11 @@ export class Gatherer {
   }
 
   addText(text: string): void {
-    if (text.length <= SHORT_TEXT && this.addIfAscii(text)) return;
-    const bytes = encodeText(text);
-    try {
-      this.add(bytes);
-    } finally {
-      wipe(bytes);
+    const room = roomForText(text);
+    if (room > GROUP_BYTES) withBytes(this.call, 'input', text, (bytes) => this.add(bytes));
+    else {
+      this.makeRoom(room);
+      this.keep(encodeTextInto(text, this.batch, this.filled));
     }
   }
 
@@ -59,19 +55,6 @@ export class Gatherer {
 
   wipe(): void {
     wipe(this.batch);
-  }
-
-  private addIfAscii(text: string): boolean {
-    this.makeRoom(text.length);
-    const { batch, filled } = this;
-    let allBits = 0;
-    for (let i = 0; i < text.length; i++) {
-      const code = text.charCodeAt(i);
-      allBits |= code;
-      batch[filled + i] = code;
-    }
-    if (allBits < 0x80) this.keep(text.length);
-    return allBits < 0x80;
   }
 
   private makeRoom(length: number): void {

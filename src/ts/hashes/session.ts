@@ -1,5 +1,5 @@
 // One use of a hash kernel, from loading a state to wiping it.
-import { allocate, type Bytes, EMPTY, type Message, withBytes } from '../common/bytes.js';
+import { allocate, type Bytes, type Message, withBytes } from '../common/bytes.js';
 import { encodeTextInto, roomForText } from '../common/text.js';
 import { CONFIG_BYTES, FIRST_OPTION_WORD, PADDING_ROOM, WINDOW_BYTES } from './layout.js';
 import type { Workspace } from './memory.js';
@@ -65,8 +65,6 @@ export class Session implements Borrower {
   #filled = 0;
   /** How much of the window has held anything. */
   #used = 0;
-  #room: Uint8Array = EMPTY;
-  #roomStart = 0;
 
   constructor(spec: SessionFacts, module: WebAssembly.Module, { memory, start, end }: Workspace) {
     const isNew = !memory.has(module);
@@ -153,14 +151,7 @@ export class Session implements Borrower {
     if (typeof message !== 'string') this.feed(message);
     else if (roomForText(message) > WINDOW_BYTES - this.#filled)
       withBytes(this.#spec.name, 'input', message, (bytes) => this.feed(bytes));
-    else this.#added(encodeTextInto(message, this.#roomFrom(this.#window + this.#filled)));
-  }
-
-  /** Kept from call to call, since making a view takes a tenth of a short hash's time. */
-  #roomFrom(start: number): Uint8Array {
-    if (this.#roomStart !== start) this.#room = this.#bytes.subarray(start, this.#end);
-    this.#roomStart = start;
-    return this.#room;
+    else this.#added(encodeTextInto(message, this.#bytes, this.#window + this.#filled));
   }
 
   #added(length: number): void {

@@ -80,7 +80,7 @@ export class HashState implements Snapshot {
       withBytes(this.name, 'input', message, (bytes) => this.#updateBytes(bytes));
     else {
       this.#makeRoom(roomForText(message));
-      const length = encodeTextInto(message, this.#storage.subarray(this.#end));
+      const length = encodeTextInto(message, this.#storage, this.#end);
       this.#end += length;
       this.count(length);
     }

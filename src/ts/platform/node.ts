@@ -36,7 +36,11 @@ function afterMessage(callback: () => void): void {
  * Starting the first worker holds this thread for some milliseconds, and then competes with it. A
  * burst of calls should not have to bear that as well.
  */
-export const beforeStartingWorker = () => new Promise<void>(afterMessage);
+export async function beforeStartingWorker(): Promise<void> {
+  await nextTurn();
+  threads(); // Loading them takes as long again, so it has a turn of its own.
+  await nextTurn();
+}
 
 export function startWorker(source: string): WorkerLike {
   if (!threads().isMainThread && bun()?.semver.satisfies(process.versions.bun as string, '<1.3.14'))
