@@ -40,6 +40,18 @@ export interface Midstate {
   readonly pending: Uint8Array;
 }
 
+/** For a few bytes, a loop is quicker than making a view of them. */
+function copyRange(
+  target: Uint8Array,
+  at: number,
+  source: Uint8Array,
+  start: number,
+  end: number,
+): void {
+  if (end - start > 64) target.set(source.subarray(start, end), at);
+  else for (let i = start; i < end; i++) target[at + i - start] = source[i] as number;
+}
+
 const aligned = (address: number) => Math.ceil(address / 64) * 64;
 
 /** How much room the options that are byte strings take. */
@@ -126,6 +138,15 @@ export class Session implements Borrower {
     this.feed(pending);
   }
 
+  /** The same from one array, which up to `end` holds the chain and then less than a window of pending input. */
+  loadPacked(position: number, packed: Uint8Array, end: number): void {
+    const chainLength = this.#stateEnd - this.#state;
+    this.#position = position;
+    copyRange(this.#bytes, this.#state, packed, 0, chainLength);
+    copyRange(this.#bytes, this.#window, packed, chainLength, end);
+    this.#added(end - chainLength);
+  }
+
   unload(): Midstate {
     this.#drain();
     return {
@@ -194,9 +215,7 @@ export class Session implements Borrower {
 
   /** Puts a short output into `target` from `at` on, without making an array. */
   squeezeInto(target: Uint8Array, at: number, length: number): void {
-    const [bytes, window] = [this.#bytes, this.#window];
-    this.#squeezeToWindow(length);
-    for (let i = 0; i < length; i++) target[at + i] = bytes[window + i] as number;
+    copyRange(target, at, this.#bytes, this.#window, this.#squeezeToWindow(length));
   }
 
   squeeze(length: number): Bytes {

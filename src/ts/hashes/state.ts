@@ -129,7 +129,7 @@ export class HashState implements Snapshot {
   digest(): Bytes {
     const session = openSession(this.spec, this.config, true);
     try {
-      session.load(this);
+      session.loadPacked(this.position, this.#storage, this.#end);
       session.finish();
       const output = session.squeeze(this.config.outputLength);
       this.wipe();
@@ -143,7 +143,7 @@ export class HashState implements Snapshot {
   inKernel<Result>(needsByteOptions: boolean, use: (session: Session) => Result): Result {
     const session = openSession(this.spec, this.config, needsByteOptions);
     try {
-      session.load(this);
+      session.loadPacked(this.position, this.#storage, this.#end);
       const result = use(session);
       this.store(session.unload());
       return result;
