@@ -3,8 +3,9 @@ import { CommentTag, Converter } from 'typedoc';
 
 /** The files below src/ts whose exports belong to each topic. The first match counts. */
 export const TOPICS = {
-  Passwords: /^passwords\/|\/presets\./,
-  'Key derivation': /^algorithms\/(argon2\/(derive|parameters)|scrypt|pbkdf2)|^hashes\/hkdf/,
+  Passwords: /^passwords\/(?!keys)|^kdf\/limits|\/presets\./,
+  'Key derivation':
+    /^algorithms\/(argon2\/(derive|parameters)|scrypt|pbkdf2)|^hashes\/hkdf|^passwords\/keys/,
   'Files and streams': /^streams\//,
   'The pool': /^(pool|platform)\/|\/warm-up\./,
   Checksums: /^algorithms\/(adler32|crc|xxhash)/,

@@ -1,5 +1,5 @@
 // Builds dist/ from src/ts and wasm/: the library for Node, the web and workerd, the worker files,
-// and the type declarations.
+// the command and the type declarations.
 import { createHash } from 'node:crypto';
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -68,7 +68,7 @@ const oneChunk = {
     function contentsOf(path) {
       if (path === 'shared') return `export * as index from '${sourceOf('index')}';`;
       const from = `from '${sourceOf(path)}';`;
-      return `import 'entry:shared'; export * ${from}${path === 'compat/argon2' ? `export { default } ${from}` : ''}`;
+      return `import 'entry:shared'; export * ${from}${/argon2|bcrypt/.test(path) ? `export { default } ${from}` : ''}`;
     }
     onResolve({ filter: /^entry:/ }, ({ path }) => ({
       path: path.slice('entry:'.length),
@@ -141,6 +141,26 @@ await buildLibrary('node', await buildWorker('node', 'cjs', 'node.cjs'));
 // An IIFE runs as a classic worker and as a module worker.
 await buildLibrary('web', await buildWorker('web', 'iife', 'web.js'));
 await buildLibrary('workerd', '');
+
+// The command imports the library's entries as a user would, and so adds nothing to them.
+const useEntries = {
+  name: 'use entries',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^(\.\.\/)+(index|research|formats)\.js$/ }, ({ path }) => ({
+      path: `./node/${basename(path)}`,
+      external: true,
+    })),
+};
+await build({
+  ...baseOptions('node'),
+  entryPoints: ['src/ts/cli/main.ts'],
+  plugins: [useEntries],
+  format: 'esm',
+  define: {
+    PACKAGE_VERSION: JSON.stringify(JSON.parse(readFileSync(join(root, 'package.json'))).version),
+  },
+  outfile: inDist('cli.js'),
+});
 
 // The package has no side effects, but `import 'hashlanes/worker'` is nothing else. Vite does not
 // read this, and takes the worker by `new URL('hashlanes/worker', import.meta.url)` instead.

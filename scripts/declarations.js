@@ -6,7 +6,14 @@ import { rollup } from 'rollup';
 import { dts } from 'rollup-plugin-dts';
 import { root, run } from './run.js';
 
-export const PUBLIC_ENTRIES = ['index', 'research', 'formats', 'compat/argon2', 'compat/noble'];
+export const PUBLIC_ENTRIES = [
+  'index',
+  'research',
+  'formats',
+  'compat/argon2',
+  'compat/bcrypt',
+  'compat/noble',
+];
 
 export async function writeDeclarations() {
   const all = mkdtempSync(join(tmpdir(), 'hashlanes-types-'));

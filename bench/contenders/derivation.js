@@ -40,6 +40,10 @@ const bcrypt = {
     const { bcryptFormats: formats } = await import('hashlanes/formats');
     return checkingBcrypt(cost, (stored) => verifyPassword(stored, password, { formats }));
   },
+  async 'hashlanes/compat/bcrypt'({ cost }) {
+    const { compare } = await import('hashlanes/compat/bcrypt');
+    return checkingBcrypt(cost, (stored) => compare(password, stored));
+  },
   async 'bcrypt (native)'({ cost }) {
     const { compare } = await import('bcrypt');
     return checkingBcrypt(cost, (stored) => compare(password, stored));

@@ -31,6 +31,13 @@ const CASES = [
     peers: { 'Node 24': ['bcrypt (native)'], Chromium: ['hash-wasm'] },
   },
   {
+    title: "The same by `hashlanes/compat/bcrypt`'s `compare`",
+    scheme: 'bcrypt',
+    ours: 'hashlanes/compat/bcrypt',
+    costs: { cost: 10 },
+    peers: { 'Node 24': ['bcrypt (native)'], Chromium: ['hash-wasm'] },
+  },
+  {
     title: 'PBKDF2-SHA-256, 600,000 iterations',
     scheme: 'pbkdf2',
     costs: { hash: 'sha256', iterations: 600_000 },
@@ -45,8 +52,8 @@ export const derivationReports = {
   async derivation({ inEach, rounds }) {
     const tables = await inEach(['Node 24', 'Chromium'], async (run, engine) => {
       const rows = [];
-      for (const { title, scheme, costs, peers } of CASES) {
-        const names = ['hashlanes', ...peers[engine]];
+      for (const { title, scheme, ours = 'hashlanes', costs, peers } of CASES) {
+        const names = [ours, ...peers[engine]];
         // These peers take seconds for a call.
         const turns = names.includes('@noble/hashes')
           ? { rounds: fewer(fewer(rounds)), warmUps: 0 }
@@ -54,7 +61,7 @@ export const derivationReports = {
         const results = await run('derivation', { scheme, costs, names, ...turns });
         expectSameOutput(Object.values(results), title);
         for (const peer of peers[engine]) {
-          const both = [results.hashlanes, results[peer]];
+          const both = [results[ours], results[peer]];
           rows.push([
             title,
             peer,

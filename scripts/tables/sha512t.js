@@ -30,5 +30,6 @@ function startOf(name) {
 }
 
 export const sha512t = () => [
+  ['SHA512_224_START', 64, 'A hash of the text "SHA-512/224".', startOf('SHA-512/224')],
   ['SHA512_256_START', 64, 'A hash of the text "SHA-512/256".', startOf('SHA-512/256')],
 ];

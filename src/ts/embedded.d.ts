@@ -34,3 +34,6 @@ declare const WORKER_SOURCE: string;
 
 /** A hash of the worker's code, so that a copy of `hashlanes/worker` from another release is noticed. */
 declare const WORKER_VERSION: number;
+
+/** For the command's `--version`. */
+declare const PACKAGE_VERSION: string;

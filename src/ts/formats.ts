@@ -6,9 +6,12 @@ export type { Bytes, Input } from './common/bytes.js';
 export { type BcryptOptions, bcryptFormats, hashBcrypt } from './formats/bcrypt.js';
 export { commonFormats } from './formats/common.js';
 export { cryptFormats } from './formats/crypt.js';
+export { type DigestFormatOptions, digestFormat, digestFormats } from './formats/digest.js';
+export { keycloakFormat } from './formats/keycloak.js';
 export {
-  keycloakFormat,
+  type Pbkdf2HexOptions,
   pbkdf2Formats,
+  pbkdf2HexFormat,
   type SpringPbkdf2Options,
   springPbkdf2Format,
 } from './formats/pbkdf2.js';
@@ -21,6 +24,6 @@ export {
   scryptHexFormat,
 } from './formats/scrypt.js';
 export type { DigestEncoding, Hasher, PlainHash } from './hashes/types.js';
+export type { PasswordLimits } from './kdf/limits.js';
 export type { PasswordFormat, PasswordRecord, Refuse } from './passwords/format.js';
-export type { PasswordLimits } from './passwords/limits.js';
 export type { JobOptions } from './pool/controls.js';

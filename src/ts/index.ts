@@ -122,6 +122,7 @@ export type {
   Xof,
   XofHasher,
 } from './hashes/types.js';
+export type { LimitsOption, PasswordLimits } from './kdf/limits.js';
 export {
   formatPasswordHash,
   type PasswordHash,
@@ -134,7 +135,15 @@ export type {
   PasswordRecord,
   Refuse,
 } from './passwords/format.js';
-export type { PasswordLimits } from './passwords/limits.js';
+export { type DeriveKeysOptions, deriveKeys } from './passwords/keys/derive-keys.js';
+export { createKeyParameters } from './passwords/keys/parameters.js';
+export type {
+  AesKeyRequest,
+  DerivedKey,
+  DerivedKeys,
+  HmacKeyRequest,
+  KeyRequest,
+} from './passwords/keys/requests.js';
 export {
   type HashPasswordOptions,
   hashPassword,
@@ -159,7 +168,11 @@ export type { JobOutcome, JobReport } from './pool/totals.js';
 export { type FileHandleLike, type FileSource, hashFile } from './streams/hash-file.js';
 export { hashParts, type PartsOptions } from './streams/hash-parts.js';
 export { hashStream, updateStream } from './streams/hash-stream.js';
-export { type HashTransform, hashTransform } from './streams/hash-transform.js';
+export {
+  type HashTransform,
+  hashTransform,
+  type TransformOptions,
+} from './streams/hash-transform.js';
 export type { StreamOptions } from './streams/options.js';
 export type { HashedPart } from './streams/parts/part-queue.js';
 export type { StreamSource } from './streams/sources/open-source.js';

@@ -186,6 +186,21 @@ describe('kdbxweb', () => {
       await expect(openVault(files[kind], 'wrong')).rejects.toMatchObject({ code: 'InvalidKey' });
     },
   );
+
+  test('a file that asks for 3 GiB is refused', async () => {
+    const { openVault } = await recipe('kdbxweb');
+    const file = Buffer.from(files[KINDS[0]].slice(0));
+    file.writeBigUInt64LE(3n << 30n, file.indexOf('\x01\0\0\0M\x08\0\0\0') + 9);
+    // The header is followed by its SHA-256.
+    const headerEnd = file.findIndex((_, end) =>
+      createHash('sha256')
+        .update(Buffer.from(files[KINDS[0]], 0, end))
+        .digest()
+        .equals(file.subarray(end, end + 32)),
+    );
+    createHash('sha256').update(file.subarray(0, headerEnd)).digest().copy(file, headerEnd);
+    await expect(openVault(file.buffer, PASSWORD)).rejects.toMatchObject({ code: 'COST_LIMIT' });
+  });
 });
 
 describe('libsodium', () => {

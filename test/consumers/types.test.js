@@ -8,9 +8,15 @@ import { ENTRIES, here, run } from './support.js';
 
 const installed = here('node_modules/hashlanes');
 
+const BCRYPT_PROGRAMS = ['bcrypt', 'bcryptjs'].map((name) =>
+  readFileSync(here(`apps/types/${name}.ts`), 'utf8'),
+);
+
 /** The spread makes the compiler write out the type of every export. */
 const SOURCES = [
   readFileSync(here('apps/types/library.ts'), 'utf8'),
+  ...BCRYPT_PROGRAMS,
+  ...BCRYPT_PROGRAMS.map((source) => source.replace(/'bcrypt(js)?'/, "'hashlanes/compat/bcrypt'")),
   ...ENTRIES.map(
     ({ specifier }) => `import * as entry from '${specifier}'; export const all = { ...entry };`,
   ),
@@ -25,7 +31,10 @@ test.each([
   async (_, module, tsc, extensions) => {
     const project = scratchFolder();
     // A copy, since the compiler judges by a file's real path whether its types can be named.
-    cpSync(installed, join(project, 'node_modules/hashlanes'), { recursive: true });
+    for (const name of ['hashlanes', 'bcryptjs', '@types/bcrypt'])
+      cpSync(here(`node_modules/${name}`), join(project, 'node_modules', name), {
+        recursive: true,
+      });
     for (const [i, source] of SOURCES.entries())
       for (const extension of extensions) writeFileSync(join(project, `${i}.${extension}`), source);
     const compilerOptions = {

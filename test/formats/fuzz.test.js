@@ -33,7 +33,7 @@ test('a damaged row is refused with a code, or read and not matched', async () =
   expect([...outcomes]).toEqual(expect.arrayContaining([false, 'MALFORMED_HASH', 'COST_LIMIT']));
 });
 
-test("Keycloak's fields may hold any JSON", () => {
+test.each(['pbkdf2', 'argon2'])("Keycloak's fields may hold any JSON, for %s", (algorithm) => {
   const orAny = (value) => fc.oneof({ arbitrary: value, weight: 4 }, fc.jsonValue({ maxDepth: 1 }));
   const fields = (usual) =>
     orAny(
@@ -44,11 +44,12 @@ test("Keycloak's fields may hold any JSON", () => {
   const entry = fc.record({
     secretData: fields([
       ['value', 'B'.repeat(42).concat('A=')],
-      ['salt', 'c2FsdA=='],
+      ['salt', 'c29tZXNhbHQ='],
     ]),
     credentialData: fields([
       ['hashIterations', 2],
-      ['algorithm', 'pbkdf2'],
+      ['algorithm', algorithm],
+      ['additionalParameters', { memory: ['8'], type: ['i'] }],
     ]),
   });
   const holds = fc.asyncProperty(entry, async (value) => void (await check(JSON.stringify(value))));

@@ -1,4 +1,5 @@
 import bcrypt from 'bcrypt';
+import bcryptjs from 'bcryptjs';
 import fc from 'fast-check';
 import { verifyPassword } from 'hashlanes';
 import { bcryptFormats, hashBcrypt } from 'hashlanes/formats';
@@ -45,4 +46,13 @@ test('an abort ends it', async () => {
   await expect(
     hashBcrypt('pw', { cost: 31, signal: controller.signal, onProgress }),
   ).rejects.toThrow('enough');
+});
+
+test("with PHP's prefix it writes the same hash", async () => {
+  const stored = await hashBcrypt('pässword', { cost: 4, prefix: '2y' });
+  expect(stored).toMatch(/^\$2y\$04\$.{53}$/);
+  expect(await bcryptjs.compare('pässword', stored)).toBe(true);
+  await expect(hashBcrypt('pässword', { prefix: '2a' })).rejects.toThrow(
+    "prefix must be '2b' or '2y'",
+  );
 });

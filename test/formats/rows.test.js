@@ -1,8 +1,11 @@
+import { createHash } from 'node:crypto';
 import {
   createPasswords,
+  md5,
   needsRehash,
   runtimeInfo,
   sha256,
+  sha384,
   verifyPassword,
   xxh64,
 } from 'hashlanes';
@@ -111,6 +114,8 @@ describe('what databases and exports add', () => {
     ['firebase', 'the URL-safe alphabet', (row) => row.replaceAll('+', '-').replace(/=/g, '')],
     ['firebase', 'base64 in lines', inLines],
     ['aspnet-identity', 'base64 in lines', (row) => row.replace(/.{64}/, '$&\n')],
+    ['ldap-digest', 'a lower-case prefix', (row) => row.replace('SSHA', 'ssha')],
+    ['django-digest', 'upper-case hex', (row) => row.replace(/\w+$/, upper)],
     ['keycloak', 'indented JSON', (row) => JSON.stringify(JSON.parse(row), null, 2)],
   ])('%s with %s still matches', async (format, _, change) => {
     const { stored, formats } = OLDER_ROWS.find((row) => row.format === format);
@@ -132,7 +137,8 @@ describe('what databases and exports add', () => {
 describe('a row that was cut off', () => {
   /** These forms allow any length of digest, so what is left of it counts if it has 16 bytes. */
   const hasAnyLength = ({ format, stored }) =>
-    /^(phc-scrypt|spring-scrypt|scrypt-hex)$/.test(format) ||
+    /^(phc-scrypt|spring-scrypt|scrypt-hex|pbkdf2-hex)$/.test(format) ||
+    stored.startsWith('{SS') || // There it is the salt that has any length.
     (format === 'spring-pbkdf2' && !stored.startsWith('{')) ||
     stored.startsWith('AQAAAA');
 
@@ -161,8 +167,38 @@ test.each(['', ' ', '*', '!', '!!', '*LK*', '{CRYPT}*', '{CRYPT}!'])(
 );
 
 test('a locked row matches in no format', async () => {
-  for (const { stored } of OLDER_ROWS)
-    await expect(check(`!${stored}`)).rejects.toThrow('marks an account with no password');
+  for (const { stored } of OLDER_ROWS) {
+    const withFixedSalts = EVERY_FORMAT.filter(({ hasFreeSalt }) => !hasFreeSalt);
+    await expect(check(`!${stored}`, { formats: withFixedSalts })).rejects.toThrow(
+      'marks an account with no password',
+    );
+    expect(await verdictOf(check(`!${stored}`))).toMatch(/^(mismatch|malformed)$/);
+  }
+});
+
+test.each(['!x9', '*', '$1:a'])('a home-made row may have the salt %s', async (salt) => {
+  const stored = `${salt}:${createHash('sha256')
+    .update(salt + PASSWORD)
+    .digest('hex')}`;
+  const { verify, wrap } = createPasswords({
+    costs: TINY,
+    formats: [groups.digestFormat({ hash: sha256, salt: 'before' })],
+  });
+  for (const row of [stored, await wrap(stored)])
+    expect([await verify(row, PASSWORD), await verify(row, 'wrong')]).toEqual([true, false]);
+  expect(await wrap(stored)).not.toBe(stored);
+});
+
+test('bare digests of several lengths share a table, in either case', async () => {
+  const formats = [md5, sha256].map((hash) => groups.digestFormat({ hash }));
+  for (const name of ['md5', 'sha256']) {
+    const stored = createHash(name).update(PASSWORD).digest('hex');
+    for (const row of [stored, `${stored.toUpperCase()}\r\n`])
+      expect(await check(row, { formats })).toBe(true);
+    await expect(check(stored.slice(0, -2), { formats })).rejects.toMatchObject({
+      code: 'MALFORMED_HASH',
+    });
+  }
 });
 
 test.each([
@@ -177,7 +213,7 @@ test.each([
   ['phc-scrypt', ',p=3', '', 'it has no parameter p'],
   ['phc-scrypt', 'r=2,p=3', 'r=32768,p=32768', 'its r * p is not below 2^30'],
   ['sha256-crypt', 'pinchof', 'a handful of sea ', 'its salt is longer than 16 bytes'],
-  ['keycloak', 'pbkdf2-sha256', 'argon2', 'its algorithm is not PBKDF2'],
+  ['keycloak', 'pbkdf2-sha256', 'scrypt', 'its algorithm is neither Argon2 nor PBKDF2'],
   ['keycloak', 'secretData', 'data', 'it has no secretData'],
 ])('%s with %s as %j says: %s', async (format, from, to, why) => {
   const error = await rejectionOf(check(rowOf(format).replace(from, to)));
@@ -194,17 +230,25 @@ describe('a format that is not enabled', () => {
     const { code, message } = await rejectionOf(verifyPassword(stored, PASSWORD));
     expect(code).toBe('MALFORMED_HASH');
     const advised = /pass (.*) of hashlanes\/formats/.exec(message)[1].match(/\w+Formats?/g);
-    const settings = { scryptHexFormat: { N: 2, r: 1, p: 1 }, firebaseFormat: FIREBASE };
+    const settings = {
+      scryptHexFormat: { N: 2, r: 1, p: 1 },
+      firebaseFormat: FIREBASE,
+      pbkdf2HexFormat: { hash: sha256, iterations: 1 },
+      digestFormat: { hash: sha384, salt: 'after' },
+    };
     const formats = advised.flatMap((name) =>
       Array.isArray(groups[name]) ? groups[name] : groups[name](settings[name]),
     );
     expect(fieldsOf(stored, formats).map(({ name }) => name)).toContain(format);
   });
 
-  test.each(['$y$j9T$salt$hash', '$S$Dsaltsalthash', '{SSHA}c2FsdA==', 'ab'.repeat(16)])(
-    '%s has none, and says so',
-    (stored) =>
-      expect(check(stored, { formats: groups.commonFormats })).rejects.toThrow('no format reads'),
+  test.each([
+    ['$y$j9T$salt$hash', 'a yescrypt hash, which no format reads'],
+    ['$S$Dsaltsalthash', "Drupal's $S$, which no format reads"],
+    ['{noop}hunter2', 'no format reads'],
+    ['ab'.repeat(16), 'pass digestFormat()'],
+  ])('%s has none among the common ones, and says so', (stored, why) =>
+    expect(check(stored, { formats: groups.commonFormats })).rejects.toThrow(why),
   );
 });
 
@@ -286,7 +330,7 @@ describe('COST_LIMIT', () => {
     await expectNoJob(() => check(rowOf(format), { limits: { [name]: limit - 1 } }), name);
   });
 
-  test.each(CHEAP_ROWS.filter(({ scheme }) => /^(sha|md5|php)/.test(scheme)))(
+  test.each(CHEAP_ROWS.filter(({ scheme }) => /^(sha|md5|php).*(crypt|ass)$/.test(scheme)))(
     'meets a long password, for $format',
     async ({ stored }) => {
       await expectNoJob(() => check(stored, { password: 'é'.repeat(2049) }), 'has 4098 bytes');
@@ -312,6 +356,9 @@ test.each([
   ['springPbkdf2Format', { ...SPRING, hash: xxh64 }, 'xxh64'],
   ['springPbkdf2Format', { ...SPRING, encoding: 'utf8' }, 'encoding must be'],
   ['springPbkdf2Format', { hash: sha256, iterations: 1 }, 'saltLength must be a number'],
+  ['digestFormat', { hash: xxh64 }, 'checksum'],
+  ['digestFormat', { hash: md5, salt: 'pepper' }, "salt must be 'before'"],
+  ['pbkdf2HexFormat', { hash: sha256 }, 'iterations must be a number'],
   ['firebaseFormat', { ...FIREBASE, signerKey: undefined }, 'signerKey must be a string'],
   ['firebaseFormat', { ...FIREBASE, signerKey: '' }, 'signerKey must be at least 16 bytes'],
   ['firebaseFormat', { ...FIREBASE, saltSeparator: '?' }, 'saltSeparator is not standard base64'],

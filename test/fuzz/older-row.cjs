@@ -49,6 +49,9 @@ exports.fuzz = async (bytes) => {
       formats.luciaFormat(),
       formats.keycloakFormat(),
       formats.scryptHexFormat({ N: 2, r: 1, p: 1 }),
+      formats.pbkdf2HexFormat({ hash: hashlanes.sha1, iterations: 1 }),
+      formats.digestFormat({ hash: hashlanes.md5 }),
+      formats.digestFormat({ hash: hashlanes.sha1, salt: 'before' }),
       formats.springPbkdf2Format({ hash: hashlanes.sha256, iterations: 1, saltLength: 8 }),
       formats.firebaseFormat({
         signerKey: 'A'.repeat(86),

@@ -16,6 +16,10 @@ export function checksOn(hashlanes, research, testing) {
       const job = testing[name](name, options.costs, decode(input), decode(options.salt));
       return testing.submitForKey(job, {});
     }
+    if (name === 'deriveKeys')
+      return all
+        .deriveKeys(input.password, input.parameters, options)
+        .then((keys) => Object.values(keys)[0]);
     if (all[name].blockLength) return all[name](decode(input), decodeOptions(options));
     const { hash, ...others } = options;
     const { salt, ...rest } = decodeOptions(others);
@@ -99,7 +103,6 @@ export function checksOn(hashlanes, research, testing) {
       setUp(settings);
       const { blake3, kt128, md5, sha256, hashFile, hashParts, hashStream } = hashlanes;
       const [file] = document.querySelector('input').files;
-      await hashlanes.runtimeInfo(); // This starts a worker that can only derive keys.
       const fractions = [];
       const onProgress = (fraction) => fractions.push(fraction);
       const parts = [];

@@ -1,4 +1,4 @@
-// A file that the user chose, in each engine and each mode.
+// A file that the user chose, in each engine and each mode; and a client's keys in each engine.
 import { createHash, createHmac } from 'node:crypto';
 import { truncateSync } from 'node:fs';
 import { blake3 } from '@noble/hashes/blake3.js';
@@ -10,6 +10,7 @@ import { hex, pattern } from '../support/bytes.js';
 import { scratchFile } from '../support/files.js';
 import { root } from '../support/node.js';
 import { launchWebKit } from '../support/webkit.js';
+import { derivedKeyVectors } from './support.js';
 
 const bytes = pattern(13_000_001);
 const partSize = 5_000_000;
@@ -58,6 +59,17 @@ describe.each([
       `import('/test/platforms/web-entry.js').then(({ checks }) => checks.files(${settings}))`,
     );
     expect(result).toMatchObject({ ...EXPECTED, mode });
+  });
+
+  test('deriveKeys gives its vectors', async () => {
+    const server = await serve(root, ISOLATION_HEADERS);
+    onTestFinished(() => server.close());
+    await page.goto(server.url);
+    const settings = JSON.stringify({ vectors: derivedKeyVectors(), logins: false });
+    const result = await page.evaluate(
+      `import('/test/platforms/web-entry.js').then(({ checks }) => checks.vectors(${settings}))`,
+    );
+    expect(result).toMatchObject({ wrong: [], count: derivedKeyVectors().length });
   });
 });
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
 import argon2Answers from '../fixtures/argon2-answers.json';
+import keyParameters from '../fixtures/key-parameters-v1.json';
 import { hex } from '../support/bytes.js';
 import { answers } from '../support/fixtures.js';
 import { KDF_ANSWERS } from '../support/kdf.js';
@@ -68,6 +69,20 @@ export function keyVectors(maxWork = 2 ** 19) {
     ({ input, options }) => work(options.costs ?? options) <= maxWork && !(input.length > 2000),
   );
 }
+
+/** Each key of `deriveKeys` by itself. */
+export const derivedKeyVectors = () =>
+  [
+    ...keyParameters.cases,
+    ...(process.env.HASHLANES_VECTORS ? loadVectors('derive-keys') : []),
+  ].flatMap(({ keys, ...input }) =>
+    Object.entries(keys).map(([key, output]) => ({
+      name: 'deriveKeys',
+      input,
+      options: { [key]: output.length / 2 },
+      output,
+    })),
+  );
 
 /** Runs one of checks.js in a process of a runtime, on the library's entry that `entry` loads. */
 export function runCheck([program, ...flags], entry, check, settings) {

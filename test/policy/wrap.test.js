@@ -25,7 +25,11 @@ test.each(fixture.rows)('version 1 stays as it is: $format', async ({ format, st
 test.each(CHEAP_ROWS)('$format is wrapped, and upgraded at login', async (row) => {
   const passwords = policy({ formats: row.formats });
   const wrapped = await passwords.wrap(row.stored);
-  expect(inspect(wrapped)).toEqual({ scheme: row.scheme, format: 'wrapped', isCurrent: false });
+  expect(passwords.inspect(wrapped)).toEqual({
+    scheme: row.scheme,
+    format: 'wrapped',
+    isCurrent: false,
+  });
   expect(await passwords.verify(wrapped, 'wrong')).toBe(false);
   const onUpgrade = vi.fn();
   expect(await passwords.verify(wrapped, PASSWORD, { onUpgrade })).toBe(true);

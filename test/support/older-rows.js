@@ -1,6 +1,6 @@
 // A cheap row of every older format. The fuzzer loads this too, so it uses nothing of the test runner's.
 import { readFileSync } from 'node:fs';
-import { sha512 } from 'hashlanes';
+import { sha384, sha512 } from 'hashlanes';
 import * as formats from 'hashlanes/formats';
 
 const fixture = JSON.parse(
@@ -30,6 +30,8 @@ export const NAMED_FORMATS = [
   formats.luciaFormat(),
   formats.keycloakFormat(),
   formats.scryptHexFormat({ N: 16, r: 2, p: 1 }),
+  formats.pbkdf2HexFormat({ hash: sha512, iterations: 20 }),
+  formats.digestFormat({ hash: sha384, salt: 'after' }),
   formats.springPbkdf2Format(SPRING),
   formats.firebaseFormat(FIREBASE),
 ];

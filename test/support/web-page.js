@@ -59,6 +59,15 @@ export class WebPage {
     Object.assign(this, { questions: [], agrees: false });
   }
 
+  /** Runs a function in a second tab of the same site. */
+  async inOtherTab(action, ...args) {
+    const other = await this.tab.browser().newPage();
+    await other.goto(`${this.urls.isolated}style.css`);
+    await other.evaluate(action, ...args);
+    await other.close();
+    await this.tab.bringToFront();
+  }
+
   async reload() {
     await this.tab.reload();
     await this.#started();

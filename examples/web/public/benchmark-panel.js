@@ -40,7 +40,10 @@ function drawHashes(results) {
 /** Every choice in Costs, and then a calibrated one if there is none yet. */
 async function* candidates(signal) {
   const offered = choices();
-  yield* offered;
+  // The chart stays on the page, and the note may get other costs meanwhile.
+  yield* offered.map((choice) =>
+    choice.name === 'stored' ? toChoice('measured', choice.costs) : choice,
+  );
   if (offered.some(({ name }) => name === 'calibrated')) return;
   const fitted = await fitToDevice(signal);
   if (!offered.some(({ costs }) => areSame(costs, fitted))) yield toChoice('calibrated', fitted);
@@ -84,8 +87,7 @@ panel.field('use').addEventListener('click', async () => {
   // Imported late, so that the benchmark runs even where the note's card cannot.
   const note = await import('./note-panel.js').catch(() => {});
   if (!note) panel.say('The note cannot be locked in this browser.', 'bad');
-  else if (note.propose(best)) panel.say(`The note's Costs are now ${best.label}.`, 'good');
-  else panel.say(`The note's Costs become ${best.label} when you unlock it.`, 'good');
+  else panel.say(note.propose(best), 'good');
 });
 
 // Other work would take threads from the benchmark, and spoil its figures.

@@ -1,5 +1,5 @@
 // Compares a file's digests with pasted ones, and finds which algorithms those may be from.
-import { allOf, anyOf, count } from './format.js';
+import { allOf, anyOf, count, number } from './format.js';
 import { hashesThatFit, isForgeable } from './hashes.js';
 
 /** Up to this size, every algorithm that fits is tried. A larger file gets only the likeliest. */
@@ -111,17 +111,52 @@ export function compare(file, digests, own) {
   return bad([`No match by ${anyOf(by)}.`, ...remarks.filter(Boolean)].join(' '));
 }
 
-/** One line on all the files. A verdict is missing where the file has not been hashed. */
-export function summarize(verdicts, pasted) {
+/** A few of the names, and how many more there are. */
+function someOf(names) {
+  return allOf(
+    names.length > 4 ? [...names.slice(0, 3), `${number(names.length - 3)} more`] : names,
+  );
+}
+
+/** A sentence on the pasted lines whose file is not among the entries, under that name or another. */
+function describeNotChosen(entries, pasted) {
+  const names = new Set(entries.map(({ file }) => lastPart(file.name)));
+  const found = new Set(entries.flatMap(({ digests }) => Object.values(digests)));
+  const missing = pasted.filter(
+    ({ fileName, hex }) => fileName && !names.has(lastPart(fileName)) && !found.has(hex),
+  );
+  return (
+    missing.length > 0 &&
+    `Listed but not chosen: ${someOf(unique(missing.map(({ fileName }) => fileName)))}.`
+  );
+}
+
+const sentences = (...parts) => parts.filter(Boolean).join(' ');
+
+/** One line on all the entries. Each has a `label`, `file` and `digests`, and once it is hashed a `verdict`. */
+export function summarize(entries, pasted) {
   if (pasted.length === 0) return bad('There is no digest in that, in hexadecimal or base64.');
   if (pasted.every(({ hex }) => hashesThatFit(hex).length === 0))
     return bad(whyUnusable(pasted[0]));
-  if (verdicts.length === 0) return { text: 'Now choose a file to compare it with.' };
-  if (verdicts.length === 1) return verdicts[0] ?? { text: 'Not compared yet.' };
+  if (entries.length === 0) return { text: 'Now choose a file to compare it with.' };
 
-  const matches = verdicts.filter((verdict) => verdict?.tone === 'good').length;
-  const open = verdicts.filter((verdict) => !verdict).length;
-  const text = `${matches} of ${verdicts.length} files ${matches === 1 ? 'matches' : 'match'}.`;
-  if (open > 0) return { text: `${text} Not compared yet: ${open}.` };
-  return { text, tone: matches === verdicts.length ? 'good' : matches === 0 ? 'bad' : '' };
+  const open = entries.filter(({ verdict }) => !verdict).length;
+  const notChosen = open === 0 && describeNotChosen(entries, pasted);
+  if (entries.length === 1) {
+    const { text = 'Not compared yet.', tone } = entries[0].verdict ?? {};
+    return { text: sentences(text, notChosen), tone };
+  }
+
+  const labelsWith = (tone) =>
+    entries.filter(({ verdict }) => verdict && verdict.tone === tone).map(({ label }) => label);
+  const [matching, differing, unlisted] = ['good', 'bad', undefined].map(labelsWith);
+  const text = sentences(
+    `${number(matching.length)} of ${count(entries.length, 'file')} ${matching.length === 1 ? 'matches' : 'match'}.`,
+    differing.length > 0 && `No match: ${someOf(differing)}.`,
+    unlisted.length > 0 && `Not listed: ${someOf(unlisted)}.`,
+    open > 0 && `Not compared yet: ${number(open)}.`,
+    notChosen,
+  );
+  if (differing.length > 0) return bad(text);
+  return { text, tone: matching.length === entries.length && !notChosen ? 'good' : '' };
 }

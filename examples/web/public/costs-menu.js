@@ -4,7 +4,7 @@ import { areSame, describe } from './costs.js';
 
 const menu = document.querySelector('[name="costs"]');
 const costsByName = { ...presets };
-const TITLES = { calibrated: 'calibrated', stored: 'this note' };
+const TITLES = { calibrated: 'calibrated', stored: 'this note', measured: 'measured' };
 
 export const chosenCosts = () => costsByName[menu.value];
 
@@ -15,7 +15,7 @@ export const choices = () =>
     costs: costsByName[value],
   }));
 
-/** Costs as an entry of the menu. `name` is 'calibrated' or 'stored'. */
+/** Costs as an entry of the menu. `name` is one of TITLES. */
 export const toChoice = (name, costs) => ({
   name,
   label: `${describe(costs)} (${TITLES[name]})`,
@@ -31,4 +31,10 @@ export function choose({ name, label, costs }) {
     menu.add(new Option(label, name));
   }
   menu.value = known?.name ?? name;
+}
+
+/** Selects the stored note's costs, if there is one. No other entry may go on calling itself "this note". */
+export function showStored(costs) {
+  menu.querySelector('[value="stored"]')?.remove();
+  if (costs) choose(toChoice('stored', costs));
 }

@@ -23,10 +23,14 @@ export class FileEntry {
   /** Why it has no digests. */
   problem;
   isCancelled = false;
+  /** A file of its name was picked later, which may be this one with other content. Reading it again tells. */
+  isInDoubt = false;
   #controller;
 
-  constructor(file, problem) {
+  /** `label` tells it from other files of its name. */
+  constructor(file, label, problem) {
     this.file = file;
+    this.label = label;
     this.problem = problem;
   }
 

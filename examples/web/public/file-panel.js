@@ -21,7 +21,8 @@ let ticked = TICKED_AT_FIRST;
 let pasted = [];
 
 const entries = () => [...listed.keys()];
-const isComplete = (entry) => !entry.problem && !entry.lacks(listed.get(entry).wanted);
+const isComplete = (entry) =>
+  !entry.problem && !entry.isInDoubt && !entry.lacks(listed.get(entry).wanted);
 const isDue = (entry) => !entry.problem && !entry.isCancelled && !isComplete(entry);
 
 /** Works out what an entry needs and how it compares, and shows that. */
@@ -39,12 +40,25 @@ function review(entry) {
 }
 
 function showSummary() {
-  const verdicts = [...listed.values()].map(({ verdict }) => verdict);
-  const { text, tone } = expected.value.trim() ? summarize(verdicts, pasted) : {};
+  const reviewed = [...listed].map(([entry, { verdict }]) => ({ ...entry, verdict }));
+  const { text, tone } = expected.value.trim() ? summarize(reviewed, pasted) : {};
   showMessage(panel.field('verdict'), text, tone);
 }
 
+/** Moves the files that do not match to the top, where they are seen. */
+function sortRows() {
+  const [list, focused] = [panel.find('.files'), document.activeElement];
+  const isBad = ({ verdict }) => verdict?.tone === 'bad';
+  const rows = [...listed.values()]
+    .sort((a, b) => isBad(b) - isBad(a))
+    .map(({ row }) => row.element);
+  if (rows.every((row, i) => row === list.children[i])) return;
+  list.append(...rows);
+  if (list.contains(focused)) focused.focus();
+}
+
 function sayHowItStands() {
+  sortRows();
   const failed = entries().filter(({ problem }) => problem).length;
   const hashed = entries().filter(isComplete).length;
   if (failed > 0) panel.say(`${count(failed, 'file')} could not be hashed.`, 'bad');
@@ -64,6 +78,9 @@ async function hashAll({ signal, onProgress }) {
           row.drawProgress();
         },
       });
+      // One that has changed on disk makes way for the later pick.
+      if (entry.isInDoubt && entry.problem && listed.has(entry)) remove(entry);
+      entry.isInDoubt = false;
       if (listed.has(entry)) review(entry);
       showSummary();
     }
@@ -100,24 +117,41 @@ function remove(entry) {
   listed.delete(entry);
 }
 
-/** For a button that its own click takes away: the focus goes back to the picker. */
-const thenUpdate = (action) => () => {
-  picker.focus({ preventScroll: true });
-  action();
+/** Removes an entry for its own button, and gives the focus to a neighbour. */
+function removeByButton(entry) {
+  const { element } = listed.get(entry).row;
+  const neighbour = element.nextElementSibling ?? element.previousElementSibling;
+  remove(entry);
   update();
-};
+  ([...listed.values()].find(({ row }) => row.element === neighbour)?.row ?? picker).focus();
+}
+
+function retry(entry) {
+  listed.get(entry).row.focus();
+  entry.isCancelled = false;
+  update();
+}
+
+/** A page is told no paths, so files of one name are numbered. */
+function labelFor({ name }) {
+  const taken = new Set(entries().map(({ label }) => label));
+  let label = name;
+  for (let number = 2; taken.has(label); number++) label = `${name} (${number})`;
+  return label;
+}
 
 watchForFiles(picker, (chosen) => {
-  // A file that is picked again may have changed, so its old digests go.
+  // An earlier file of the same name may be from another folder, or this one before a change.
   const names = new Set(chosen.map(({ file }) => file.name));
-  entries()
-    .filter(({ file }) => names.has(file.name))
-    .forEach(remove);
+  for (const entry of entries().filter(({ file }) => names.has(file.name))) {
+    if (entry.problem) remove(entry);
+    else entry.isInDoubt = Object.keys(entry.digests).length > 0;
+  }
   for (const { file, isFolder } of chosen) {
-    const entry = new FileEntry(file, isFolder ? FOLDER : undefined);
+    const entry = new FileEntry(file, labelFor(file), isFolder ? FOLDER : undefined);
     const row = new FileRow(entry, {
-      onRetry: thenUpdate(() => Object.assign(entry, { isCancelled: false })),
-      onRemove: thenUpdate(() => remove(entry)),
+      onRetry: () => retry(entry),
+      onRemove: () => removeByButton(entry),
     });
     listed.set(entry, { row });
     panel.find('.files').append(row.element);
@@ -125,14 +159,16 @@ watchForFiles(picker, (chosen) => {
   update();
 });
 
-panel.field('clear').addEventListener(
-  'click',
-  thenUpdate(() => entries().forEach(remove)),
-);
+panel.field('clear').addEventListener('click', () => {
+  entries().forEach(remove);
+  update();
+  picker.focus();
+});
 
 expected.addEventListener('input', () => {
   pasted = readDigests(expected.value);
   update();
+  panel.reveal(panel.field('verdict'));
 });
 
 panel.find('fieldset').addEventListener('change', () => {

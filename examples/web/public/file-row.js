@@ -22,7 +22,7 @@ export class FileRow {
 
   constructor(entry, { onRetry, onRemove }) {
     this.#entry = entry;
-    const { name } = entry.file;
+    const name = entry.label;
     this.#find('h3').textContent = name;
     this.#find('[name="retry"]').addEventListener('click', onRetry);
     this.#find('[name="remove"]').addEventListener('click', onRemove);
@@ -32,6 +32,11 @@ export class FileRow {
 
   #find(selector) {
     return this.element.querySelector(selector);
+  }
+
+  /** For when a button that had the focus goes away. */
+  focus() {
+    this.#find('h3').focus();
   }
 
   drawProgress() {

@@ -1,61 +1,68 @@
 // The part to copy: text under a password, as JSON that holds all it takes to open it again.
 // `controls` is hashlanes' `{ signal, onProgress }`, and may be left out.
-import { argon2id, fromHex, toHex } from 'hashlanes';
+import { createKeyParameters, deriveKeys, fromHex, toHex } from 'hashlanes';
+import { keyOfVersion1 } from './note-version-1.js';
 
-const random = (length) => crypto.getRandomValues(new Uint8Array(length));
+const DAMAGED = 'The stored note is damaged.';
 
-async function deriveKey(password, salt, { memoryKiB, passes, parallelism }, controls) {
-  // Keyboards differ in how they write an accented letter.
-  const bytes = await argon2id(password.normalize('NFC'), salt, {
-    memoryKiB,
-    passes,
-    parallelism,
-    ...controls,
-  });
-  const key = await crypto.subtle.importKey('raw', bytes, 'AES-GCM', false, ['encrypt', 'decrypt']);
-  bytes.fill(0);
-  return key;
+async function keyOf(password, parameters, controls) {
+  const keys = { note: { name: 'AES-GCM', length: 256 } };
+  return (await deriveKeys(password, parameters, keys, controls)).note;
 }
 
 export async function lock(text, password, costs, controls) {
-  const [salt, iv] = [random(16), random(12)];
-  const key = await deriveKey(password, salt, costs, controls);
+  const parameters = createKeyParameters(costs);
+  const iv = crypto.getRandomValues(new Uint8Array(12));
+  const key = await keyOf(password, parameters, controls);
   const sealed = await crypto.subtle.encrypt(
     { name: 'AES-GCM', iv },
     key,
     new TextEncoder().encode(text),
   );
-  return JSON.stringify(
-    { version: 1, costs, salt: toHex(salt), iv: toHex(iv), sealed: toHex(sealed) },
-    null,
-    2,
-  );
+  return JSON.stringify({ version: 2, parameters, iv: toHex(iv), sealed: toHex(sealed) }, null, 2);
 }
 
 function read(json) {
   try {
-    const { version, costs, salt, iv, sealed } = JSON.parse(json);
-    // argon2id has no limits of its own, and these costs come from storage.
-    const { memoryKiB, passes, parallelism } = costs;
-    const areCounts = [memoryKiB, passes, parallelism].every((n) => Number.isInteger(n) && n > 0);
-    if (version === 1 && areCounts && memoryKiB <= 2 ** 21 && memoryKiB * passes <= 2 ** 23) {
-      return { costs, salt: fromHex(salt), iv: fromHex(iv), sealed: fromHex(sealed) };
-    }
+    const note = JSON.parse(json);
+    if (note.version === 1 || note.version === 2)
+      return { ...note, iv: fromHex(note.iv), sealed: fromHex(note.sealed) };
   } catch {
     // Reported below.
   }
-  throw new Error('The stored note is damaged.');
+  throw new Error(DAMAGED);
 }
 
-export const costsOf = (json) => read(json).costs;
+/** Undefined if there is no note, or a damaged one, which unlocking reports. */
+export function costsOf(json) {
+  try {
+    const { costs, parameters } = read(json);
+    const [, memoryKiB, passes, parallelism] = costs
+      ? [0, costs.memoryKiB, costs.passes, costs.parallelism]
+      : /m=(\d+),t=(\d+),p=(\d+)/.exec(parameters).map(Number);
+    const isWhole = [memoryKiB, passes, parallelism].every(
+      (cost) => Number.isInteger(cost) && cost > 0,
+    );
+    return isWhole ? { memoryKiB, passes, parallelism } : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 export async function unlock(json, password, controls) {
-  const { costs, salt, iv, sealed } = read(json);
-  const key = await deriveKey(password, salt, costs, controls);
-  try {
-    return new TextDecoder('utf-8', { ignoreBOM: true }).decode(
-      await crypto.subtle.decrypt({ name: 'AES-GCM', iv }, key, sealed),
+  const note = read(json);
+  const key = await (note.version === 1
+    ? keyOfVersion1(password, note, controls)
+    : keyOf(password, note.parameters, controls)
+  ).catch((cause) => {
+    const isFaultOfNote = /^(MALFORMED_HASH|COST_LIMIT|TypeError|RangeError)$/.test(
+      cause.code ?? cause.name,
     );
+    throw isFaultOfNote ? new Error(DAMAGED, { cause }) : cause;
+  });
+  try {
+    const text = await crypto.subtle.decrypt({ name: 'AES-GCM', iv: note.iv }, key, note.sealed);
+    return new TextDecoder('utf-8', { ignoreBOM: true }).decode(text);
   } catch {
     throw new Error('Wrong password, or the stored note was changed.');
   }

@@ -1,10 +1,16 @@
 // The card that locks a note. It asks before anything that would lose or weaken the stored one.
 import { warmUp } from 'hashlanes';
-import { describe, fitToDevice, guessCost, MODEST_MEMORY_KIB } from './costs.js';
-import { choose, chosenCosts, toChoice } from './costs-menu.js';
+import { areSame, describe, fitToDevice, guessCost, MODEST_MEMORY_KIB } from './costs.js';
+import { choose, chosenCosts, showStored, toChoice } from './costs-menu.js';
 import { duration, memory } from './format.js';
 import { costsOf, lock, unlock } from './locked-note.js';
-import { hasOtherTabWritten, isStorageBlocked, storedNote, storeNote } from './note-store.js';
+import {
+  hasOtherTabWritten,
+  isStorageBlocked,
+  readAgain,
+  storedNote,
+  storeNote,
+} from './note-store.js';
 import { Panel } from './panel.js';
 
 const panel = new Panel('note');
@@ -16,14 +22,13 @@ let opened;
 let proposed;
 
 const isLocked = () => Boolean(storedNote()) && !opened;
-const hasEdits = () => text.value !== (opened?.text ?? '');
+const storedCosts = () => costsOf(storedNote());
+const hasNewText = () => text.value !== (opened?.text ?? '');
 
-function storedCosts() {
-  try {
-    return costsOf(storedNote());
-  } catch {
-    return undefined; // There is no note, or a damaged one, which unlocking reports.
-  }
+/** Whether costs are chosen that the stored note gets only when it is locked again. */
+function hasNewCosts() {
+  const stored = storedCosts();
+  return stored !== undefined && !areSame(stored, proposed?.costs ?? chosenCosts());
 }
 
 /** Shows the stored note: locked, or as it was opened. */
@@ -39,18 +44,33 @@ function show(unlocked) {
   panel.field('toggle').textContent = locked ? 'Unlock' : 'Lock';
   panel.field('discard').hidden = panel.find('details').hidden = !locked;
   panel.find('pre').textContent = storedNote();
-  const costs = storedCosts();
-  if (costs) choose(toChoice('stored', costs));
+  showStored(storedCosts());
   if (proposed) propose(proposed);
   showEdits();
 }
 
 function showEdits() {
-  panel.find('.unsaved').hidden = !hasEdits();
+  panel.find('.unsaved').hidden = !hasNewText();
+  panel.find('.new-costs').hidden = isLocked() || !hasNewCosts();
+}
+
+/**
+ * Shows what another tab has stored, and tells whether there was anything. Text that is not saved
+ * stays, and `store` asks before it replaces the other tab's note.
+ */
+function followOtherTab() {
+  if (!hasOtherTabWritten() || hasNewText()) return false;
+  readAgain();
+  const typed = password.value;
+  show();
+  password.value = typed;
+  panel.say(`Another tab has ${storedNote() ? 'changed' : 'discarded'} the note.`);
+  return true;
 }
 
 function refuse(message, field) {
   field.focus();
+  field.select(); // So that typing replaces it.
   panel.say(message, 'bad');
   return false;
 }
@@ -105,27 +125,45 @@ async function toggle(controls) {
   });
   const time = duration(performance.now() - start);
   controls.signal.throwIfAborted();
+  if (wasLocked && followOtherTab()) return;
   if (wasLocked) show({ text: result, password: password.value });
   else store(result);
   panel.say(`${wasLocked ? 'Unlocked' : 'Locked'} in ${time}.`, 'good');
 }
 
-/** Selects a choice in Costs. A locked note shows its own, so then that waits and the result is false. */
+/** Selects a choice in Costs, and says what becomes of it. A locked note shows its own, so then that waits. */
 export function propose(choice) {
-  proposed = isLocked() ? choice : undefined;
+  const stored = storedCosts();
+  const isTheSame = stored && areSame(stored, choice.costs);
+  proposed = isLocked() && !isTheSame ? choice : undefined;
   if (!proposed) choose(choice);
-  return !proposed;
+  showEdits();
+  if (isTheSame) return 'The note has these costs already.';
+  if (!stored) return `The note gets ${choice.label} when you lock it.`;
+  return `The note keeps its costs until you ${proposed ? 'unlock it and ' : ''}lock it again. Then it gets ${choice.label}.`;
 }
 
-panel.find('form').addEventListener('submit', (event) => {
+panel.find('form').addEventListener('submit', async (event) => {
   event.preventDefault();
-  if (isLocked() || mayLock()) panel.run('Deriving the key…', toggle);
+  // This tab may have missed the news, as while it was in the browser's history.
+  const wasLocked = isLocked();
+  if (followOtherTab() && !(wasLocked && isLocked())) return;
+  if (!isLocked() && !mayLock()) return;
+  await panel.run('Deriving the key…', toggle);
+  followOtherTab();
+  // After a wrong password, typing must replace it.
+  const isStillLocked = wasLocked && isLocked();
+  if (isStillLocked && panel.element.contains(document.activeElement)) {
+    password.focus({ preventScroll: true });
+    password.select();
+  }
 });
 
 panel.field('calibrate').addEventListener('click', () =>
   panel.run('Finding costs that take half a second…', async ({ signal }) => {
     const costs = await fitToDevice(signal);
     choose(toChoice('calibrated', costs));
+    showEdits();
     panel.say(`Calibrated: ${describe(costs)}.`, 'good');
   }),
 );
@@ -147,9 +185,13 @@ password.addEventListener('focus', () => {
 });
 
 text.addEventListener('input', showEdits);
+panel.field('costs').addEventListener('change', showEdits);
+
+for (const type of ['storage', 'pageshow'])
+  window.addEventListener(type, () => panel.isBusy || followOtherTab());
 
 window.addEventListener('beforeunload', (event) => {
-  if (hasEdits() || (isStorageBlocked && storedNote())) event.preventDefault();
+  if (hasNewText() || hasNewCosts() || (isStorageBlocked && storedNote())) event.preventDefault();
 });
 
 if (!crypto.subtle) throw new Error('browsers offer AES-GCM only over HTTPS, or on localhost.');

@@ -24,6 +24,11 @@ export const storedNote = () => seen;
 
 export const hasOtherTabWritten = () => !isStorageBlocked && storage.getItem(KEY) !== seen;
 
+/** Takes over what another tab has stored. */
+export function readAgain() {
+  seen = storage.getItem(KEY);
+}
+
 /** Replaces the locked note, or removes it for null. After an error, the old one is still there. */
 export function storeNote(json) {
   try {

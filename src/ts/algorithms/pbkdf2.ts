@@ -8,13 +8,14 @@ import type { HashSpec } from '../hashes/spec.js';
 import { portableFacts } from '../hashes/task-session.js';
 import type { PlainHash } from '../hashes/types.js';
 import { copyInputs } from '../kdf/job.js';
+import { enforceDemands, type LimitsOption, readLimits } from '../kdf/limits.js';
 import { submit } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { runSync } from '../task/local.js';
 
 /** Options of `pbkdf2Sync`. */
-export interface Pbkdf2SyncOptions extends Pick<JobOptions, 'onProgress'> {
+export interface Pbkdf2SyncOptions extends LimitsOption, Pick<JobOptions, 'onProgress'> {
   /**
    * How often the HMAC is repeated. OWASP asks for 600,000 with SHA-256. It is required, because a
    * changed default would change your keys.
@@ -91,13 +92,22 @@ export async function runPbkdf2(
 function readCosts(
   call: string,
   hash: unknown,
-  given: Partial<Record<keyof Pbkdf2Costs, unknown>>,
+  given: Partial<Record<keyof Pbkdf2Costs | 'limits', unknown>>,
 ): Pbkdf2Costs {
-  const { outputLength = secureSpecOf(call, hash).outputLength } = given;
-  return {
+  const hashLength = secureSpecOf(call, hash).outputLength;
+  const { outputLength = hashLength, limits } = given;
+  const costs = {
     iterations: readInteger(call, 'iterations', given.iterations, ITERATION_COUNTS),
     outputLength: readInteger(call, 'outputLength', outputLength, [1, 0x4000_0000]),
   };
+  if (limits !== undefined)
+    enforceDemands(
+      call,
+      'pbkdf2',
+      { maxPbkdf2Work: pbkdf2Work(hashLength, costs) },
+      readLimits(call, limits),
+    );
+  return costs;
 }
 
 /**
@@ -124,7 +134,12 @@ export async function pbkdf2(
   const call = 'pbkdf2';
   secureSpecOf(call, hash);
   refuseExtra(call, extra);
-  const given = readOptions(call, options, ['iterations', 'outputLength', ...CONTROL_NAMES]);
+  const given = readOptions(call, options, [
+    'iterations',
+    'outputLength',
+    'limits',
+    ...CONTROL_NAMES,
+  ]);
   return runPbkdf2(
     call,
     hash,
@@ -151,7 +166,7 @@ export function pbkdf2Sync(
   const call = 'pbkdf2Sync';
   const spec = secureSpecOf(call, hash);
   refuseExtra(call, extra);
-  const given = readOptions(call, options, ['iterations', 'outputLength', 'onProgress']);
+  const given = readOptions(call, options, ['iterations', 'outputLength', 'limits', 'onProgress']);
   const onProgress = readCallback<ProgressCallback>(call, 'onProgress', given.onProgress);
   const job = pbkdf2Job(
     call,

@@ -4,6 +4,7 @@ import type { Bytes, Input, Range } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 import { readCallback, readInteger, readOptions } from '../common/options.js';
 import { copyInputs, kdfJob } from '../kdf/job.js';
+import { type Demands, enforceDemands, type LimitsOption, readLimits } from '../kdf/limits.js';
 import { submitForKey } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
@@ -12,7 +13,10 @@ import { checkKdfArguments } from './kdf-arguments.js';
 import { KNOWN_ANSWER, memoryKiBOf, planScrypt, type ScryptCosts } from './scrypt-plan.js';
 
 /** Options of `scryptSync`. The three costs are required, because a changed default would change your keys. */
-export interface ScryptSyncOptions extends ScryptCosts, Pick<JobOptions, 'onProgress'> {
+export interface ScryptSyncOptions
+  extends ScryptCosts,
+    LimitsOption,
+    Pick<JobOptions, 'onProgress'> {
   /** The length of the result in bytes. Default: 32. A short result is the start of a longer one. */
   outputLength?: number | undefined;
 }
@@ -25,7 +29,7 @@ export interface ScryptParameters extends ScryptCosts {
   readonly outputLength: number;
 }
 
-const NAMES = ['N', 'r', 'p', 'outputLength'] as const;
+const NAMES = ['N', 'r', 'p', 'outputLength', 'limits'] as const;
 const INPUT_LENGTHS: Range = [0, 0xffff_ffff];
 const OUTPUT_LENGTHS: Range = [1, 0xffff_ffff];
 
@@ -69,13 +73,22 @@ export function readScryptCosts(
   return { N, r, p };
 }
 
+export const scryptDemands = ({ N, r, p }: ScryptCosts): Demands => ({
+  maxScryptMemoryKiB: (N * r) / 8,
+  maxScryptBlocksKiB: (r * p) / 8,
+  maxScryptWork: N * r * p,
+});
+
 function readParameters(
   call: string,
   given: Partial<Record<(typeof NAMES)[number], unknown>>,
 ): ScryptParameters {
   const { outputLength = 32 } = given;
+  const costs = readScryptCosts(call, given);
+  if (given.limits !== undefined)
+    enforceDemands(call, 'scrypt', scryptDemands(costs), readLimits(call, given.limits));
   return {
-    ...readScryptCosts(call, given),
+    ...costs,
     outputLength: readInteger(call, 'outputLength', outputLength, OUTPUT_LENGTHS),
   };
 }

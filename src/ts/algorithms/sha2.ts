@@ -34,5 +34,7 @@ export const sha256 = /* @__PURE__ */ onSha256('sha256', 'SHA-256', 32);
 export const sha384 = /* @__PURE__ */ onSha512('sha384', 'SHA-384', 48);
 /** SHA-512 (FIPS 180-4). To authenticate a message, use `hmac`: a key put before it is not safe. */
 export const sha512 = /* @__PURE__ */ onSha512('sha512', 'SHA-512', 64);
+/** Only for Werkzeug's rows, so the package does not export it. */
+export const sha512_224 = /* @__PURE__ */ onSha512('sha512_224', 'SHA-512/224', 28);
 /** SHA-512/256 (FIPS 180-4): SHA-512 from another start, cut to 32 bytes. It is not SHA-256. */
 export const sha512_256 = /* @__PURE__ */ onSha512('sha512_256', 'SHA-512/256', 32);

@@ -1,17 +1,18 @@
 /**
  * The `code` of a {@link HashlanesError}.
  *
- * - `MALFORMED_HASH`: a stored password hash cannot be read.
- * - `COST_LIMIT`: a hash asks for more than `limits` allow.
+ * - `MALFORMED_HASH`: a stored password hash, or the parameters of `deriveKeys`, cannot be read.
+ * - `COST_LIMIT`: costs are above `limits`, or below the `minimum` of `deriveKeys`.
  * - `OUT_OF_MEMORY`: a job cannot fit in the container or machine, or the engine refused its memory.
  * - `QUEUE_FULL`: more than `maxQueue` jobs would be waiting.
  * - `WORKER_FAILED`: a worker died during the job. The pool recovers by itself.
  * - `WASM_UNAVAILABLE`: WebAssembly is missing or forbidden, or the engine miscompiles it.
- * - `CRYPTO_UNAVAILABLE`: there is no global `crypto`, from which to draw a salt.
+ * - `CRYPTO_UNAVAILABLE`: there is no global `crypto`, for a salt or a `CryptoKey`.
  * - `INVALID_STATE`: a finished or busy hasher was used, or saved state is damaged.
  * - `UNKNOWN_PEPPER`: a stored hash names a pepper that was not given.
  * - `FILE_CHANGED`: a file changed while it was being hashed, or since it was picked.
  * - `BAD_RESPONSE`: a `Response` to hash is not `ok`.
+ * - `DIGEST_MISMATCH`: what passed through `hashTransform` does not have the `expected` digest.
  */
 export type HashlanesErrorCode =
   | 'MALFORMED_HASH'
@@ -24,7 +25,8 @@ export type HashlanesErrorCode =
   | 'INVALID_STATE'
   | 'UNKNOWN_PEPPER'
   | 'FILE_CHANGED'
-  | 'BAD_RESPONSE';
+  | 'BAD_RESPONSE'
+  | 'DIGEST_MISMATCH';
 
 /** Any failure other than a bad argument or an abort. Branch on `code`, not on the message. */
 export class HashlanesError extends Error {

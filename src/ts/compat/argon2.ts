@@ -14,9 +14,9 @@ import {
 } from '../algorithms/argon2/parameters.js';
 import { areEqual, type Bytes, type Input, wipe } from '../common/bytes.js';
 import { readInteger } from '../common/options.js';
+import { enforceLimits, type PasswordLimits, readLimits } from '../kdf/limits.js';
 import { type PasswordHash, parseArgon2, writeStored } from '../passwords/argon2-string.js';
 import { explainUnread } from '../passwords/explain.js';
-import { enforceLimits, type PasswordLimits, readLimits } from '../passwords/limits.js';
 import { randomSalt } from '../passwords/salt.js';
 import { cleanRow, refuserOf } from '../passwords/stored-forms.js';
 

@@ -20,6 +20,7 @@ import {
   parseBcryptSalt,
   type Scheme,
   toBcrypt64,
+  writeBcryptSalt,
 } from './fields.js';
 import { mayBeSlashed, slashedVariants, trim } from './wordpress.js';
 
@@ -137,10 +138,12 @@ export const bcryptFormats: readonly PasswordFormat[] = /* @__PURE__ */ Object.f
 export interface BcryptOptions extends JobOptions {
   /** From 4 to 31. Each step doubles the time. Default: 12. */
   cost?: number | undefined;
+  /** `'2y'` is for PHP, whose `password_get_info` knows no other. The hash is the same. Default: `'2b'`. */
+  prefix?: '2b' | '2y' | undefined;
 }
 
 /**
- * Writes a `$2b$` hash, for a table that a system which knows only bcrypt must read. It refuses what
+ * Writes a bcrypt hash, for a table that a system which knows only bcrypt must read. It refuses what
  * bcrypt would cut off: a password of more than 72 bytes, or with a NUL.
  */
 export function hashBcrypt(password: Input, options?: BcryptOptions): Promise<string>;
@@ -151,9 +154,12 @@ export async function hashBcrypt(
 ): Promise<string> {
   const call = 'hashBcrypt';
   refuseExtra(call, extra);
-  const given = readOptions(call, options, ['cost', ...CONTROL_NAMES]);
+  const given = readOptions(call, options, ['cost', 'prefix', ...CONTROL_NAMES]);
   const controls = readControls(call, given);
   const cost = readInteger(call, 'cost', given.cost === undefined ? 12 : given.cost, COSTS);
+  const { prefix = '2b' } = given;
+  if (prefix !== '2b' && prefix !== '2y')
+    throw new TypeError(`${call}: prefix must be '2b' or '2y'`);
   const salt = randomSalt(call);
   function jobFor(bytes: Uint8Array) {
     if (bytes.includes(0))
@@ -164,5 +170,5 @@ export async function hashBcrypt(
     withBytes(call, 'password', password, jobFor, [0, MAX_PASSWORD_LENGTH]),
     controls,
   );
-  return `$2b$${String(cost).padStart(2, '0')}$${toBcrypt64(salt)}${toBcrypt64(digest)}`;
+  return writeBcryptSalt(prefix, cost, salt) + toBcrypt64(digest);
 }

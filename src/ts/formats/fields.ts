@@ -70,6 +70,10 @@ export function toBcrypt64(bytes: Uint8Array): string {
   );
 }
 
+/** All of a bcrypt hash but its digest. */
+export const writeBcryptSalt = (version: string, cost: number, salt: Uint8Array) =>
+  `$${version}$${String(cost).padStart(2, '0')}$${toBcrypt64(salt)}`;
+
 /** bcrypt's 22 characters of salt have four bits too many, which some old writers set at random. */
 export function parseBcryptSalt(text: string, refuse: Refuse): Bytes {
   return BCRYPT64.decode('salt', `${text}..`, refuse).slice(0, 16);
@@ -124,6 +128,7 @@ export interface Form {
   /** The form in words, for an error. */
   readonly shape: string;
   readonly encoding: Encoding;
+  readonly hasFreeSalt?: boolean;
   /** `length` is that of the row's digest. Where the form fixes one, this gives it as `digestLength`. */
   read(
     fields: Fields,
@@ -132,16 +137,40 @@ export interface Form {
   ): Scheme & { readonly digestLength?: number | undefined };
 }
 
+/** The usual home-made form. The salt is hashed as text. */
+export const SALT_AND_HEX = {
+  prefix: /^(?=.+:[\da-f]*$)/i,
+  fields: /^(.+):([^:]*)$/,
+  shape: '<salt>:<hash>',
+  encoding: HEX,
+  hasFreeSalt: true,
+} as const;
+
+/** The digest and the blank of a row that is one encoded piece, with its digest from `start` to `end`. */
+export function digestIn(
+  bytes: Bytes,
+  [start, end]: readonly [number, number?],
+  encode: (bytes: Bytes) => string,
+  prefix = '',
+) {
+  return {
+    digest: bytes.slice(start, end),
+    blank: prefix + encode(bytes.slice().fill(0, start, end)),
+  };
+}
+
 export function defineFormat({
   name,
   prefix,
   fields,
   shape,
   encoding,
+  hasFreeSalt,
   read,
 }: Form): PasswordFormat {
   return Object.freeze({
     name,
+    hasFreeSalt,
     read(row: string, refuse: Refuse) {
       const start = prefix.exec(row);
       if (!start) return undefined;

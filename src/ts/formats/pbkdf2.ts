@@ -1,7 +1,7 @@
 // Rows whose scheme is PBKDF2.
 import { ITERATION_COUNTS, pbkdf2Work, runPbkdf2 } from '../algorithms/pbkdf2.js';
 import { sha1 } from '../algorithms/sha1.js';
-import { sha224, sha256, sha384, sha512 } from '../algorithms/sha2.js';
+import { sha224, sha256, sha384, sha512, sha512_224, sha512_256 } from '../algorithms/sha2.js';
 import { encodeBase64 } from '../common/base64.js';
 import { type Bytes, copyInput, EMPTY, type Input } from '../common/bytes.js';
 import { toHex } from '../common/hex.js';
@@ -15,20 +15,23 @@ import {
   checkLength,
   DOT64,
   defineFormat,
+  digestIn,
   endsInNul,
+  type Fields,
   HEX,
+  SALT_AND_HEX,
   type Scheme,
   withoutLineEnds,
 } from './fields.js';
 
-function hashNamed(name: string, refuse: Refuse): PlainHash {
-  const hash = [sha1, sha224, sha256, sha384, sha512].find(
+export function hashNamed(name: string, refuse: Refuse): PlainHash {
+  const hash = [sha1, sha224, sha256, sha384, sha512, sha512_224, sha512_256].find(
     (one) => one.name === name.toLowerCase(),
   );
   return hash ?? refuse('it names a hash other than SHA-1 and SHA-2');
 }
 
-function pbkdf2(
+export function pbkdf2(
   hash: PlainHash,
   count: string | number | undefined,
   salt: Input,
@@ -56,10 +59,8 @@ function oneBlock(hashName: string, count: string, salt: Input, refuse: Refuse) 
   };
 }
 
-/** The digest and the blank of a row that is one encoded piece, with its digest from `start` on. */
-function digestFrom(bytes: Bytes, start: number, encode: (bytes: Bytes) => string, prefix = '') {
-  return { digest: bytes.slice(start), blank: prefix + encode(bytes.slice().fill(0, start)) };
-}
+const passlibFields = ([hash = 'sha1', count, salt]: Fields, refuse: Refuse) =>
+  oneBlock(hash, count, DOT64.decode('salt', salt, refuse), refuse);
 
 /** The settings of Spring Security's `Pbkdf2PasswordEncoder`, which its rows do not show. */
 export interface SpringPbkdf2Options {
@@ -92,7 +93,7 @@ function springFormat(name: string, prefix: RegExp, settings: SpringSettings): P
       withoutLineEnds(row.slice(start.length)),
       refuse,
     );
-    const stored = digestFrom(bytes, saltLength, isBase64 ? encodeBase64 : toHex, start);
+    const stored = digestIn(bytes, [saltLength], isBase64 ? encodeBase64 : toHex, start);
     checkLength('hash', stored.digest, digestLength, refuse);
     const salt = Uint8Array.of(...bytes.subarray(0, saltLength), ...secret);
     return { ...pbkdf2(hash, iterations, salt, stored.digest.length, refuse), ...stored };
@@ -137,7 +138,7 @@ function readAspNet(given: string, refuse: Refuse): PasswordRecord | undefined {
   if (bytes[0] === 0)
     return {
       ...pbkdf2(sha1, 1000, bytes.subarray(1, 17), 32, refuse),
-      ...digestFrom(bytes, 17, encodeBase64),
+      ...digestIn(bytes, [17], encodeBase64),
     };
 
   if (bytes.length < 13) refuse('it ends before the salt; it may have been cut off');
@@ -145,7 +146,7 @@ function readAspNet(given: string, refuse: Refuse): PasswordRecord | undefined {
   const hash = hashNamed(['sha1', 'sha256', 'sha512'][header.getUint32(1)] ?? '', refuse);
   const saltEnd = 13 + header.getUint32(9);
   if (saltEnd < 13 + 16) refuse('its salt is shorter than 16 bytes');
-  const stored = digestFrom(bytes, saltEnd, encodeBase64);
+  const stored = digestIn(bytes, [saltEnd], encodeBase64);
   return {
     ...pbkdf2(hash, header.getUint32(5), bytes.subarray(13, saltEnd), stored.digest.length, refuse),
     ...stored,
@@ -175,8 +176,15 @@ const allPbkdf2Formats = (): PasswordFormat[] => [
     fields: /^(?:-(\w+))?\$([^$]*)\$([^$]*)\$([^$]*)$/,
     shape: '$pbkdf2-sha256$<iterations>$<salt>$<hash>',
     encoding: DOT64,
-    read: ([hash = 'sha1', count, salt], refuse) =>
-      oneBlock(hash, count, DOT64.decode('salt', salt, refuse), refuse),
+    read: passlibFields,
+  }),
+  defineFormat({
+    name: 'ldap-pbkdf2',
+    prefix: /^\{pbkdf2(?=-\w+\}|\}\d*\$)/i,
+    fields: /^(?:-(\w+))?\}([^$]*)\$([^$]*)\$([^$]*)$/,
+    shape: '{PBKDF2-SHA256}<iterations>$<salt>$<hash>',
+    encoding: DOT64,
+    read: passlibFields,
   }),
   defineFormat({
     name: 'phc-pbkdf2',
@@ -208,53 +216,29 @@ const allPbkdf2Formats = (): PasswordFormat[] => [
   Object.freeze({ name: 'aspnet-identity', read: readAspNet }),
 ];
 
-/** PBKDF2 as Django, Werkzeug, passlib, RustCrypto, Spring Security and ASP.NET Identity store it. */
+/** PBKDF2 as Django, Werkzeug, passlib, LDAP, RustCrypto, Spring Security and ASP.NET Identity store it. */
 export const pbkdf2Formats: readonly PasswordFormat[] = /* @__PURE__ */ Object.freeze(
   /* @__PURE__ */ allPbkdf2Formats(),
 );
 
-/** An object, or JSON of one inside a string, as Keycloak nests them. */
-function objectIn(name: string, value: unknown, refuse: Refuse): Record<string, unknown> {
-  let parsed = value;
-  try {
-    if (typeof value === 'string') parsed = JSON.parse(value);
-  } catch {
-    refuse(`its ${name} is not JSON; it may have been cut off`);
-  }
-  if (typeof parsed !== 'object' || parsed === null) refuse(`it has no ${name}`);
-  return parsed as Record<string, unknown>;
+/** The settings of `pbkdf2HexFormat`, which its rows do not show. */
+export interface Pbkdf2HexOptions {
+  /** One of the hashes, such as `sha256`. */
+  hash: PlainHash;
+  /** The number of iterations. */
+  iterations: number;
 }
 
-function readKeycloak(row: string, refuse: Refuse): PasswordRecord | undefined {
-  if (!/^\{\s*"/.test(row)) return undefined;
-  const entry = objectIn('text', row, refuse);
-  const { value, salt } = objectIn('secretData', entry.secretData, refuse);
-  const { hashIterations, algorithm } = objectIn('credentialData', entry.credentialData, refuse);
-  if (typeof value !== 'string' || typeof salt !== 'string')
-    return refuse('its secretData lacks value or salt');
-  const [, hashName = 'sha1'] =
-    /^pbkdf2(?:-(\w+))?$/.exec(typeof algorithm === 'string' ? algorithm : '') ??
-    refuse('its algorithm is not PBKDF2');
-  const digest = BASE64.decode('value', value, refuse);
-  if (digest.length !== 32) checkLength('value', digest, 64, refuse);
-
-  const count = typeof hashIterations === 'number' ? hashIterations : undefined;
-  const scheme = pbkdf2(
-    hashNamed(hashName, refuse),
-    count,
-    BASE64.decode('salt', salt, refuse),
-    digest.length,
-    refuse,
-  );
-  const secretData = { value: encodeBase64(new Uint8Array(digest.length)), salt };
-  return {
-    ...scheme,
-    digest,
-    blank: JSON.stringify({ secretData, credentialData: { hashIterations, algorithm } }),
-  };
-}
-
-/** Keycloak's PBKDF2: an entry of a user's `credentials` as JSON, with its `secretData` and `credentialData`. */
-export function keycloakFormat(): PasswordFormat {
-  return Object.freeze({ name: 'keycloak', read: readKeycloak });
+/** `<salt>:<hash in hexadecimal>`, the usual home-made use of Node's `crypto.pbkdf2`. The salt is hashed as text. */
+export function pbkdf2HexFormat(options: Pbkdf2HexOptions): PasswordFormat {
+  const call = 'pbkdf2HexFormat';
+  const given = readOptions(call, options, ['hash', 'iterations']);
+  secureSpecOf(call, given.hash);
+  const iterations = readInteger(call, 'iterations', given.iterations, ITERATION_COUNTS);
+  return defineFormat({
+    name: 'pbkdf2-hex',
+    ...SALT_AND_HEX,
+    read: ([salt], refuse, length) =>
+      pbkdf2(given.hash as PlainHash, iterations, salt, length, refuse),
+  });
 }

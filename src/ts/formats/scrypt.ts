@@ -1,6 +1,6 @@
 // Rows whose scheme is scrypt.
 import { aes256Keystream } from '../algorithms/aes-keystream.js';
-import { readScryptCosts, scryptJob } from '../algorithms/scrypt.js';
+import { readScryptCosts, scryptDemands, scryptJob } from '../algorithms/scrypt.js';
 import type { ScryptCosts } from '../algorithms/scrypt-plan.js';
 import { fromBase64 } from '../common/base64.js';
 import { type Bytes, type Input, type Range, timingSafeEqual, wipe } from '../common/bytes.js';
@@ -18,6 +18,7 @@ import {
   endsInNul,
   HEX,
   parseCryptNumber,
+  SALT_AND_HEX,
   type Scheme,
   withoutLineEnds,
 } from './fields.js';
@@ -30,14 +31,9 @@ function scrypt(
   outputLength: number,
   prepare?: (password: Bytes) => Input,
 ): Scheme {
-  const { N, r, p } = costs;
   return {
     scheme: 'scrypt',
-    costs: {
-      maxScryptMemoryKiB: (N * r) / 8,
-      maxScryptBlocksKiB: (r * p) / 8,
-      maxScryptWork: N * r * p,
-    },
+    costs: scryptDemands(costs),
     isInDoubt: endsInNul,
     compute: (password, controls, call) =>
       submitForKey(
@@ -189,10 +185,7 @@ export function scryptHexFormat(costs: ScryptCosts): PasswordFormat {
   const checked = readScryptCosts(call, readOptions(call, costs, ['N', 'r', 'p'], 'costs'));
   return defineFormat({
     name: 'scrypt-hex',
-    prefix: /^(?=[^:$]+:[\da-f]*$)/i,
-    fields: /^([^:]*):([^:]*)$/,
-    shape: '<salt>:<hash>',
-    encoding: HEX,
+    ...SALT_AND_HEX,
     read: ([salt], _, length) => scrypt(checked, salt, length),
   });
 }

@@ -40,6 +40,18 @@ export interface PasswordHash<Field = Bytes> extends Argon2Costs {
   keyId?: Field | undefined;
 }
 
+export function parseCosts(
+  { m, t, p }: Partial<Record<string, string>>,
+  refuse: Refuse,
+): Argon2Costs {
+  const parallelism = parseNumber('p', p, LANE_COUNTS, refuse);
+  return {
+    memoryKiB: parseNumber('m', m, [MIN_KIB_PER_LANE * parallelism, MAX_U32], refuse),
+    passes: parseNumber('t', t, [1, MAX_U32], refuse),
+    parallelism,
+  };
+}
+
 /** Undefined if the row does not begin like an Argon2 hash. */
 export function parseArgon2(row: string, refuse: Refuse): PasswordHash | undefined {
   const fields = withoutPrefix(row).split('$');
@@ -53,18 +65,15 @@ export function parseArgon2(row: string, refuse: Refuse): PasswordHash | undefin
   if (version !== 'v=19' && version !== 'v=16') refuse('its version is neither 19 nor 16');
   if (fields.length > 6) refuse('it has more fields after the hash');
 
-  const { m, t, p, data, keyid } = parseParameters(
+  const { data, keyid, ...costs } = parseParameters(
     parameters,
     ['m', 't', 'p', 'keyid', 'data'],
     refuse,
   );
-  const parallelism = parseNumber('p', p, LANE_COUNTS, refuse);
   const parsed: PasswordHash = {
     variant,
     version: version === 'v=19' ? 19 : 16,
-    memoryKiB: parseNumber('m', m, [MIN_KIB_PER_LANE * parallelism, MAX_U32], refuse),
-    passes: parseNumber('t', t, [1, MAX_U32], refuse),
-    parallelism,
+    ...parseCosts(costs, refuse),
     salt: parseBytes('salt', salt, SALT_LENGTHS[0], refuse),
     hash: parseBytes('hash', hash, OUTPUT_LENGTHS[0], refuse),
   };

@@ -33,14 +33,21 @@ const FAMILIES: readonly Family[] = [
     readers: { cryptFormats: 'md5-crypt' },
   },
   {
-    pattern: /^[\w+/=-]{8,}:[\w+/=-]{22,}$/,
+    pattern: /^[\w+/=-]{8,}:[\w+/=-]{22,}$|^\S+:[\da-f]{32,}$/i,
     what: 'a salt and a hash',
     readers: {
       'betterAuthFormat()': 'better-auth',
       'luciaFormat()': 'lucia',
       'scryptHexFormat()': 'scrypt-hex',
+      'pbkdf2HexFormat()': 'pbkdf2-hex',
+      'digestFormat()': 'digest',
       'firebaseFormat()': 'firebase',
     },
+  },
+  {
+    pattern: /^\{s?(md5|sha\d*)\}|^(md5|sha1)\$/i,
+    what: 'a single digest',
+    readers: { digestFormats: 'ldap-digest' },
   },
   {
     pattern: /^\{.*"secretData"/s,
@@ -60,9 +67,15 @@ const OTHER_CAUSES: readonly (readonly [RegExp, string])[] = [
   [/^(\xff\xfe|\xfe\xff|\ufffd{2})?\0?\W\0\w\0/, 'it is in UTF-16'],
   [/^(\\x|0x)?24(61|32)[\da-f]+$/i, 'it is in hexadecimal, as a bytea or binary column is printed'],
   [/^\$ARGON2/, 'it was turned to upper case, which cannot be undone'],
+  [/^(\{[\w-]+\})?\$g?y\$/, 'it is a yescrypt hash, which no format reads'],
+  [/^U?\$S\$/, "it is Drupal's $S$, which no format reads"],
   [
-    /^(\{[\w-]+\})?\$(g?y|s[01]?|2)\$|^\{(s?sha|s?md5|noop)|^([\w./]{13}|[\da-f]{32,})$/i,
-    'no format reads it; it may be yescrypt, DES, Drupal, {SHA} or a bare digest',
+    /^[\da-f]{32,}$/i,
+    'it may be a bare digest; pass digestFormat() of hashlanes/formats with its hash',
+  ],
+  [
+    /^(\{[\w-]+\})?\$(s[01]?|2)\$|^\{noop|^[\w./]{13}$/i,
+    'no format reads it; it may be DES, or a password in the clear',
   ],
 ];
 
@@ -78,7 +91,7 @@ function adviseReaders({ what, readers }: Family, formats: readonly PasswordForm
 /** `formats` are those that are enabled. */
 export function explainUnread(text: string, formats: readonly PasswordFormat[] = []): string {
   if (text === '') return 'it is empty';
-  if (meansNoPassword(text)) return 'it marks an account with no password';
+  if (meansNoPassword(text, formats)) return 'it marks an account with no password';
   const inner = withoutPrefix(text);
   const family = FAMILIES.find(({ pattern }) => pattern.test(inner));
   if (family) return adviseReaders(family, formats);

@@ -1,7 +1,7 @@
 // What a format of stored password hashes is. Those that exist are in src/ts/formats.
 import type { Bytes } from '../common/bytes.js';
+import type { PasswordLimits } from '../kdf/limits.js';
 import type { JobOptions } from '../pool/controls.js';
-import type { PasswordLimits } from './limits.js';
 
 /** Throws `MALFORMED_HASH`. `why` is a clause such as "its salt is missing", and must not quote the row. */
 export type Refuse = (why: string) => never;
@@ -46,6 +46,11 @@ export interface PasswordRecord {
 export interface PasswordFormat {
   /** What `inspect` reports. */
   readonly name: string;
+  /**
+   * Its rows are `<salt>:<hex>`, with any character in the salt. It is then also given those that
+   * begin with `!` or `*`, which otherwise mean that there is no password.
+   */
+  readonly hasFreeSalt?: boolean | undefined;
   /** Gets a row without the white space around it. Gives `undefined` if it is not of this format. */
   read(row: string, refuse: Refuse): PasswordRecord | undefined;
 }

@@ -1,7 +1,7 @@
 // Reading rows in the formats that the caller has enabled.
 import { typeName, wrongType } from '../common/errors.js';
+import { enforceDemands, type Limits } from '../kdf/limits.js';
 import type { PasswordFormat, PasswordRecord, Refuse } from './format.js';
-import { enforce, type Limits } from './limits.js';
 import { meansNoPassword } from './stored-forms.js';
 
 /** A shorter digest is too easy to hit, and an empty one would match every password. */
@@ -37,7 +37,7 @@ export function readingsOf(
 ): Reading[] {
   const readings = [];
   const errors = [];
-  for (const format of meansNoPassword(row) ? [] : formats) {
+  for (const format of meansNoPassword(row, formats) ? [] : formats) {
     try {
       const record = format.read(row, refuse);
       if (!record) continue;
@@ -53,8 +53,6 @@ export function readingsOf(
 }
 
 export function enforceCosts(call: string, readings: readonly Reading[], limits: Limits): void {
-  for (const { record } of readings) {
-    for (const [limit, demand] of Object.entries(record.costs ?? {}))
-      enforce(call, limits, limit as keyof Limits, `the cost of ${record.scheme}`, demand);
-  }
+  for (const { record } of readings)
+    enforceDemands(call, record.scheme, record.costs ?? {}, limits);
 }

@@ -1,8 +1,9 @@
 // Reading a stored row: Argon2, one of the caller's formats, or one of those wrapped in Argon2.
+
+import { enforceLimits, type Limits } from '../kdf/limits.js';
 import { type PasswordHash, parseArgon2 } from './argon2-string.js';
 import { explainUnread } from './explain.js';
 import type { PasswordFormat, Refuse } from './format.js';
-import { enforceLimits, type Limits } from './limits.js';
 import { enforceCosts, type Reading, readingsOf } from './records.js';
 import { parseWrapped } from './wrapped.js';
 

@@ -2,7 +2,7 @@
 import { viewOf } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 import { decodeText } from '../common/text.js';
-import type { Refuse } from './format.js';
+import type { PasswordFormat, Refuse } from './format.js';
 
 export const MAX_STORED_LENGTH = 4096;
 
@@ -11,7 +11,7 @@ const SCHEME_PREFIX = /^\{argon2(?:id|i|d)?(?:@[\w.-]+|(\.b64|\.base64))?\}/i;
 const DJANGO_PREFIX = /^argon2(?=\$argon2)/;
 
 /** White space from files and CHAR columns, and NULs from libsodium's fixed-size buffer. */
-function trimPadding(text: string): string {
+export function trimPadding(text: string): string {
   const isPadding = (character: string) => character === '\0' || character.trim() === '';
   let end = text.length;
   while (end > 0 && isPadding(text.charAt(end - 1))) end--;
@@ -56,6 +56,8 @@ export function withoutPrefix(text: string): string {
  * Whether the row marks an account that has no password, as Django and /etc/shadow do, and LDAP after
  * its prefix. MySQL's hashes begin with a star too.
  */
-export function meansNoPassword(text: string): boolean {
+export function meansNoPassword(text: string, formats: readonly PasswordFormat[] = []): boolean {
+  // If such a row was locked after all, the mark counts as part of its salt, so no password matches.
+  if (/:[\da-f]{32,}$/i.test(text) && formats.some(({ hasFreeSalt }) => hasFreeSalt)) return false;
   return /^(\{crypt\})?($|!|\*(?![\da-f]{40}$))/i.test(text);
 }

@@ -2,6 +2,7 @@ import type { Bytes, Input } from '../common/bytes.js';
 import type { Hash, OptionsArgument } from '../hashes/types.js';
 import { watchAbort } from '../pool/abort.js';
 import { streamSink } from './choose-sink.js';
+import { readExpected } from './expected.js';
 import { readStreamOptions, type StreamOptions } from './options.js';
 import { Progress } from './progress.js';
 import { ChunkWriter } from './pump/pump.js';
@@ -14,6 +15,15 @@ export interface HashTransform<Result = Bytes, Chunk extends Input = Bytes>
   readonly digest: Promise<Result>;
 }
 
+/** Options of `hashTransform`. */
+export interface TransformOptions<Expected = Input> extends StreamOptions {
+  /**
+   * The digest that the input must have, as bytes or hex; for an array of hashes, an array of them.
+   * Otherwise the stream errors with `DIGEST_MISMATCH` in place of closing, which aborts its destination.
+   */
+  expected?: Expected | undefined;
+}
+
 /**
  * Hashes what flows through a pipe. It works in `pipeThrough`, and in Node's `pipeline`.
  *
@@ -24,7 +34,7 @@ export interface HashTransform<Result = Bytes, Chunk extends Input = Bytes>
  */
 export function hashTransform<const Hashes extends HashTargets>(
   hashes: Hashes,
-  options?: StreamOptions,
+  options?: TransformOptions<Hashes extends readonly unknown[] ? readonly Input[] : Input>,
 ): HashTransform<Digests<Hashes>>;
 /**
  * Hashes what flows through a pipe, with one hash. The hash's own options, such as `key`, go in
@@ -32,7 +42,7 @@ export function hashTransform<const Hashes extends HashTargets>(
  */
 export function hashTransform<Options>(
   hash: Hash<Options>,
-  ...options: OptionsArgument<NoInfer<Options> & StreamOptions>
+  ...options: OptionsArgument<NoInfer<Options> & TransformOptions>
 ): HashTransform;
 export function hashTransform(
   target: unknown,
@@ -40,7 +50,7 @@ export function hashTransform(
   extra?: unknown,
 ): HashTransform<unknown> {
   const call = 'hashTransform';
-  const given = readStreamOptions(call, target, options, extra);
+  const given = readStreamOptions(call, target, options, extra, ['expected']);
   const { signal } = given;
   let output!: TransformStreamDefaultController;
   const tap = new TransformStream({
@@ -51,6 +61,13 @@ export function hashTransform(
   const passer = tap.writable.getWriter();
 
   const targets = Targets.open(call, target, given);
+  let checkDigests: ReturnType<typeof readExpected>;
+  try {
+    checkDigests = readExpected(call, target, given.expected, targets.states);
+  } catch (error) {
+    targets.release();
+    throw error;
+  }
   const stopper = new AbortController();
   const progress = new Progress({ ...given, signal: stopper.signal });
   const sink = streamSink(call, targets, undefined);
@@ -93,7 +110,9 @@ export function hashTransform(
         try {
           await hasher.end();
           progress.finish();
-          resolve(targets.digests());
+          const digests = targets.digests();
+          checkDigests(digests);
+          resolve(digests);
           end();
           await passer.close();
         } catch (error) {

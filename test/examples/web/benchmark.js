@@ -12,7 +12,7 @@ export function testBenchmark(page, browserName) {
   }
 
   test('covers every choice of costs, advises one, and hands it to the note', async () => {
-    const note = await lock('text', 'pw', { memoryKiB: 8192, passes: 1, parallelism: 3 });
+    const note = await lock('text', 'pw', { memoryKiB: 20_480, passes: 2, parallelism: 3 });
     await page.open({ note, query: '?slow' });
     await page.click('[name=run]');
     await status('Done.');
@@ -20,7 +20,7 @@ export function testBenchmark(page, browserName) {
     expect(rows).toMatchObject({
       '19 MiB (OWASP)': '1 lane on 1 thread',
       '64 MiB (RFC 9106)': '4 lanes on 2 threads',
-      '8 MiB, 1 pass (this note)': '3 lanes on 2 threads',
+      '20 MiB, 2 passes, 3 lanes (measured)': '3 lanes on 2 threads',
       '2 GiB (RFC 9106)': '4 lanes on 2 threads, estimated',
     });
     expect(Object.keys(rows)).toContainEqual(expect.stringContaining('(calibrated)'));
@@ -36,18 +36,30 @@ export function testBenchmark(page, browserName) {
       await page.photograph(`${browserName}-${width}`);
     }
 
+    // On a slow machine the advice may be the note's own costs, so the note gets others first.
+    await page.inOtherTab(
+      (json) => localStorage.setItem('hashlanes-note', json),
+      await lock('text', 'pw', { memoryKiB: 21_504, passes: 2, parallelism: 3 }),
+    );
+    await page.status('#note', 'Another tab');
+
     // A locked note goes on showing the costs that it has.
     await page.click('[name=use]');
-    await status('when you unlock it');
-    expect(await page.get('[name=costs] :checked')).toBe('8 MiB, 1 pass (this note)');
+    await status('keeps its costs until you unlock it and lock it again');
+    expect(await page.get('[name=costs] :checked')).toBe('21 MiB, 2 passes, 3 lanes (this note)');
     await page.submit('pw');
     await page.status('#note', 'Unlocked in');
     expect(await page.get('[name=costs] :checked')).toBe(best);
 
     await page.tab.select('[name=costs]', 'rfc9106HighMemory');
     await page.click('[name=use]');
-    await status(`are now ${best}`);
-    expect(await page.get('[name=costs] :checked')).toBe(best);
+    await status(`keeps its costs until you lock it again. Then it gets ${best}`);
+    expect([
+      await page.get('[name=costs] :checked'),
+      await page.get('.new-costs', 'hidden'),
+    ]).toEqual([best, false]);
+    await page.reload();
+    expect(page.questions).toEqual(['beforeunload']);
   });
 
   test('counts one thread without isolation, and stops for Cancel or for other work', async () => {

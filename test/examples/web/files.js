@@ -69,7 +69,7 @@ export function testFiles(page) {
     await page.fill('expected', digest('sha256', 'first'));
     await verdict('Matches by SHA-256.');
     await page.pick(folder, { report: 'second' });
-    await verdict('No match');
+    await verdict(/^No match/);
     expect(await page.rows()).toMatchObject([
       { verdict: expect.stringMatching(/^No match/), digests: usualDigests('second') },
     ]);
@@ -81,7 +81,7 @@ export function testFiles(page) {
     await status('1 file could not be hashed.');
     expect(await page.rows()).toEqual([
       {
-        name: 'report',
+        name: 'report (2)',
         facts: expect.stringContaining('Choose it again'),
         verdict: '',
         digests: {},
@@ -108,9 +108,9 @@ export function testFiles(page) {
 
     await page.click('li:last-child [name=retry]');
     await page.until('li:last-child dl', digest('sha256', 'abc'));
-    await page.pick(folder, { large: undefined });
-    await page.until('li:last-child .facts', 'MB/s');
-    await page.click('li:last-child [name=remove]');
+    await page.click('li:first-child [name=retry]');
+    await page.until('li:first-child .facts', 'MB/s');
+    await page.click('li:first-child [name=remove]');
     await status('Hashed 1 file.');
     expect(await page.rows()).toMatchObject([{ name: 'small', digests: usualDigests('abc') }]);
   });
@@ -139,15 +139,66 @@ export function testFiles(page) {
     await page.open();
     await page.fill('expected', `${digest('sha512', 'a')}  ./out/a\n${digest('sha512', 'a')}  b\n`);
     await page.pick(scratchFolder(), { a: 'a', b: 'b', [long]: 'a' });
-    await verdict(/^1 of 3 files matches\.$/);
+    await verdict(`1 of 3 files matches. No match: b. Not listed: ${long}.`);
     const rows = await page.rows();
     expect(rows.map(({ verdict }) => verdict)).toEqual([
-      'Matches by SHA-512.',
       'No match by SHA-512, BLAKE2b or 2 others.',
+      'Matches by SHA-512.',
       'No pasted line names this file.',
     ]);
-    expect(rows[0].digests).toEqual({ ...usualDigests('a'), 'SHA-512': digest('sha512', 'a') });
-    expect(rows[1].digests['SHA-512']).toBe(digest('sha512', 'b'));
+    expect(rows[1].digests).toEqual({ ...usualDigests('a'), 'SHA-512': digest('sha512', 'a') });
+    expect(rows[0].digests['SHA-512']).toBe(digest('sha512', 'b'));
     expect(await page.isTooWide()).toBe(false);
+  });
+
+  test('show the one mismatch among 500 at the top and in red, and the lines without a file', async () => {
+    const names = Array.from({ length: 500 }, (_, i) => `file${i}`);
+    const lineOf = (name, i) => `${digest('sha256', Buffer.alloc(i === 400 ? 999 : i))}  ${name}`;
+    await page.open();
+    await page.fill('expected', [...names, 'absent'].map(lineOf).join('\n'));
+    await page.drop(Object.fromEntries(names.map((name, i) => [name, i])));
+    await status('Hashed 500 files.');
+    expect(await page.get('[name=verdict]')).toBe(
+      '499 of 500 files match. No match: file400. Listed but not chosen: absent.',
+    );
+    expect(await page.getAll('[name=verdict][data-tone=bad]')).toHaveLength(1);
+    expect(await page.get('.files h3')).toBe('file400');
+  });
+
+  test('of one name from two folders are both kept', async () => {
+    await page.open();
+    await page.pick(scratchFolder(), { 'data.txt': 'one' });
+    await status('Hashed 1 file.');
+    await page.pick(scratchFolder(), { 'data.txt': 'two' });
+    await status('Hashed 2 files.');
+    expect(await page.rows()).toMatchObject([
+      { name: 'data.txt', digests: usualDigests('one') },
+      { name: 'data.txt (2)', digests: usualDigests('two') },
+    ]);
+  });
+
+  test("keep the focus and a paste's error on a phone's screen", async () => {
+    const folder = scratchFolder();
+    writeFileSync(join(folder, 'large'), '');
+    truncateSync(join(folder, 'large'), 2 ** 35);
+    await page.open();
+    await page.drop(Object.fromEntries(Array.from({ length: 12 }, (_, i) => [i, i])));
+    await page.pick(folder, { large: undefined });
+    await page.until('li:last-child .facts', 'MB/s');
+    await page.click('#file [name=cancel]');
+    await status('Cancelled.');
+    for (const button of ['retry', 'remove', 'remove']) {
+      await page.click(`li:last-child [name=${button}]`);
+      expect(await page.isOnScreen('li:last-child h3:focus'), button).toBe(true);
+    }
+
+    await page.tab.evaluate(() => {
+      const field = document.querySelector('[name=expected]');
+      field.focus();
+      field.scrollIntoView({ block: 'end' });
+    });
+    await page.fill('expected', 'some words');
+    await verdict('There is no digest in that');
+    expect(await page.isOnScreen('[name=verdict]')).toBe(true);
   });
 }

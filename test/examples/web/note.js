@@ -1,22 +1,38 @@
-import { createDecipheriv } from 'node:crypto';
+import { createDecipheriv, hkdfSync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import native from 'argon2';
+import { presets } from 'hashlanes';
 import { expect, test } from 'vitest';
+import { lock } from '../../../examples/web/public/locked-note.js';
 import { MARKUP, PHONE } from '../../support/web-page.js';
 
-/** Notes that the released page stored, by their choice of costs. */
-const { notes: RELEASED } = JSON.parse(
-  readFileSync(new URL('../../fixtures/web-notes-v1.json', import.meta.url), 'utf8'),
-);
+const notesOf = (version) =>
+  JSON.parse(
+    readFileSync(new URL(`../../fixtures/web-notes-v${version}.json`, import.meta.url), 'utf8'),
+  ).notes;
+
+/** Notes that the page has stored, by their choice of costs. */
+const [RELEASED, VERSION_2] = [1, 2].map(notesOf);
+
+function costsIn(json) {
+  const [, memoryKiB, passes, parallelism] = /m=(\d+),t=(\d+),p=(\d+)/.exec(json).map(Number);
+  return { memoryKiB, passes, parallelism };
+}
 
 /** Opens a note with other implementations, from nothing but what is stored. */
 async function decrypt(json, password) {
-  const { costs, ...rest } = JSON.parse(json);
-  const [salt, iv, sealed] = [rest.salt, rest.iv, rest.sealed].map((hex) =>
-    Buffer.from(hex, 'hex'),
-  );
-  const { memoryKiB: memoryCost, passes: timeCost, parallelism } = costs;
-  const key = await native.hash(password, { salt, memoryCost, timeCost, parallelism, raw: true });
+  const note = JSON.parse(json);
+  const [iv, sealed] = [note.iv, note.sealed].map((hex) => Buffer.from(hex, 'hex'));
+  const salt = Buffer.from(note.parameters.split('$').at(-1), 'base64');
+  const { memoryKiB: memoryCost, passes: timeCost, parallelism } = costsIn(json);
+  const master = await native.hash(password, {
+    salt,
+    memoryCost,
+    timeCost,
+    parallelism,
+    raw: true,
+  });
+  const key = Buffer.from(hkdfSync('sha256', master, '', 'note', 32));
   const cipher = createDecipheriv('aes-256-gcm', key, iv).setAuthTag(sealed.subarray(-16));
   return `${cipher.update(sealed.subarray(0, -16))}${cipher.final()}`;
 }
@@ -25,7 +41,7 @@ export function testNote(page) {
   const status = (text) => page.status('#note', text);
   const text = () => page.get('[name=text]', 'value');
   const costsShown = () => page.get('[name=costs] :checked');
-  const storedCosts = async () => JSON.parse(await page.stored()).costs;
+  const storedCosts = async () => costsIn(await page.stored());
 
   async function unlock({ stored, password }) {
     await page.open({ note: stored });
@@ -60,7 +76,7 @@ export function testNote(page) {
     await page.press('p', 'Enter');
     await status('Wrong password');
     expect(await page.isOnScreen('#note [role=status]')).toBe(true);
-    await page.type('é');
+    await page.type('pé'); // It replaces the wrong one, which is selected.
     await page.press('Enter');
     await status('Unlocked in');
     expect(await text()).toBe(MARKUP);
@@ -68,7 +84,7 @@ export function testNote(page) {
 
   test.each([
     ['owasp', '19 MiB (OWASP)'],
-    ['calibrated', '183 MiB, 2 passes (this note)'],
+    ['calibrated', '183 MiB, 2 passes, 4 lanes (this note)'],
   ])('from the released page unlocks, and locks again at its costs: %s', async (name, label) => {
     const released = RELEASED[name];
     await unlock(released);
@@ -120,6 +136,74 @@ export function testNote(page) {
     await page.press('Enter');
     await status('Locked in');
     expect((await storedCosts()).memoryKiB).toBe(19_456);
+  });
+
+  test('of version 2 unlocks, and one with lowered costs does not', async () => {
+    await unlock(VERSION_2.owasp);
+    expect(await text()).toBe(VERSION_2.owasp.text);
+    await page.open({ note: VERSION_2.owasp.stored.replace('19456', '8') });
+    await page.submit(VERSION_2.owasp.password);
+    await status('damaged');
+  });
+
+  test('says that it keeps its costs until it is locked, and warns on leaving', async () => {
+    await unlock(RELEASED.owasp);
+    expect(await page.get('.new-costs', 'hidden')).toBe(true);
+    await page.tab.select('[name=costs]', 'rfc9106LowMemory');
+    expect(await page.isOnScreen('.new-costs')).toBe(true);
+    await page.reload();
+    expect(page.questions).toEqual(['beforeunload']);
+  });
+
+  test('tells lanes apart, calls neither weaker, and drops costs that it no longer has', async () => {
+    await unlock({
+      stored: await lock('text', 'pw', { memoryKiB: 19_456, passes: 2, parallelism: 4 }),
+      password: 'pw',
+    });
+    expect(await costsShown()).toBe('19 MiB, 2 passes, 4 lanes (this note)');
+    await page.tab.select('[name=costs]', 'owasp');
+    await page.submit('pw');
+    await status('Locked in');
+    expect((await page.getAll('option')).join()).not.toContain('this note');
+
+    await page.submit('pw');
+    await status('Unlocked in');
+    await page.tab.evaluate(`import('./note-panel.js').then(({ propose }) =>
+      propose({ name: 'calibrated', label: 'four', costs: { memoryKiB: 19456, passes: 2, parallelism: 4 } }))`);
+    await page.submit('pw');
+    await status('Locked in');
+    expect([page.questions, (await storedCosts()).parallelism]).toEqual([[], 4]);
+  });
+
+  test('follows another tab: its new password and text, and its discarding', async () => {
+    await unlock(RELEASED.owasp);
+    await page.inOtherTab(
+      (json) => localStorage.setItem('hashlanes-note', json),
+      await lock('newer', 'changed', presets.owasp),
+    );
+    await status('Another tab has changed the note.');
+    expect(await text()).toBe('');
+    await page.submit(RELEASED.owasp.password);
+    await status('Wrong password');
+    await page.submit('changed');
+    await status('Unlocked in');
+    expect(await text()).toBe('newer');
+
+    await page.inOtherTab(() => localStorage.clear());
+    await status('Another tab has discarded the note.');
+    expect([await text(), await page.get('[name=toggle]')]).toEqual(['', 'Lock']);
+  });
+
+  test('keeps text that is not saved when another tab writes', async () => {
+    await unlock(RELEASED.owasp);
+    await page.fill('text', 'edited');
+    await page.inOtherTab(() => localStorage.clear());
+    await page.submit(RELEASED.owasp.password);
+    await status('left as it is');
+    expect([await text(), page.questions]).toEqual([
+      'edited',
+      [expect.stringContaining('Another tab')],
+    ]);
   });
 
   test('is not lost to a typo in the password', async () => {

@@ -2,6 +2,7 @@
 
 import type { Bytes, Input } from '../../common/bytes.js';
 import { readCallback, readInteger } from '../../common/options.js';
+import { enforceLimits, type LimitsOption, readLimits } from '../../kdf/limits.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
 import type { ProgressCallback } from '../../task/contract.js';
 import { checkKdfArguments } from '../kdf-arguments.js';
@@ -19,7 +20,10 @@ import {
 import type { Argon2Request } from './plan.js';
 
 /** Options of the sync calls. The three costs are required, because a changed default would change your keys. */
-export interface Argon2SyncOptions extends Argon2Costs, Pick<JobOptions, 'onProgress'> {
+export interface Argon2SyncOptions
+  extends Argon2Costs,
+    LimitsOption,
+    Pick<JobOptions, 'onProgress'> {
   /** The length of the result in bytes, at least 4. Default: 32. A short result is no prefix of a long one. */
   outputLength?: number | undefined;
   /** A key that is hashed in, also known as a pepper. */
@@ -41,6 +45,7 @@ const NAMES = [
   'secret',
   'associatedData',
   'version',
+  'limits',
 ] as const;
 
 function prepare(
@@ -57,6 +62,7 @@ function prepare(
     readVersion(call, version),
     readInteger(call, 'outputLength', outputLength, OUTPUT_LENGTHS),
   );
+  if (given.limits !== undefined) enforceLimits(call, parameters, readLimits(call, given.limits));
   return requestArgon2(call, parameters, { password, salt, secret, associatedData });
 }
 

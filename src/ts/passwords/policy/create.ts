@@ -26,7 +26,8 @@ function readLoginOptions(call: string, options: unknown, extra: unknown): Login
 
 function inspect(call: string, policy: Policy, stored: unknown): PasswordInspection {
   const text = cleanRow(call, stored);
-  if (meansNoPassword(text)) return { scheme: 'none', format: 'no-password', isCurrent: true };
+  if (meansNoPassword(text, policy.formats))
+    return { scheme: 'none', format: 'no-password', isCurrent: true };
   const { argon2, older } = readRow(text, policy.formats, refuserOf(call));
   const [reading] = older;
   if (reading) {

@@ -8,11 +8,11 @@ import {
 import { DEFAULT_COSTS } from '../../algorithms/argon2/presets.js';
 import { messageOf } from '../../common/errors.js';
 import { readCallback, readInteger, readOptions } from '../../common/options.js';
+import { enforceLimits, type Limits, readLimits } from '../../kdf/limits.js';
 import type { JobOptions } from '../../pool/controls.js';
 import { hasCosts, hashWithArgon2 } from '../argon2-passwords.js';
 import type { PasswordHash } from '../argon2-string.js';
 import type { PasswordFormat } from '../format.js';
-import { enforceLimits, type Limits, readLimits } from '../limits.js';
 import { readFormats } from '../records.js';
 import { Peppers } from './peppers.js';
 

@@ -1,8 +1,8 @@
 import type { OptionalCosts } from '../../algorithms/argon2/parameters.js';
 import type { Input } from '../../common/bytes.js';
+import type { PasswordLimits } from '../../kdf/limits.js';
 import type { JobOptions } from '../../pool/controls.js';
 import type { PasswordFormats } from '../format.js';
-import type { PasswordLimits } from '../limits.js';
 import type { Pepper } from './peppers.js';
 
 /** Options of `createPasswords`. */

@@ -56,7 +56,7 @@ export class Verifier {
 
   #read(stored: unknown, password: unknown): Check {
     const text = cleanRow(CALL, stored ?? '');
-    if (meansNoPassword(text)) return this.#decoy;
+    if (meansNoPassword(text, this.#policy.formats)) return this.#decoy;
     const row = readRow(text, this.#policy.formats, loginRefuserOf(CALL, password));
     enforceRowLimits(CALL, row, this.#policy.limits);
     return this.#checkOf(row);

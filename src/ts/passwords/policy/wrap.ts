@@ -52,7 +52,9 @@ export async function wrap(
   controls: JobOptions,
 ): Promise<string> {
   const [text, refuse] = [cleanRow(call, stored), refuserOf(call)];
-  const row = meansNoPassword(text) ? undefined : readRow(text, policy.formats, refuse);
+  const row = meansNoPassword(text, policy.formats)
+    ? undefined
+    : readRow(text, policy.formats, refuse);
   if (!row || row.argon2) return textOfRow(call, stored);
 
   enforceCosts(call, row.older, policy.limits);

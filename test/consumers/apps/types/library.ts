@@ -3,7 +3,9 @@ import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import {
   blake2b,
+  createKeyParameters,
   createPasswords,
+  deriveKeys,
   hashFile,
   hashParts,
   hashPassword,
@@ -51,3 +53,13 @@ hashStream(sha256, 5);
 // @ts-expect-error: nor has a signal.
 hashPassword('password', { signal: 5 });
 export const compatOptions: [HashOptions, VerifyOptions] = [{ timeCost: 2 }, { secret: 'pepper' }];
+
+export const digests: Uint8Array[] = ['a', 'b'].map(sha256);
+export const checked = hashTransform([md5, sha256], { expected: ['', new Uint8Array(32)] });
+export const keys = deriveKeys('password', createKeyParameters(), {
+  vault: { name: 'AES-GCM', length: 256 },
+  login: 32,
+});
+export const uses = keys.then(({ vault, login }) => [vault.usages, login.subarray(1)]);
+// @ts-expect-error: a CryptoKey has no bytes.
+keys.then(({ vault }) => vault.byteLength);

@@ -1,18 +1,31 @@
 // The lines that sha256sum writes and reads. Where a name has a backslash or a line break, those
 // are escaped, and the line begins with a backslash.
+import { encodingOf, LINE_END } from '../command.js';
 
-const ESCAPES = { '\\': '\\\\', '\n': '\\n', '\r': '\\r' };
+const ESCAPES: Record<string, string> = { '\\': '\\\\', '\n': '\\n', '\r': '\\r' };
 const UNESCAPES = Object.fromEntries(
   Object.entries(ESCAPES).map(([plain, escaped]) => [escaped, plain]),
 );
 
-function withName(before, file) {
-  const escaped = file.replace(/[\\\n\r]/g, (character) => ESCAPES[character]);
-  return `${escaped === file ? '' : '\\'}${before}${escaped}`;
+function withName(before: string, file: string, after = ''): string {
+  const escaped = file.replace(/[\\\n\r]/g, (character) => ESCAPES[character] as string);
+  return `${escaped === file ? '' : '\\'}${before}${escaped}${after}`;
 }
 
-export const showName = (file) => withName('', file);
-export const formatLine = (digest, file) => withName(`${digest}  `, file);
+export const showName = (file: string) => withName('', file);
+
+export const formatLine = (digest: string, file: string, tag?: string) =>
+  tag ? withName(`${tag} (`, file, `) = ${digest}`) : withName(`${digest}  `, file);
+
+/** One that cannot be read has no `digest`. */
+export interface Line {
+  readonly number: number;
+  /** Anyone can add a line before or after a signed message. */
+  readonly isUnsigned: boolean;
+  readonly tag: string | undefined;
+  readonly digest: string | undefined;
+  readonly file: string;
+}
 
 /** "digest  name", "digest *name", or with one space or a tab; and "SHA256 (name) = digest", as BSD and OpenSSL write. */
 const FORMS = [
@@ -20,13 +33,17 @@ const FORMS = [
   /^\s*(?<isEscaped>\\?)(?<tag>[\w/-]+) ?\((?<file>.+)\) ?= ?(?<digest>[\da-f]+)\s*$/is,
 ];
 
-function parseLine(line) {
-  const { isEscaped, tag, digest, file } =
-    FORMS.map((form) => form.exec(line)).find(Boolean)?.groups ?? {};
+function parseLine(line: string) {
+  const {
+    isEscaped,
+    tag,
+    digest,
+    file = '',
+  } = FORMS.map((form) => form.exec(line)).find(Boolean)?.groups ?? {};
   return {
     tag,
     digest: digest?.toLowerCase(),
-    file: isEscaped ? file.replace(/\\[\\nr]/g, (escaped) => UNESCAPES[escaped]) : file,
+    file: isEscaped ? file.replace(/\\[\\nr]/g, (escaped) => UNESCAPES[escaped] as string) : file,
   };
 }
 
@@ -37,17 +54,13 @@ const PGP_PARTS = new Map([
   ['-----END PGP SIGNATURE-----', 'outside'],
 ]);
 
-/**
- * Each line but blank ones, comments and PGP's own. One that cannot be read has no `digest`.
- * Anyone can add a line before or after a signed message, so such a line `isUnsigned`.
- */
-export function readList(bytes, encoding) {
-  // Windows PowerShell redirects output as UTF-16. The decoder drops a byte order mark.
-  const decoder = new TextDecoder(encoding ?? { 255: 'utf-16le', 254: 'utf-16be' }[bytes[0]]);
+/** Each line but blank ones, comments and PGP's own. */
+export function readList(bytes: Uint8Array, encoding = encodingOf(bytes)) {
+  const decoder = new TextDecoder(encoding); // It drops a byte order mark.
   // Without `stream`, some releases of Node take Windows-1252 for Latin-1.
-  const texts = (decoder.decode(bytes, { stream: true }) + decoder.decode()).split(/\r\n|\r|\n/);
+  const texts = (decoder.decode(bytes, { stream: true }) + decoder.decode()).split(LINE_END);
   const isSigned = texts.some((text) => PGP_PARTS.get(text.trim()) === 'message');
-  const lines = [];
+  const lines: Line[] = [];
   let part = 'outside';
   for (const [i, text] of texts.entries()) {
     const next = isSigned && PGP_PARTS.get(text.trim());

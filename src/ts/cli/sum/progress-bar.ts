@@ -5,9 +5,9 @@ const REDRAW_MS = 100;
 export function progressBar() {
   const start = performance.now();
   let drawnAt = start;
-  const draw = (text) => process.stderr.write(`\r\x1b[K${text}`);
+  const draw = (text: string) => process.stderr.write(`\r\x1b[K${text}`);
   return {
-    show(fraction, bytes) {
+    show(fraction: number | undefined, bytes: number) {
       if (!process.stderr.isTTY || performance.now() - drawnAt < REDRAW_MS) return;
       drawnAt = performance.now();
       const share = fraction ?? 0;

@@ -1,22 +1,23 @@
+// `hashlanes sum`, from the packed package, beside the tools that it stands in for.
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { blake2b } from '@noble/hashes/blake2.js';
 import { blake3 } from '@noble/hashes/blake3.js';
 import { afterAll, expect, test } from 'vitest';
 import { hex } from '../support/bytes.js';
-import { root } from '../support/node.js';
+import { tool } from './support.js';
 
 const cwd = mkdtempSync(join(tmpdir(), 'hashlanes-checksum-'));
 afterAll(() => rmSync(cwd, { recursive: true }));
 
-const MAIN = join(root, 'examples/checksum/main.js');
+const MAIN = tool('hashlanes');
 function run(program, args, input) {
   const { status, stdout, stderr } = spawnSync(program, args, { cwd, input });
   return { status, stdout: String(stdout), stderr: String(stderr) };
 }
-const byDefault = (args, input) => run(process.execPath, [MAIN, ...args], input);
+const byDefault = (args, input) => run(MAIN, ['sum', ...args], input);
 const checksum = (args, input) => byDefault(['-a', 'sha256', ...args], input);
 
 const FILES = ['plain', 'with space é', '*star', 'back\\slash\nbreak'];
@@ -26,9 +27,9 @@ const ALL_OK = { status: 0, stdout: 'plain: OK\nwith space é: OK\n', stderr: ''
 
 test('it prints and checks what sha256sum does', () => {
   const theirs = run('sha256sum', [...FILES, '-'], 'piped');
-  expect(checksum([...FILES, '-'], 'piped')).toEqual(theirs);
+  expect(byDefault([...FILES, '-'], 'piped')).toEqual(theirs);
   const list = run('sha256sum', FILES).stdout;
-  expect(checksum(['-c'], list)).toEqual(run('sha256sum', ['-c'], list));
+  expect(byDefault(['-c'], list)).toEqual(run('sha256sum', ['-c'], list));
 });
 
 test.each([
@@ -41,6 +42,9 @@ test.each([
   const theirs = run(program, [...args, ...FILES.slice(0, 2)]);
   expect(checksum(['-a', name, ...FILES.slice(0, 2)])).toEqual(theirs);
   expect(checksum(['-a', name, '-c'], theirs.stdout)).toEqual(ALL_OK);
+  expect(checksum(['-a', name, '--tag', ...FILES])).toEqual(
+    run(program, [...args, '--tag', ...FILES]),
+  );
 });
 
 test('a file that the workers read has the digest of BLAKE3, and a checksum has its own', () => {
@@ -80,7 +84,7 @@ test('lines that name their algorithm need no --algorithm, and fail for a change
   expect(byDefault(['-c'], list)).toEqual({
     status: 1,
     stdout: all('FAILED'),
-    stderr: `checksum: -: ${commands.length} did not match\n`,
+    stderr: `hashlanes: -: ${commands.length} did not match\n`,
   });
 });
 
@@ -91,7 +95,7 @@ test.each([
   ["md5sum's list", [], run('md5sum', ['plain']).stdout, /32 digits.*--algorithm/],
 ])('%s is refused with its cause', (_, args, list, complaint) => {
   expect(byDefault(['-c', ...args], list)).toEqual({
-    status: 1,
+    status: 2,
     stdout: '',
     stderr: expect.stringMatching(complaint),
   });
@@ -122,7 +126,7 @@ test.each([
   ['in a signature without an end', SIGNED.replace(/-----END.*/, sums), 'has no end'],
 ])('a line %s does not pass', (_, list, complaint) => {
   expect(checksum(['-c'], list)).toMatchObject({
-    status: 1,
+    status: 2,
     stderr: expect.stringContaining(complaint),
   });
 });
@@ -131,7 +135,7 @@ test('a name in Windows-1252 asks for --encoding, and passes with it', () => {
   writeFileSync(join(cwd, 'café – €5'), 'in plain');
   const list = Buffer.from(`${sums.slice(0, 64)}  caf\xe9 \x96 \x805\r\n`, 'latin1');
   expect(checksum(['-c'], list)).toEqual({
-    status: 1,
+    status: 2,
     stdout: '',
     stderr: expect.stringMatching(/line 1 .*not UTF-8.*--encoding windows-1252/),
   });
@@ -175,21 +179,24 @@ test.each([
   ['some words', '', /line 1 is not a digest and a file name/],
 ])('%s fails, and the rest is still checked', (line, printed, complaint) => {
   expect(checksum(['-c'], `${line}\n${sums}`)).toEqual({
-    status: 1,
+    status: printed === 'plain: FAILED\n' ? 1 : 2,
     stdout: printed + ALL_OK.stdout,
     stderr: expect.stringMatching(complaint),
   });
 });
 
 test.each([
-  [['-c'], 1, 'nothing to check'],
-  [['-c', 'missing'], 1, 'ENOENT'],
-  [['.'], 1, 'EISDIR'],
+  [['-c'], 2, 'nothing to check'],
+  [['-c', 'missing'], 2, 'ENOENT'],
+  [['.'], 2, 'EISDIR'],
   [['-a', 'md4'], 2, 'no algorithm md4'],
   [['-a', 'tuplehash128'], 2, 'no algorithm tuplehash128'],
   [['-a', 'blake2b-256', '-l', '20'], 2, '--length is 20'],
-  [['-e', 'klingon'], 2, 'klingon'],
+  [['-c', '-e', 'klingon'], 2, 'klingon'],
   [['-a', 'kmac128'], 2, 'key must be'],
+  [['-c', '--tag'], 2, '--tag cannot go with --check'],
+  [['--quiet'], 2, '--quiet needs --check'],
+  [['-l', '1e3'], 2, '--length must be a whole number'],
   [['--nonsense'], 2, 'Unknown option'],
 ])('%j is an error', (args, status, message) => {
   expect(checksum(args, '')).toEqual({
@@ -204,11 +211,35 @@ test('only a terminal gets a progress bar', () => {
   truncateSync(join(cwd, 'large'), 2 ** 28);
   const line = run('sha256sum', ['large']).stdout;
   expect(checksum(['large'])).toEqual({ status: 0, stdout: line, stderr: '' });
-  const { stdout } = run('script', [
-    '-qec',
-    `'${process.execPath}' '${MAIN}' -a sha256 large`,
-    '/dev/null',
-  ]);
+  const { stdout } = run('script', ['-qec', `'${MAIN}' sum -a sha3-256 large`, '/dev/null']);
   expect(stdout).toMatch(/\[#+ *\] \d+% {2}\d+ MB {2}\d+ MB\/s/);
-  expect(stdout).toContain(`\r\x1b[K${line.trim()}`);
+  expect(stdout).toContain(`\r\x1b[K${checksum(['-a', 'sha3-256', 'large']).stdout.trim()}`);
+});
+
+test('every algorithm checks the line that its --tag writes', () => {
+  const names = ['sha512_256', 'sha3_256', 'xxh3_64', 'blake2s-128', 'shake256', 'groestl256r1'];
+  const list = names.map((name) => checksum(['-a', name, '--tag', 'plain']).stdout).join('');
+  expect(byDefault(['-c'], list)).toEqual({
+    ...ALL_OK,
+    stdout: 'plain: OK\n'.repeat(names.length),
+  });
+});
+
+test('--recursive takes the regular files in order, and follows no link to a folder', () => {
+  mkdirSync(join(cwd, 'tree/b'), { recursive: true });
+  for (const file of ['c', 'b/é', 'B']) writeFileSync(join(cwd, 'tree', file), file);
+  symlinkSync('..', join(cwd, 'tree/b/up'));
+  symlinkSync('c', join(cwd, 'tree/link'));
+  run('mkfifo', ['tree/pipe']);
+  expect(byDefault(['-r', 'tree/', 'plain'])).toEqual(
+    run('sha256sum', ['tree/B', 'tree/b/é', 'tree/c', 'tree/link', 'plain']),
+  );
+});
+
+test.each(['--quiet', '--ignore-missing'])('%s prints what it does in sha256sum', (option) => {
+  const list = `${sums}${'0'.repeat(64)}  missing\n`;
+  expect(byDefault(['-c', option], list).stdout).toBe(
+    run('sha256sum', ['-c', option], list).stdout,
+  );
+  expect(byDefault(['-c', option], `${'0'.repeat(64)}  missing\n`).status).toBe(2);
 });

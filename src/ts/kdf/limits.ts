@@ -1,9 +1,8 @@
-import type { Argon2Costs } from '../algorithms/argon2/parameters.js';
 import { HashlanesError } from '../common/errors.js';
 import { readInteger, readOptions } from '../common/options.js';
 
 /**
- * The most that a password hash may cost, so that a damaged or planted one cannot exhaust a server.
+ * The most that a hash or a key may cost, so that damaged or planted costs cannot exhaust a machine.
  * `Infinity` lifts a limit.
  */
 export interface PasswordLimits {
@@ -74,9 +73,35 @@ export function enforce(
   );
 }
 
-export function enforceLimits(call: string, costs: Argon2Costs, limits: Limits): void {
+export function enforceLimits(
+  call: string,
+  costs: Readonly<Record<'memoryKiB' | 'passes' | 'parallelism', number>>,
+  limits: Limits,
+): void {
   enforce(call, limits, 'maxMemoryKiB', 'memoryKiB', costs.memoryKiB);
   enforce(call, limits, 'maxPasses', 'passes', costs.passes);
   enforce(call, limits, 'maxParallelism', 'parallelism', costs.parallelism);
   enforce(call, limits, 'maxWork', 'memoryKiB * passes', costs.memoryKiB * costs.passes);
+}
+
+/** What a scheme's costs ask for, each under the name of its limit. */
+export type Demands = { readonly [Name in keyof PasswordLimits]?: number };
+
+export function enforceDemands(
+  call: string,
+  scheme: string,
+  demands: Demands,
+  limits: Limits,
+): void {
+  for (const [limit, demand] of Object.entries(demands))
+    enforce(call, limits, limit as keyof Limits, `the cost of ${scheme}`, demand);
+}
+
+/** The option of the calls that derive a key. */
+export interface LimitsOption {
+  /**
+   * For costs that are read from a file or a server: those beyond these fail with `COST_LIMIT`. Pass
+   * `{}` for the default limits. Without this option there are none.
+   */
+  limits?: PasswordLimits | undefined;
 }

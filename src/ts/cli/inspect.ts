@@ -1,0 +1,112 @@
+// `hashlanes inspect`.
+import { createReadStream } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { messageOf } from '../common/errors.js';
+import { DEFAULT_LIMITS, type Limits } from '../kdf/limits.js';
+import { enforceRowLimits, type Row, readRow } from '../passwords/row.js';
+import {
+  cleanRow,
+  MAX_STORED_LENGTH,
+  meansNoPassword,
+  refuserOf,
+} from '../passwords/stored-forms.js';
+import { type Command, exitWith, MISMATCH, print } from './command.js';
+import { linesOf } from './lines.js';
+import { FORMATS } from './passwords.js';
+
+const CALL = 'inspect';
+
+/** Beyond this many, further costs are counted together, so that no table can exhaust the memory. */
+const MAX_KINDS = 1000;
+
+/** A record gives its costs under the names of their limits. Those left out follow from the others. */
+const COST_LABELS: Partial<Record<keyof Limits, string>> = {
+  maxMemoryKiB: 'm',
+  maxPasses: 't',
+  maxParallelism: 'p',
+  maxBcryptCost: 'cost',
+  maxPbkdf2Work: 'iterations*blocks',
+  maxScryptMemoryKiB: 'KiB',
+  maxScryptWork: 'N*r*p',
+  maxShaCryptRounds: 'rounds',
+  maxPhpassCost: 'cost',
+};
+
+function describe({ argon2, older: [reading] }: Row): [format: string, costs: string] {
+  const outer =
+    argon2 &&
+    `v=${argon2.version},m=${argon2.memoryKiB},t=${argon2.passes},p=${argon2.parallelism}`;
+  if (!reading) return [argon2?.variant as string, outer as string];
+  const { scheme, costs = {} } = reading.record;
+  const labelled = Object.entries(costs).flatMap(([limit, value]) => {
+    const label = COST_LABELS[limit as keyof Limits];
+    return label ? `${label}=${value}` : [];
+  });
+  const format = reading.format.includes(scheme) ? reading.format : `${reading.format} (${scheme})`;
+  return outer
+    ? [`wrapped ${format}`, `${labelled} in ${outer}`.trim()]
+    : [format, labelled.join()];
+}
+
+/** How many rows there are of each format and costs. */
+class Tally {
+  readonly #counts = new Map<string, number>();
+
+  add(format: string, costs = ''): void {
+    const isKept = this.#counts.size < MAX_KINDS || this.#counts.has(`${format}  ${costs}`);
+    const kind = `${format}  ${isKept ? costs : 'other costs'}`;
+    this.#counts.set(kind, (this.#counts.get(kind) ?? 0) + 1);
+  }
+
+  /** The commonest first, and last the total. */
+  lines(): string[] {
+    const sorted = [...this.#counts].sort(([a, x], [b, y]) => y - x || a.localeCompare(b, 'en'));
+    const total = sorted.reduce((sum, [, count]) => sum + count, 0);
+    const line = (count: number, kind: string) =>
+      `${String(count).padStart(String(total).length)}  ${kind}`.trimEnd();
+    return [...sorted.map(([kind, count]) => line(count, kind)), line(total, 'in all')];
+  }
+}
+
+/** Counts a row. It gives the cause if the row would not log anyone in. */
+function survey(line: string, tally: Tally): string | undefined {
+  let row: Row | undefined;
+  try {
+    const text = cleanRow(CALL, line);
+    if (text === '') return undefined;
+    if (meansNoPassword(text)) return void tally.add('no password');
+    if (text.includes('\ufffd')) refuserOf(CALL)('it is not in UTF-8');
+    row = readRow(text, FORMATS, refuserOf(CALL));
+    enforceRowLimits(CALL, row, DEFAULT_LIMITS);
+    return void tally.add(...describe(row));
+  } catch (error) {
+    tally.add(row ? 'beyond the limits' : 'unreadable');
+    return messageOf(error).replace(/^inspect: (cannot read the stored hash: )?/, '');
+  }
+}
+
+export const inspectCommand: Command = {
+  summary: 'Count the stored hashes of a table by format and costs',
+  help: () => `Usage: hashlanes inspect [file]
+It takes a stored hash on each line, from the file or standard input, and passes over blank lines.
+It lists the lines that it cannot read or that pass the default limits, and then exits with 1.`,
+  async run(args) {
+    const [file = '-', more] = parseArgs({ args, allowPositionals: true }).positionals;
+    if (more !== undefined) throw new Error('inspect takes one file');
+    const tally = new Tally();
+    let number = 0;
+    for await (const lines of linesOf(
+      file === '-' ? process.stdin : createReadStream(file),
+      MAX_STORED_LENGTH,
+    )) {
+      for (const line of lines) {
+        number++;
+        const cause = survey(line, tally);
+        if (!cause) continue;
+        exitWith(MISMATCH);
+        await print(`line ${number}: ${cause}`);
+      }
+    }
+    await print(tally.lines().join('\n'));
+  },
+};
