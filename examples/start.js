@@ -1,5 +1,12 @@
 // `npm start`: hashes a password, verifies it and derives a key.
-import { argon2id, hashPassword, presets, runtimeInfo, verifyPassword } from 'hashlanes';
+import {
+  createKeyParameters,
+  deriveKeys,
+  hashPassword,
+  runtimeInfo,
+  toHex,
+  verifyPassword,
+} from 'hashlanes';
 
 async function show(label, work) {
   const start = performance.now();
@@ -15,9 +22,8 @@ await show('right password', () => verifyPassword(stored, password));
 await show('wrong password', () => verifyPassword(stored, 'Tr0ub4dor&3'));
 
 await show('derive a key', async () => {
-  const salt = crypto.getRandomValues(new Uint8Array(16));
-  const key = await argon2id(password, salt, presets.rfc9106LowMemory);
-  return Buffer.from(key).toString('hex');
+  const { login } = await deriveKeys(password, createKeyParameters(), { login: 32 });
+  return toHex(login);
 });
 
 const { mode, threads, simd, reason } = await runtimeInfo();

@@ -3,6 +3,9 @@
 import { PUBLIC_ENTRIES } from '../scripts/declarations.js';
 import { arrange, TOPICS } from './arrange.js';
 
+const membersOfDefault = (adapter, names) =>
+  names.split(' ').map((name) => `hashlanes/compat/${adapter}.default.__type.${name}`);
+
 export default {
   name: 'hashlanes',
   entryPoints: PUBLIC_ENTRIES.map((entry) => `../src/ts/${entry}.ts`),
@@ -21,11 +24,14 @@ export default {
   validation: { notDocumented: true },
   // These members of unnamed types have no place for a comment.
   intentionallyNotDocumented: [
-    'RawHash.__type.Buffer',
-    'RawHash.__type.Buffer.__type.alloc',
-    'default.__type.hash',
-    'default.__type.verify',
-    'default.__type.needsRehash',
-  ].map((name) => `hashlanes/compat/argon2.${name}`),
+    ...['RawHash.__type.Buffer', 'RawHash.__type.Buffer.__type.alloc'].map(
+      (name) => `hashlanes/compat/argon2.${name}`,
+    ),
+    ...membersOfDefault('argon2', 'hash verify needsRehash'),
+    ...membersOfDefault(
+      'bcrypt',
+      'compare compareSync genSalt genSaltSync getRounds getSalt hash hashSync truncates',
+    ),
+  ],
   treatWarningsAsErrors: true,
 };

@@ -157,7 +157,7 @@ export const argon2Reports = {
     });
     return [
       '## Logins',
-      `The rate is of ${count} calls at once in Node 24, at OWASP's costs (${OWASP_CASE}). The last three columns show what one burst of ${burst} calls does to the rest of a fresh process. The appendix has [a whole server](benchmarks.md#the-login-server).`,
+      `The rate is of ${count} calls at once in Node 24, at OWASP's costs (${OWASP_CASE}). The last three columns show what one burst of ${burst} calls does to the rest of a fresh process.`,
       table(
         [
           'library',

@@ -15,7 +15,7 @@ const fileOf = ({ builds }, build) => builds.find(({ name }) => name.endsWith(`.
 const bytesOf = (file) => (file ? rounded(statSync(join(root, 'wasm', file)).size) : '');
 
 export const surveyReports = {
-  async survey({ inEach, rounds, chart }) {
+  async survey({ inEach, rounds }) {
     const names = [...Object.keys(SPECS), ...FOR_SCALE];
     const [speeds] = await inEach(['Node 24'], async (run) => {
       const byName = Object.fromEntries(names.map((name) => [name, []]));
@@ -42,19 +42,8 @@ export const surveyReports = {
       ];
     }
     const header = ['hash', 'SIMD module', 'scalar module', 'state', 'most pending input', 'MB/s'];
-    const bars = [...chosen, ...FOR_SCALE].map((name) => ({
-      panel: 'Node 24',
-      name,
-      value: speeds[name].at(-1),
-    }));
     return [
       '## Every hash',
-      await chart('hashes', bars, {
-        title: 'One thread, 1 MiB: longer is faster',
-        unit: 'MB/s',
-        order: 'descending',
-        columns: 1,
-      }),
       'The figures are MB/s, by the length of the message in bytes. All take turns in one process, so a short message costs more here than where a program uses one hash. MACs have a key of 32 bytes, and TupleHash one element. The last two rows are not ours.',
       table(
         ['hash', ...LENGTHS.map((length) => length.toLocaleString('en'))],
@@ -70,18 +59,17 @@ export const surveyReports = {
 
   async bundles() {
     const rows = [];
-    for (const [names, budget] of Object.entries(BUNDLES)) {
+    for (const names of Object.keys(BUNDLES)) {
       rows.push([
         `\`${names}\``,
         rounded(await bundleSize(names, root, { splitting: true })),
         rounded(await bundleSize(names, root)),
-        rounded(budget),
       ]);
     }
     return [
       '## Bundles',
       'These are the bytes that a browser loads, minified by esbuild and gzipped, with the kernels and the worker. Code splitting keeps the 64-bit Argon2 kernel out until it is needed.',
-      table(['imported', 'with code splitting', 'in one file', 'budget'], rows),
+      table(['imported', 'with code splitting', 'in one file'], rows),
     ];
   },
 };

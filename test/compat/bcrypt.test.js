@@ -51,6 +51,7 @@ const DAMAGED = [
   STORED.slice(0, 29),
   STORED.slice(0, 59),
   `${STORED} `,
+  `${STORED}\0\0`,
   STORED.replace('2b', '2x'),
   STORED.replace('04', '03'),
   STORED.replace('uu', 'uv'),

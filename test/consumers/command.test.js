@@ -88,6 +88,11 @@ describe('hash', () => {
     expect(await argon2.verify(stored, PASSWORD, { secret: Buffer.from('a pepper') })).toBe(true);
     expect(hashlanes(['verify', stored, ...option], PASSWORD, variables)).toEqual(OK);
     expect(hashlanes(['verify', stored], PASSWORD)).toEqual(FAILED);
+    const fromBefore = hashlanes(['hash', ...CHEAP], PASSWORD).stdout;
+    expect(hashlanes(['verify', fromBefore, ...option], PASSWORD, variables)).toEqual(OK);
+    expect(hashlanes(['hash', ...option], PASSWORD, { PEPPER: '\ufffd' }).stderr).toContain(
+      'not UTF-8',
+    );
   });
 });
 
@@ -121,7 +126,9 @@ describe('verify', () => {
 describe('on a terminal', () => {
   /** Types each answer at a prompt. Gives the exit code, and all that the terminal showed. */
   async function type(command, answers) {
-    const terminal = spawn('script', ['-qec', `'${tool('hashlanes')}' ${command}`, '/dev/null']);
+    const terminal = spawn('script', ['-qec', `'${tool('hashlanes')}' ${command}`, '/dev/null'], {
+      env: { ...process.env, TERM: 'dumb' },
+    });
     let shown = '';
     terminal.stdout.on('data', (chunk) => {
       shown += chunk;
@@ -140,6 +147,7 @@ describe('on a terminal', () => {
 
   test.each([
     [HASH, ['one\r', 'two\r'], 2, 'the two passwords differ'],
+    [HASH, [Buffer.from('caféx\r', 'latin1')], 2, 'does not send UTF-8'],
     [HASH, ['one\x03'], 130, ''],
     [HASH, ['\x04'], 2, 'no password was typed'],
     [`verify '${rowOf('bcrypt')}'`, [`${PASSWORD}\r`], 0, 'OK'],
@@ -213,6 +221,13 @@ line 6: the cost of bcrypt is 20, but limits.maxBcryptCost is 16
       [...rows, wrapped.rows[0]].map(({ stored }) => stored).join('\n'),
     );
     expect(result).toEqual({ ...OK, stdout: expect.stringMatching(/ wrapped .* in v=19,m=/) });
+  });
+
+  test.each([64, 70, 83])('a row that was cut to %i characters is listed', (length) => {
+    expect(hashlanes(['inspect'], ARGON2.slice(0, length))).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/^line 1: .*cut (it )?off/),
+    });
   });
 
   test('a line end that two reads share counts once', () => {

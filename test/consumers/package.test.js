@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, inject, test } from 'vitest';
 import { BUNDLES, bundleSize } from '../../scripts/sizes.js';
 import { scratchFolder } from '../support/files.js';
+import { deadLinksOf } from '../support/links.js';
 import { root } from '../support/node.js';
 import { ENTRIES, here, passing, run, tool } from './support.js';
 
@@ -24,6 +25,12 @@ test('it carries its docs', () => {
   expect(readdirSync(installed)).toEqual(
     expect.arrayContaining(['LICENSE', 'README.md', 'SECURITY.md']),
   );
+});
+
+test('no link in it is dead', () => {
+  const pages = filesIn(installed).filter((file) => file.endsWith('.md'));
+  expect(pages).toContain('docs/api.md');
+  expect(pages.flatMap((page) => deadLinksOf(installed, page))).toEqual([]);
 });
 
 test("it carries the entries' declarations and no others, and not the tests' entry", () => {

@@ -243,3 +243,25 @@ test.each(['--quiet', '--ignore-missing'])('%s prints what it does in sha256sum'
   );
   expect(byDefault(['-c', option], `${'0'.repeat(64)}  missing\n`).status).toBe(2);
 });
+
+test("--ignore-missing passes over no file that is there: behind Windows' backslashes, or out of reach", () => {
+  mkdirSync(join(cwd, 'folder'));
+  writeFileSync(join(cwd, 'folder/changed'), 'changed');
+  symlinkSync('loop', join(cwd, 'loop'));
+  const check = (name) =>
+    byDefault(['-c', '--ignore-missing'], `${sums}${'0'.repeat(64)}  ${name}\n`);
+  expect(check('folder\\changed')).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('folder/changed: FAILED'),
+  });
+  expect(check('loop').status).toBe(2);
+});
+
+test('a directory as standard input, and data in place of a list, are errors', () => {
+  expect(run('sh', ['-c', `'${MAIN}' sum < .`])).toMatchObject({ status: 2, stdout: '' });
+  expect(byDefault(['-c'], 'data\n'.repeat(2000))).toEqual({
+    status: 2,
+    stdout: '',
+    stderr: 'hashlanes: -: it is not a list of digests\n',
+  });
+});

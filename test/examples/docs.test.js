@@ -2,7 +2,6 @@
 // they leave out no export or error code.
 import {
   cpSync,
-  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -12,14 +11,16 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { ISOLATION_HEADERS, launchChromium, serve } from '../support/browsers.js';
+import { deadLinksOf } from '../support/links.js';
 import { root, runNode } from '../support/node.js';
 
 const PAGES = [
   'README.md',
   'CHANGELOG.md',
+  'CONTRIBUTING.md',
   'SECURITY.md',
   'examples/README.md',
   ...readdirSync(join(root, 'docs'))
@@ -92,20 +93,7 @@ test.each(BLOCKS.filter(({ isForBrowser }) => isForBrowser))(
 );
 
 test.each(PAGES)('the links of %s lead somewhere', (page) => {
-  const anchorsOf = (file) =>
-    read(file)
-      .match(/^#+ .*/gm)
-      .map((heading) =>
-        heading
-          .toLowerCase()
-          .replace(/^#+ |[^\w -]/g, '')
-          .replaceAll(' ', '-'),
-      );
-  const broken = [...read(page).matchAll(/\]\(([^)#]*)#?([^)]*)\)/g)].filter(([, path, anchor]) => {
-    const file = path ? join(dirname(page), path) : page;
-    return !existsSync(join(root, file)) || (anchor && !anchorsOf(file).includes(anchor));
-  });
-  expect(broken.map(([link]) => link)).toEqual([]);
+  expect(deadLinksOf(root, page)).toEqual([]);
 });
 
 test('the manual names every export', async () => {

@@ -189,6 +189,13 @@ test.each(['!x9', '*', '$1:a'])('a home-made row may have the salt %s', async (s
   expect(await wrap(stored)).not.toBe(stored);
 });
 
+test("Werkzeug 2.2's SHA-1 rows, which look like Django's, match plain and wrapped", async () => {
+  const stored = 'sha1$AsRT1Dy78lKMT5aV$3546064345202bc0a6b864003f1a6d78d67fbc15';
+  const { verify, wrap } = createPasswords({ costs: TINY, formats: groups.digestFormats });
+  for (const row of [stored, await wrap(stored)])
+    expect([await verify(row, PASSWORD), await verify(row, 'wrong')]).toEqual([true, false]);
+});
+
 test('bare digests of several lengths share a table, in either case', async () => {
   const formats = [md5, sha256].map((hash) => groups.digestFormat({ hash }));
   for (const name of ['md5', 'sha256']) {

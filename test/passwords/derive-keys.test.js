@@ -170,6 +170,12 @@ describe('before any work, it refuses', () => {
 test.each([
   ['maxPasses', 1025, (limits) => argon2id('', SALT, { ...TINY, passes: 1025, limits })],
   ['maxMemoryKiB', 8, (limits) => argon2iSync('', SALT, { ...TINY, limits })],
+  ['maxMemoryKiB', 10, (limits) => argon2id('', SALT, { ...TINY, outputLength: 10_240, limits })],
+  [
+    'maxScryptBlocksKiB',
+    10,
+    (limits) => scrypt('', SALT, { N: 2, r: 1, p: 1, outputLength: 10_240, limits }),
+  ],
   ['maxScryptWork', 96, (limits) => scrypt('', SALT, { N: 16, r: 2, p: 3, limits })],
   ['maxScryptMemoryKiB', 4, (limits) => scryptSync('', SALT, { N: 16, r: 2, p: 3, limits })],
   [

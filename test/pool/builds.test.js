@@ -43,7 +43,10 @@ test('every module, and bytes that end anywhere, come back from their packed tex
 });
 
 /** Argon2's first two builds on this processor. */
-const [FIRST, SECOND] = process.arch === 'x64' ? ['simd', 'few-shuffles'] : ['arm64', 'simd'];
+const [FIRST, SECOND] =
+  (await runModule('console.log(process.arch)')) === 'x64'
+    ? ['simd', 'few-shuffles']
+    : ['arm64', 'simd'];
 
 /** From the test suite of Argon2's reference implementation. */
 const STORED =

@@ -189,7 +189,7 @@ test("a path that cannot be read rejects with the system's error, and starts no 
   for (const [path, code] of [
     [join(folder, 'missing'), 'ENOENT'],
     [folder, 'EISDIR'],
-    [join(scratchFile(), 'below'), 'ENOTDIR'],
+    [join(scratchFile(), 'below'), process.platform === 'win32' ? 'ENOENT' : 'ENOTDIR'],
     [new URL('https://example.invalid/'), 'ERR_INVALID_URL_SCHEME'],
   ]) {
     expect(await rejectionOf(h.hashFile(h.blake3, path))).toMatchObject({ code });

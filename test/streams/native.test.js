@@ -65,7 +65,7 @@ describe.each(MODES)('$mode', (setup) => {
         onProgress: (...report) => reports.push(report),
       });
       expect(digests).toStrictEqual(expected.slice(0, count));
-      expect(reports.at(-1)).toEqual([1, length]);
+      expect([reports[0][0] < 1, reports.at(-1)]).toEqual([true, [1, length]]);
     }
   });
 

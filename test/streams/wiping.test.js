@@ -1,5 +1,13 @@
 import { Worker } from 'node:worker_threads';
-import { configure, hashParts, hashStream, kt128, shutdown, whirlpool } from 'hashlanes';
+import {
+  configure,
+  hashParts,
+  hashStream,
+  hashTransform,
+  kt128,
+  shutdown,
+  whirlpool,
+} from 'hashlanes';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { watchBuffers } from '../support/buffers.js';
 import { pattern } from '../support/bytes.js';
@@ -43,5 +51,17 @@ test.each([30, 41, 55])('an abort after %i MiB wipes the batches that were waiti
   const parts = hashParts(whirlpool, source(), { partSize: 2 ** 30, signal: controller.signal });
   await expect(parts.next()).rejects.toBe('enough');
   await shutdown();
+  expect(dirtyBuffers()).toBe(0);
+});
+
+test('hashTransform hashes nothing more once its own onProgress has aborted it', async () => {
+  const [dirtyBuffers, controller] = [watchBuffers(), new AbortController()];
+  const tap = hashTransform(whirlpool, {
+    signal: controller.signal,
+    onProgress: () => controller.abort('enough'),
+  });
+  await expect(
+    new Blob([pattern(20_037)]).stream().pipeThrough(tap).pipeTo(new WritableStream()),
+  ).rejects.toBe('enough');
   expect(dirtyBuffers()).toBe(0);
 });

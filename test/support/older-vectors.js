@@ -31,7 +31,7 @@ function load(file, common) {
 }
 
 /** The first file calls the forms of the second malformed, as they are without their formats. */
-const isFurtherForm = ({ name }) => /^(ldap-|django-digest)/.test(name);
+const isFurtherForm = ({ name }) => /^(ldap-|django-digest|werkzeug-hmac)/.test(name);
 
 export const loadOlderVectors = () => [
   ...load(

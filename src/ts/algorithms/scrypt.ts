@@ -4,7 +4,13 @@ import type { Bytes, Input, Range } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 import { readCallback, readInteger, readOptions } from '../common/options.js';
 import { copyInputs, kdfJob } from '../kdf/job.js';
-import { type Demands, enforceDemands, type LimitsOption, readLimits } from '../kdf/limits.js';
+import {
+  type Demands,
+  enforceDemands,
+  enforceOutputLimit,
+  type LimitsOption,
+  readLimits,
+} from '../kdf/limits.js';
 import { submitForKey } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
@@ -85,12 +91,13 @@ function readParameters(
 ): ScryptParameters {
   const { outputLength = 32 } = given;
   const costs = readScryptCosts(call, given);
-  if (given.limits !== undefined)
-    enforceDemands(call, 'scrypt', scryptDemands(costs), readLimits(call, given.limits));
-  return {
-    ...costs,
-    outputLength: readInteger(call, 'outputLength', outputLength, OUTPUT_LENGTHS),
-  };
+  const length = readInteger(call, 'outputLength', outputLength, OUTPUT_LENGTHS);
+  if (given.limits !== undefined) {
+    const limits = readLimits(call, given.limits);
+    enforceDemands(call, 'scrypt', scryptDemands(costs), limits);
+    enforceOutputLimit(call, length, limits, 'maxScryptBlocksKiB');
+  }
+  return { ...costs, outputLength: length };
 }
 
 /**

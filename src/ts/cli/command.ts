@@ -1,5 +1,6 @@
 // What the commands share.
 import { once } from 'node:events';
+import { createReadStream, fstatSync } from 'node:fs';
 
 export interface Command {
   /** One line, for the list of commands. */
@@ -47,4 +48,10 @@ export function encodingOf([first, second]: Uint8Array): string {
   return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
 }
 
-export const LINE_END = /\r\n|\r|\n/;
+/** A file's bytes, or for `-` those of standard input. */
+export function inputOf(file: string): AsyncIterable<Uint8Array> {
+  if (file !== '-') return createReadStream(file);
+  // Node would give an empty stream.
+  if (fstatSync(0).isDirectory()) throw new Error('standard input is a directory');
+  return process.stdin;
+}

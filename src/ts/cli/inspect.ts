@@ -1,8 +1,9 @@
 // `hashlanes inspect`.
-import { createReadStream } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../common/errors.js';
+import { presets } from '../index.js';
 import { DEFAULT_LIMITS, type Limits } from '../kdf/limits.js';
+import { hashLengthsOf } from '../passwords/cut-hashes.js';
 import { enforceRowLimits, type Row, readRow } from '../passwords/row.js';
 import {
   cleanRow,
@@ -10,7 +11,7 @@ import {
   meansNoPassword,
   refuserOf,
 } from '../passwords/stored-forms.js';
-import { type Command, exitWith, MISMATCH, print } from './command.js';
+import { type Command, exitWith, inputOf, MISMATCH, print } from './command.js';
 import { linesOf } from './lines.js';
 import { FORMATS } from './passwords.js';
 
@@ -68,7 +69,7 @@ class Tally {
   }
 }
 
-/** Counts a row. It gives the cause if the row would not log anyone in. */
+/** Counts a row. It gives the cause if the row may not log anyone in. */
 function survey(line: string, tally: Tally): string | undefined {
   let row: Row | undefined;
   try {
@@ -78,7 +79,10 @@ function survey(line: string, tally: Tally): string | undefined {
     if (text.includes('\ufffd')) refuserOf(CALL)('it is not in UTF-8');
     row = readRow(text, FORMATS, refuserOf(CALL));
     enforceRowLimits(CALL, row, DEFAULT_LIMITS);
-    return void tally.add(...describe(row));
+    if (!row.argon2 || hashLengthsOf(row.argon2, presets.rfc9106LowMemory).length === 1)
+      return void tally.add(...describe(row));
+    tally.add('perhaps cut off');
+    return `its hash has ${row.argon2.hash.length} bytes, so a narrow column may have cut it off`;
   } catch (error) {
     tally.add(row ? 'beyond the limits' : 'unreadable');
     return messageOf(error).replace(/^inspect: (cannot read the stored hash: )?/, '');
@@ -89,16 +93,14 @@ export const inspectCommand: Command = {
   summary: 'Count the stored hashes of a table by format and costs',
   help: () => `Usage: hashlanes inspect [file]
 It takes a stored hash on each line, from the file or standard input, and passes over blank lines.
-It lists the lines that it cannot read or that pass the default limits, and then exits with 1.`,
+It lists the lines that it cannot read, that look cut off or that pass the default limits,
+and then exits with 1.`,
   async run(args) {
     const [file = '-', more] = parseArgs({ args, allowPositionals: true }).positionals;
     if (more !== undefined) throw new Error('inspect takes one file');
     const tally = new Tally();
     let number = 0;
-    for await (const lines of linesOf(
-      file === '-' ? process.stdin : createReadStream(file),
-      MAX_STORED_LENGTH,
-    )) {
+    for await (const lines of linesOf(inputOf(file), MAX_STORED_LENGTH)) {
       for (const line of lines) {
         number++;
         const cause = survey(line, tally);

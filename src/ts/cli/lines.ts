@@ -1,4 +1,4 @@
-import { encodingOf, LINE_END } from './command.js';
+import { encodingOf } from './command.js';
 
 /** Puts the first two bytes into one chunk, since they tell the encoding. */
 async function* withWholeMark(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
@@ -18,16 +18,17 @@ async function* withWholeMark(chunks: AsyncIterable<Uint8Array>): AsyncGenerator
 export async function* linesOf(
   chunks: AsyncIterable<Uint8Array>,
   maxLength: number,
+  encoding?: string,
 ): AsyncGenerator<string[]> {
   let decoder: TextDecoder | undefined;
   let rest = '';
   let isAfterReturn = false;
   for await (const chunk of withWholeMark(chunks)) {
-    decoder ??= new TextDecoder(encodingOf(chunk));
+    decoder ??= new TextDecoder(encoding ?? encodingOf(chunk));
     const text = decoder.decode(chunk, { stream: true });
     if (text === '') continue;
     // A chunk may end between the two characters of a CRLF.
-    const lines = (rest + (isAfterReturn ? text.replace(/^\n/, '') : text)).split(LINE_END);
+    const lines = (rest + (isAfterReturn ? text.replace(/^\n/, '') : text)).split(/\r\n|\r|\n/);
     isAfterReturn = text.endsWith('\r');
     rest = (lines.pop() as string).slice(0, maxLength + 1);
     yield lines;

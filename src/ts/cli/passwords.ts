@@ -2,13 +2,7 @@
 import { parseArgs } from 'node:util';
 import { decodeText } from '../common/text.js';
 import { commonFormats, hashBcrypt, keycloakFormat } from '../formats.js';
-import {
-  type Argon2Costs,
-  createPasswords,
-  hashPassword,
-  presets,
-  verifyPassword,
-} from '../index.js';
+import { type Argon2Costs, createPasswords, hashPassword, presets } from '../index.js';
 import { readRow } from '../passwords/row.js';
 import { cleanRow, refuserOf } from '../passwords/stored-forms.js';
 import { type Command, exitWith, MISMATCH, print, wholeNumber } from './command.js';
@@ -30,6 +24,9 @@ function pepperIn(variable: string | undefined): string | undefined {
   if (variable === undefined) return undefined;
   const pepper = process.env[variable];
   if (!pepper) throw new Error('the environment variable that --pepper-env names is not set');
+  // Node has already replaced such bytes, so that different peppers would be taken for one.
+  if (pepper.includes('\ufffd'))
+    throw new Error('the pepper is not UTF-8; write it in hex or base64');
   return pepper;
 }
 
@@ -109,17 +106,11 @@ ${PEPPER_HELP}`,
     if (stored === undefined) throw new Error('verify needs the stored hash, in single quotes');
     if (more !== undefined) throw tooManyArguments();
     const secret = pepperIn(values['pepper-env']);
-    const { argon2, older } = readRow(cleanRow('verify', stored), FORMATS, refuserOf('verify'));
-    const password = await readPassword({ isNew: false });
-
-    // Only a policy reads a wrapped row.
+    const { argon2 } = readRow(cleanRow('verify', stored), FORMATS, refuserOf('verify'));
     const id = argon2?.keyId && decodeText(argon2.keyId);
-    const isRight = await (argon2 && older.length > 0
-      ? createPasswords({
-          formats: FORMATS,
-          peppers: secret ? [{ id, secret }] : undefined,
-        }).verify(stored, password)
-      : verifyPassword(stored, password, { formats: FORMATS, secret }));
+    const peppers = secret ? [{ id, secret }] : undefined;
+    const passwords = createPasswords({ costs: presets.owasp, formats: FORMATS, peppers });
+    const isRight = await passwords.verify(stored, await readPassword({ isNew: false }));
     await print(isRight ? 'OK' : 'FAILED');
     if (!isRight) exitWith(MISMATCH);
   },

@@ -12,6 +12,7 @@ const INTERRUPTED = 130;
 async function ask(prompts: readonly string[]): Promise<string[]> {
   // readline turns the terminal's echo off, and its own goes nowhere.
   const output = new Writable({ write: (_chunk, _encoding, done) => done() });
+  process.env.TERM = 'xterm'; // For a dumb terminal, readline would take Backspace for a character.
   const terminal = createInterface({
     input: process.stdin,
     output,
@@ -31,6 +32,8 @@ async function ask(prompts: readonly string[]): Promise<string[]> {
       const { done, value } = await lines.next();
       process.stderr.write('\n');
       if (done) throw new Error('no password was typed');
+      if (value.includes('\ufffd'))
+        throw new Error('the terminal does not send UTF-8; pipe the password in');
       answers.push(value);
     }
     return answers;

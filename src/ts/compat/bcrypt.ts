@@ -121,9 +121,10 @@ function prepareCompare(data: unknown, stored: unknown, wrongTypes: string) {
     throw new Error('data and hash arguments required');
   if (!isData(data) || typeof stored !== 'string') throw new Error(wrongTypes);
   const setting = parseSetting(stored);
+  const [row = ''] = stored.split('\0', 1); // The native code takes a NUL for the end.
   return {
     jobs: setting ? jobsFor('compare', setting, data, 2) : [],
-    matches: (digest: Bytes) => timingSafeEqual(writeHash(setting as Setting, digest), stored),
+    matches: (digest: Bytes) => timingSafeEqual(writeHash(setting as Setting, digest), row),
   };
 }
 

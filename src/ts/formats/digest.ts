@@ -1,11 +1,12 @@
 // Rows that are a single digest of the password, with or without a salt.
 import { md5 } from '../algorithms/md5.js';
 import { sha1 } from '../algorithms/sha1.js';
-import { sha256, sha384, sha512 } from '../algorithms/sha2.js';
+import { sha224, sha256, sha384, sha512 } from '../algorithms/sha2.js';
 import { encodeBase64 } from '../common/base64.js';
 import type { Input } from '../common/bytes.js';
 import { readOptions } from '../common/options.js';
 import { secureSpecOf } from '../hashes/define.js';
+import { hmac } from '../hashes/hmac.js';
 import type { PlainHash } from '../hashes/types.js';
 import type { PasswordFormat, PasswordRecord, Refuse } from '../passwords/format.js';
 import {
@@ -32,7 +33,7 @@ const inHex = (hash: PlainHash, before = '', after = '') => ({
   digestLength: hash.outputLength,
 });
 
-const HASHES = { md5, sha: sha1, sha1, sha256, sha384, sha512 };
+const HASHES = { md5, sha: sha1, sha1, sha224, sha256, sha384, sha512 };
 const hashNamed = (name: string) => HASHES[name.toLowerCase() as keyof typeof HASHES];
 
 /** The base64 holds the digest, and after it any salt. */
@@ -60,9 +61,21 @@ const allDigestFormats = (): PasswordFormat[] => [
     encoding: HEX,
     read: ([name, salt]) => inHex(hashNamed(name), salt),
   }),
+  // With MD5 or SHA-1 it looks just like Django's, so both are tried.
+  defineFormat({
+    name: 'werkzeug-hmac',
+    prefix: /^(?=(md5|sha(1|224|256|384|512))\$)/,
+    fields: /^(\w+)\$([^$]*)\$([^$]*)$/,
+    shape: 'sha256$<salt>$<hash>',
+    encoding: HEX,
+    read: ([name, salt]) => ({
+      ...inHex(hashNamed(name)),
+      ...(salt && { compute: (password: Uint8Array) => hmac(hashNamed(name), salt, password) }),
+    }),
+  }),
 ];
 
-/** LDAP's `{SSHA}` and its relatives, and Django's `md5$` and `sha1$`. They are quick to guess at, so `wrap` them. */
+/** LDAP's `{SSHA}` and its relatives, Django's `md5$` and `sha1$`, and Werkzeug's `sha256$`. They are quick to guess at, so `wrap` them. */
 export const digestFormats: readonly PasswordFormat[] = /* @__PURE__ */ Object.freeze(
   /* @__PURE__ */ allDigestFormats(),
 );

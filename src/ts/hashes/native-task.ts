@@ -27,7 +27,7 @@ export const nativeTask: Task<NativeParameters> = {
         const piece = yield* readPiece();
         for (const hash of hashes) hash.update(piece);
         at += piece.length;
-        yield;
+        yield (at - range.start) / (range.end - range.start);
       }
       return end();
     }

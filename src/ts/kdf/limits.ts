@@ -105,3 +105,13 @@ export interface LimitsOption {
    */
   limits?: PasswordLimits | undefined;
 }
+
+/** A file may name the length of its key too, and that takes memory and time like any other. */
+export function enforceOutputLimit(
+  call: string,
+  outputLength: number,
+  limits: Limits,
+  limit: keyof Limits,
+): void {
+  enforce(call, limits, limit, 'outputLength in KiB', Math.ceil(outputLength / 1024));
+}

@@ -1,13 +1,12 @@
 // Writing and checking Argon2 rows, for the plain calls and for a policy.
 import { requestArgon2, runArgon2 } from '../algorithms/argon2/job.js';
-import { type Argon2Costs, COST_NAMES, toParameters } from '../algorithms/argon2/parameters.js';
+import { type Argon2Costs, toParameters } from '../algorithms/argon2/parameters.js';
 import type { Bytes, Range } from '../common/bytes.js';
 import type { JobOptions } from '../pool/controls.js';
-import { type PasswordHash, writeStored } from './argon2-string.js';
+import { HASH_LENGTH, type PasswordHash, writeStored } from './argon2-string.js';
 import { randomSalt } from './salt.js';
 
 export const PASSWORD_LENGTHS: Range = [0, 1_048_576];
-export const HASH_LENGTH = 32;
 
 /** A new row. */
 export async function hashWithArgon2(
@@ -38,14 +37,5 @@ export function recompute(
   return runArgon2(
     requestArgon2(call, parameters, { password, salt, secret, associatedData }, PASSWORD_LENGTHS),
     controls,
-  );
-}
-
-/** Whether the row is Argon2id, version 19, at exactly these costs. */
-export function hasCosts(fields: PasswordHash, costs: Argon2Costs): boolean {
-  return (
-    fields.variant === 'argon2id' &&
-    fields.version === 19 &&
-    COST_NAMES.every((name) => fields[name] === costs[name])
   );
 }

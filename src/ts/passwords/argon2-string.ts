@@ -24,6 +24,9 @@ import type { Refuse } from './format.js';
 import { parseBytes, parseNumber, parseParameters } from './phc.js';
 import { cleanRow, MAX_STORED_LENGTH, refuserOf, withoutPrefix } from './stored-forms.js';
 
+/** Of the hashes that this library writes. */
+export const HASH_LENGTH = 32;
+
 /** The fields of a stored Argon2 hash. */
 export interface PasswordHash<Field = Bytes> extends Argon2Costs {
   /** Which Argon2 made the hash. */
@@ -147,4 +150,13 @@ export function formatPasswordHash(fields: PasswordHash<Input>): string {
     );
   }
   return text;
+}
+
+/** Whether the row is Argon2id, version 19, at exactly these costs. */
+export function hasCosts(fields: PasswordHash, costs: Argon2Costs): boolean {
+  return (
+    fields.variant === 'argon2id' &&
+    fields.version === 19 &&
+    COST_NAMES.every((name) => fields[name] === costs[name])
+  );
 }

@@ -45,7 +45,7 @@ const FAMILIES: readonly Family[] = [
     },
   },
   {
-    pattern: /^\{s?(md5|sha\d*)\}|^(md5|sha1)\$/i,
+    pattern: /^\{s?(md5|sha\d*)\}|^(md5|sha\d+)\$/i,
     what: 'a single digest',
     readers: { digestFormats: 'ldap-digest' },
   },

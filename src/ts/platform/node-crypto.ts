@@ -7,11 +7,17 @@ import type { NativeHash, Pbkdf2Request, Runner } from './types.js';
 /** From "SHA-512/256" to "sha512-256", which is the one spelling that Node, Deno and Bun all take. */
 const toOpenSslName = (name: string) => name.replace('SHA-', 'sha').replace('/', '-');
 
+/** Node refuses 2 GiB in one go. */
+const MAX_UPDATE_BYTES = 0x4000_0000;
+
 export function nativeHash(name: string): NativeHash | undefined {
   try {
     const hash = nodeCrypto().createHash(toOpenSslName(name));
     return {
-      update: (input) => void hash.update(input),
+      update(input) {
+        for (let at = 0; at < input.length; at += MAX_UPDATE_BYTES)
+          hash.update(input.subarray(at, at + MAX_UPDATE_BYTES));
+      },
       digest() {
         const buffer = hash.digest();
         const digest = new Uint8Array(buffer);

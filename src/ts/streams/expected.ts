@@ -6,7 +6,7 @@ import type { HashState } from '../hashes/state.js';
 
 function readDigest(call: string, value: unknown, { name, config }: HashState): Bytes {
   const digits = typeof value === 'string' ? value.trim() : undefined;
-  if (digits !== undefined && !/^([\da-f]{2})*$/i.test(digits))
+  if (digits !== undefined && (/[^\da-f]/i.test(digits) || digits.length % 2 > 0))
     throw new RangeError(
       `${call}: expected must be bytes or hexadecimal; decode base64 with fromBase64`,
     );

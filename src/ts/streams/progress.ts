@@ -46,11 +46,16 @@ export class Progress {
       onProgress(size !== undefined && bytes < size ? bytes / size : undefined, bytes);
   }
 
+  throwIfAborted(): void {
+    const { signal } = this.options;
+    if (signal?.aborted) throw signal.reason;
+  }
+
   /** Reports the end. It throws if the call was aborted, by that report too. */
   finish(): void {
-    const { signal, onProgress } = this.options;
+    const { onProgress } = this.options;
     onProgress?.(1, this.bytes);
-    if (signal?.aborted) throw signal.reason;
+    this.throwIfAborted();
   }
 
   /** Starts something and waits for it, unless or until the signal is aborted. */

@@ -2,7 +2,12 @@
 
 import type { Bytes, Input } from '../../common/bytes.js';
 import { readCallback, readInteger } from '../../common/options.js';
-import { enforceLimits, type LimitsOption, readLimits } from '../../kdf/limits.js';
+import {
+  enforceLimits,
+  enforceOutputLimit,
+  type LimitsOption,
+  readLimits,
+} from '../../kdf/limits.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
 import type { ProgressCallback } from '../../task/contract.js';
 import { checkKdfArguments } from '../kdf-arguments.js';
@@ -62,7 +67,11 @@ function prepare(
     readVersion(call, version),
     readInteger(call, 'outputLength', outputLength, OUTPUT_LENGTHS),
   );
-  if (given.limits !== undefined) enforceLimits(call, parameters, readLimits(call, given.limits));
+  if (given.limits !== undefined) {
+    const limits = readLimits(call, given.limits);
+    enforceLimits(call, parameters, limits);
+    enforceOutputLimit(call, parameters.outputLength, limits, 'maxMemoryKiB');
+  }
   return requestArgon2(call, parameters, { password, salt, secret, associatedData });
 }
 

@@ -1,9 +1,8 @@
 // `hashlanes sum --check`.
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
+import { stat } from 'node:fs/promises';
 import { messageOf } from '../../common/errors.js';
-import { complain, MISMATCH, print, warn } from '../command.js';
+import { complain, inputOf, MISMATCH, print, warn } from '../command.js';
 import { type Algorithm, findAlgorithm, type Given, type Method, methodOf } from './algorithms.js';
 import { digestOf } from './files.js';
 import { type Line, readList, showName } from './lists.js';
@@ -34,11 +33,10 @@ function methodOfLine(
 
 /** How to check a line, or else the rest of a sentence about its flaw. */
 async function planOf(
-  { tag, digest, file, isUnsigned }: Line,
+  { tag, digest, file }: Line,
   settings: CheckSettings,
 ): Promise<Method | string> {
   const { algorithm, isChosen } = settings;
-  if (isUnsigned) return 'is outside the signed message';
   if (!digest) return 'is not a digest and a file name';
   if (file.includes('\ufffd') && !existsSync(file))
     return 'has a name that is not UTF-8; try --encoding windows-1252';
@@ -58,21 +56,35 @@ async function planOf(
   }
 }
 
+/** Spaces at the end of a line are rarely part of the name, and Windows has backslashes between folders. */
+function pathOf(name: string): string {
+  const trimmed = name.trimEnd();
+  return [name, trimmed, trimmed.replaceAll('\\', '/')].find(existsSync) ?? trimmed;
+}
+
+/** A file that is there but cannot be reached is not missing. */
+const isMissing = async (file: string) =>
+  file !== '-' &&
+  stat(file).then(
+    () => false,
+    ({ code }) => code === 'ENOENT',
+  );
+
 export async function check(list: string, settings: CheckSettings): Promise<void> {
-  const bytes = await (list === '-' ? buffer(process.stdin) : readFile(list));
-  const { lines, isSigned } = readList(bytes, settings.encoding);
+  const { lines, isSigned } = await readList(inputOf(list), settings.encoding);
   if (isSigned) warn(`${list}: only gpg --verify checks its signature`);
   const mismatches = [];
   let missing = 0;
   for (const line of lines) {
-    const method = await planOf(line, settings);
+    // Anyone can add a line before or after a signed message.
+    const method =
+      isSigned && line.isOutside ? 'is outside the signed message' : await planOf(line, settings);
     if (typeof method === 'string') {
       complain(`${list}: line ${line.number} ${method}`);
       continue;
     }
-    // Spaces at the end of a line are rarely part of the name.
-    const file = existsSync(line.file) ? line.file : line.file.trimEnd();
-    if (settings.ignoresMissing && file !== '-' && !existsSync(file)) {
+    const file = pathOf(line.file);
+    if (settings.ignoresMissing && (await isMissing(file))) {
       missing++;
       continue;
     }

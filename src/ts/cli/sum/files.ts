@@ -2,19 +2,27 @@
 import { readdir, stat } from 'node:fs/promises';
 import { messageOf } from '../../common/errors.js';
 import { hashFile, hashStream, toHex } from '../../index.js';
-import { complain } from '../command.js';
+import { complain, inputOf } from '../command.js';
 import type { Method } from './algorithms.js';
 import { showName } from './lists.js';
 import { progressBar } from './progress-bar.js';
 
-const complainOf = (file: string) => (error: unknown) =>
-  void complain(`${showName(file)}: ${messageOf(error)}`);
+const complainOf = (file: string) => (error: unknown) => {
+  const isMisread = file.includes('\ufffd') && Object(error).code === 'ENOENT';
+  complain(
+    `${showName(file)}: ${isMisread ? 'its name is not UTF-8; pass it as standard input' : messageOf(error)}`,
+  );
+  return undefined;
+};
 
 /** The digest in hex, or nothing if the file cannot be read. */
-export function digestOf(file: string, { hash, options }: Method): Promise<string | undefined> {
+export async function digestOf(
+  file: string,
+  { hash, options }: Method,
+): Promise<string | undefined> {
   const bar = progressBar();
   const watched = { ...options, onProgress: bar.show };
-  return (file === '-' ? hashStream(hash, process.stdin, watched) : hashFile(hash, file, watched))
+  return (file === '-' ? hashStream(hash, inputOf(file), watched) : hashFile(hash, file, watched))
     .finally(bar.clear)
     .then(toHex, complainOf(file));
 }

@@ -1,6 +1,6 @@
 // The lines that sha256sum writes and reads. Where a name has a backslash or a line break, those
 // are escaped, and the line begins with a backslash.
-import { encodingOf, LINE_END } from '../command.js';
+import { linesOf } from '../lines.js';
 
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '\n': '\\n', '\r': '\\r' };
 const UNESCAPES = Object.fromEntries(
@@ -20,8 +20,8 @@ export const formatLine = (digest: string, file: string, tag?: string) =>
 /** One that cannot be read has no `digest`. */
 export interface Line {
   readonly number: number;
-  /** Anyone can add a line before or after a signed message. */
-  readonly isUnsigned: boolean;
+  /** It is not inside a signed message. */
+  readonly isOutside: boolean;
   readonly tag: string | undefined;
   readonly digest: string | undefined;
   readonly file: string;
@@ -54,21 +54,35 @@ const PGP_PARTS = new Map([
   ['-----END PGP SIGNATURE-----', 'outside'],
 ]);
 
+/** Room for any path and digest. A longer line is not read. */
+const MAX_LINE_LENGTH = 65_536;
+
+/** With more lines than this that it cannot read, a file is something other than a list. */
+const MAX_UNREAD_LINES = 1000;
+
 /** Each line but blank ones, comments and PGP's own. */
-export function readList(bytes: Uint8Array, encoding = encodingOf(bytes)) {
-  const decoder = new TextDecoder(encoding); // It drops a byte order mark.
-  // Without `stream`, some releases of Node take Windows-1252 for Latin-1.
-  const texts = (decoder.decode(bytes, { stream: true }) + decoder.decode()).split(LINE_END);
-  const isSigned = texts.some((text) => PGP_PARTS.get(text.trim()) === 'message');
+export async function readList(chunks: AsyncIterable<Uint8Array>, encoding: string | undefined) {
   const lines: Line[] = [];
-  let part = 'outside';
-  for (const [i, text] of texts.entries()) {
-    const next = isSigned && PGP_PARTS.get(text.trim());
-    part = next || part;
-    if (next || part === 'signature' || (part === 'message' && /^\s*Hash: /.test(text))) continue;
-    const line = part === 'message' ? text.replace(/^- /, '') : text;
-    if (/^\s*(#|$)/.test(line)) continue;
-    lines.push({ number: i + 1, isUnsigned: isSigned && part === 'outside', ...parseLine(line) });
+  let [number, unread, part, isSigned] = [0, 0, 'outside', false];
+  for await (const texts of linesOf(chunks, MAX_LINE_LENGTH, encoding)) {
+    for (const text of texts) {
+      number++;
+      const next = PGP_PARTS.get(text.trim());
+      isSigned ||= next === 'message';
+      if (isSigned && next) part = next;
+      if (
+        (isSigned && next) ||
+        part === 'signature' ||
+        (part === 'message' && /^\s*Hash: /.test(text))
+      )
+        continue;
+      const line = part === 'message' ? text.replace(/^- /, '') : text;
+      if (/^\s*(#|$)/.test(line)) continue;
+      const parsed = parseLine(line.length > MAX_LINE_LENGTH ? '' : line);
+      if (!parsed.digest && ++unread > MAX_UNREAD_LINES)
+        throw new Error('it is not a list of digests');
+      lines.push({ number, isOutside: part === 'outside', ...parsed });
+    }
   }
   if (part === 'signature') throw new Error('its PGP signature has no end, so it may be cut off');
   return { lines, isSigned };

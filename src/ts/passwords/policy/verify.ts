@@ -1,7 +1,7 @@
 // A login under a policy. Every failure looks like that of a user who does not exist.
 import { wipe } from '../../common/bytes.js';
 import type { JobOptions } from '../../pool/controls.js';
-import { HASH_LENGTH } from '../argon2-passwords.js';
+import { HASH_LENGTH } from '../argon2-string.js';
 import { Attempt } from '../attempt.js';
 import { type Check, findMatch, stepsOf } from '../check.js';
 import { hashLengthsOf } from '../cut-hashes.js';

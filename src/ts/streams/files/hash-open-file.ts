@@ -30,6 +30,18 @@ async function hashOnWorkers(
   const { states, nativeSpecs } = targets;
   const stopper = new AbortController();
 
+  let counted = 0;
+  function onProgress(fraction: number): void {
+    const bytes = Math.floor(fraction * (range.end - range.start));
+    progress.add(bytes - counted);
+    counted = bytes;
+  }
+  // Where there are kernels too, those tell the progress.
+  const controls = {
+    signal: stopper.signal,
+    onProgress: states.length > 0 ? undefined : onProgress,
+  };
+
   async function hashNatively({ kernel }: HashSpec): Promise<void> {
     const parameters: NativeParameters = {
       names: nativeSpecs.map(({ nativeName }) => nativeName as string),
@@ -37,7 +49,7 @@ async function hashOnWorkers(
     };
     const plan = () => ({ parameters, memoryKiB: 0, threads: 1 });
     const spec = { call, task: nativeTask, kernel, inputs: [], plan, isBackground: true };
-    targets.takeNativeDigests(await submit(spec, { signal: stopper.signal }));
+    targets.takeNativeDigests(await submit(spec, controls));
   }
 
   const natively = nativeSpecs[0] && hashNatively(nativeSpecs[0]);
@@ -45,7 +57,6 @@ async function hashOnWorkers(
   try {
     if (states.length > 0) await hashRange(call, states, range, progress);
     await progress.wait(() => natively);
-    if (states.length === 0) progress.add(range.end - range.start);
   } finally {
     stopper.abort();
   }

@@ -65,6 +65,7 @@ export class ChunkWriter {
     const { length } = chunk;
     for (let at = 0; at < length; ) {
       if (isSliceOver()) await progress.wait(nextSlice);
+      progress.throwIfAborted(); // An abort may already have wiped the sink's states.
       if (chunk.length < length)
         throw new TypeError(
           `${this.call}: a buffer was detached or shrunk while it was being hashed`,
