@@ -31,7 +31,7 @@ const HASHES = [
   ['SHA-1', 'sha1', 'createSHA1'],
   ['SHA-512', 'sha512', 'createSHA512'],
   ['MD5', 'md5', 'createMD5'],
-  ...[224, 256, 384].map((bits) => [`SHA-${bits}`, `sha${bits}`, 1, `createSHA${bits}`]),
+  ...[224, 256, 384].map((bits) => [`SHA-${bits}`, `sha${bits}`, `createSHA${bits}`]),
   ...[224, 256, 384, 512].flatMap((bits) => [
     [`SHA3-${bits}`, `sha3_${bits}`, 'createSHA3', bits],
     [`Keccak-${bits}`, `keccak${bits}`, 'createKeccak', bits],
