@@ -76,7 +76,8 @@ function watchDerivations() {
 
 /** A job on the pool, and its known answer. That is timed inline, where the kernel can be watched. */
 export async function guard({ scheme, costs, rounds }) {
-  const { configure } = await import('hashlanes');
+  const { configure, runtimeInfo } = await import('hashlanes');
+  await runtimeInfo(); // It starts a worker, so that no kernel runs here before it is watched.
   const call = await (derivation.contenders[scheme] ?? argon2.contenders).hashlanes(costs);
   const { job } = await takeTurns({ job: call }, rounds, 0);
   configure({ threads: 0 });
