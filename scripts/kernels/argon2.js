@@ -2,8 +2,9 @@ import { SHUFFLE_BOUND } from '../kernel-flags.js';
 
 const sources = ['argon2/argon2.c', 'argon2/blake2b.c'];
 
-// The hot code is vectorised by hand. Where Clang vectorises the rest, a hash takes up to 7% longer.
-const flags = ['-fno-vectorize', '-fno-slp-vectorize'];
+// The hot code is unrolled and vectorised by hand. Where Clang does the same to the rest, a hash takes
+// 2% longer for the first and up to 7% for the second.
+const flags = ['-Os', '-fno-vectorize', '-fno-slp-vectorize'];
 
 // The deepest call takes under 6 KiB of stack. The known answer has a matrix of 8 blocks.
 const kdf = { constantBytes: 4096, stateBytes: 3072, stackBytes: 7168, checkBytes: 8192 };
