@@ -1,3 +1,8 @@
+import { isJavaScriptCore } from '../../platform/engine.js';
+
+/** There the garbage itself piles up: 80 MiB of it over a file of 1 GiB in WebKit. */
+const IS_HARMFUL = /* @__PURE__ */ isJavaScriptCore();
+
 /** One slot, of 4 or 8 bytes, for this many bytes of chunks. */
 const BYTES_PER_SLOT = 16;
 
@@ -15,6 +20,7 @@ const litter: unknown[] = [];
  * then run a full collection. A little short-lived garbage gets them freed by the cheap, young one.
  */
 export function hastenCollection(chunkLength: number): void {
+  if (IS_HARMFUL) return;
   const bytes = Math.min(chunkLength, CHUNK_BYTES_AT_MOST);
   for (let slots = Math.floor(bytes / BYTES_PER_SLOT); slots > 0; slots -= MAX_SLOTS) {
     litter.push(new Array(Math.min(slots, MAX_SLOTS)));
