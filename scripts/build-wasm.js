@@ -4,8 +4,9 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync }
 import { availableParallelism, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { BUILDS, KERNELS } from './kernels.js';
-import { constantsLimitOf, linkFlagsOf, memoryFlagsOf } from './layouts.js';
+import { constantsLimitOf, layoutOf, linkFlagsOf, memoryFlagsOf } from './layouts.js';
 import { root } from './run.js';
+import { stackDepthOf } from './stack-depth.js';
 import { piTable } from './tables/pi.js';
 import { findEmscripten } from './toolchain.js';
 import { writeTables } from './write-tables.js';
@@ -20,7 +21,7 @@ const COMPILE = [
 // A link through emcc would build a libc and generate JavaScript, and the kernels need neither.
 const LINK = ['--no-entry', '--export-dynamic', '--strip-all', '--compress-relocations'];
 
-const { compile, link } = findEmscripten();
+const { compile, link, disassemble } = findEmscripten();
 const scratch = mkdtempSync(join(tmpdir(), 'hashlanes-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 
@@ -44,6 +45,10 @@ async function buildModule(name, build) {
   const missing = constantsEndIn(map) - constantsLimitOf(name, build);
   if (missing > 0)
     throw new Error(`${output} needs ${missing} more constantBytes in the manifest.`);
+  // An overflow would trap in a hash, and in a key derivation would spoil another thread's stack.
+  const depth = stackDepthOf((await disassemble(['--all-features', output])).stdout);
+  if (depth > layoutOf(kernel).stackBytes)
+    throw new Error(`${output} needs ${depth} stackBytes in the manifest.`);
   console.log(`${output}: ${statSync(join(root, output)).size} bytes`);
 }
 

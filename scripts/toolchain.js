@@ -18,15 +18,21 @@ function pinnedEnvironment() {
 
 const hasVersion = (program, version) => outputOf(program, ['--version'])?.includes(` ${version}`);
 
-/** Async functions that run `emcc`, and its own `wasm-ld`. */
+/** Async functions that run `emcc`, and its own `wasm-ld` and `wasm-dis`. */
 export function findEmscripten() {
   const env = hasVersion('emcc', EMSCRIPTEN) ? process.env : pinnedEnvironment();
   const llvm = outputOf('em-config', ['LLVM_ROOT'], { env });
   if (!llvm) throw new Error('em-config, which comes with Emscripten, did not run.');
   if (!hasVersion(join(llvm, 'clang'), CLANG))
     console.warn(`Clang in ${llvm} is not version ${CLANG}: the output will differ from wasm/.`);
-  const runner = (program) => (args) => promisify(execFile)(program, args, { cwd: root, env });
-  return { compile: runner('emcc'), link: runner(join(llvm, 'wasm-ld')) };
+  const binaryen = outputOf('em-config', ['BINARYEN_ROOT'], { env });
+  const options = { cwd: root, env, maxBuffer: Infinity };
+  const runner = (program) => (args) => promisify(execFile)(program, args, options);
+  return {
+    compile: runner('emcc'),
+    link: runner(join(llvm, 'wasm-ld')),
+    disassemble: runner(join(binaryen, 'bin/wasm-dis')),
+  };
 }
 
 export function clangFormat(args) {

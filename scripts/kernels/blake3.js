@@ -6,6 +6,6 @@ export default {
     sources: ['blake3/blake3.c'],
     flags: wordBits(32),
     builds: ['wide', 'simd', 'scalar'],
-    stackBytes: 3072,
+    stackBytes: 3840,
   },
 };
