@@ -176,6 +176,22 @@ test('a locked row matches in no format', async () => {
   }
 });
 
+test('a locked row that a format with free salts does not read has no password', async () => {
+  const formats = [
+    groups.betterAuthFormat(),
+    groups.digestFormat({ hash: sha256, salt: 'before' }),
+  ];
+  const { format } = createPasswords({ formats }).inspect(`!${rowOf('better-auth')}`);
+  expect(format).toBe('no-password');
+});
+
+test('a digest with or without a salt asks for the digestFormat that is not enabled', async () => {
+  const hex = 'ab'.repeat(16);
+  const having = (salt) => ({ formats: [groups.digestFormat({ hash: md5, salt })] });
+  await expect(check(hex, having('after'))).rejects.toThrow('with no salt');
+  await expect(check(`salt:${hex}`, having())).rejects.toThrow('digestFormat({ hash, salt })');
+});
+
 test.each(['!x9', '*', '$1:a'])('a home-made row may have the salt %s', async (salt) => {
   const stored = `${salt}:${createHash('sha256')
     .update(salt + PASSWORD)
@@ -253,7 +269,7 @@ describe('a format that is not enabled', () => {
     ['$y$j9T$salt$hash', 'a yescrypt hash, which no format reads'],
     ['$S$Dsaltsalthash', "Drupal's $S$, which no format reads"],
     ['{noop}hunter2', 'no format reads'],
-    ['ab'.repeat(16), 'pass digestFormat()'],
+    ['ab'.repeat(16), 'pass digestFormat({ hash })'],
   ])('%s has none among the common ones, and says so', (stored, why) =>
     expect(check(stored, { formats: groups.commonFormats })).rejects.toThrow(why),
   );

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { syncBuiltinESMExports } from 'node:module';
 import timers from 'node:timers';
-import { beforeEach, expect, test } from 'vitest';
+import { beforeEach, expect, onTestFinished, test } from 'vitest';
 
 const TINY = { memoryKiB: 8, passes: 1, parallelism: 1 };
 const ARGON2_MS = 20;
@@ -43,7 +43,7 @@ configure({ threads: 0, onJob: () => jobs++ });
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest();
 let slowMomentMs = 0;
 
-/** A row is the number of milliseconds that it takes. After a `*`, that is for each byte. */
+/** A row is the number of milliseconds that it takes. After a `*`, that is for each byte. A blank ends in `.`. */
 const timedFormat = {
   name: 'timed',
   read(row) {
@@ -57,7 +57,8 @@ const timedFormat = {
     const costs = { maxPbkdf2Work: ms };
     return {
       scheme: 'timed',
-      digest: sha256('right'),
+      digest: row.endsWith('.') ? new Uint8Array(32) : sha256('right'),
+      blank: `${ms}.`,
       costs,
       compute,
       effort,
@@ -139,6 +140,33 @@ test('a wait in the queue is no part of the time of a row', async () => {
   queueMs = 5000;
   expect(await timeOf(null)).toBeGreaterThan(5000);
   expect(await timeOf(null)).toBeLessThan(30);
+});
+
+test('a row that needs no job waits in a busy queue, as an unknown user does', async () => {
+  await timeOf(null);
+  queueMs = 5000;
+  const ahead = passwords.hash('another');
+  jobs = 0;
+  await timeOf('3');
+  expect(jobs).toBe(2);
+  await ahead;
+});
+
+test('a step that needs no job is not charged a wait in the queue', async () => {
+  await Promise.all([timeOf(null), timeOf('3')]);
+  const wrapped = await passwords.wrap('3');
+  await timeOf(wrapped);
+  for (const row of [null, wrapped]) {
+    queueMs = 5000;
+    expect(await timeOf(row)).toBeCloseTo(5000 + 1.2 * (3 + ARGON2_MS), -0.5);
+  }
+});
+
+test('with no worker running, a failure allows for the start of one', async () => {
+  await timeOf(null);
+  configure({ threads: 1 });
+  onTestFinished(() => configure({ threads: 0 }));
+  expect(await timeOf('3')).toBeGreaterThanOrEqual(200 + ARGON2_MS);
 });
 
 test('a slow kind of row that has left the table is forgotten', async () => {

@@ -1,5 +1,5 @@
 // Whatever matched an older row, the user's real password logs in after the upgrade.
-import { createHash, createHmac } from 'node:crypto';
+import { createHash, createHmac, scryptSync } from 'node:crypto';
 import bcrypt from 'bcrypt';
 import fc from 'fast-check';
 import { configure, createPasswords, hashPassword, needsRehash, verifyPassword } from 'hashlanes';
@@ -146,6 +146,16 @@ describe('an attempt in doubt', () => {
       expect(needsRehash(stored, options)).toBe(false);
     }
   });
+});
+
+test("a better-auth row's real password survives a login with another keyboard's bytes", async () => {
+  const [real, other] = ['NFD', 'NFC'].map((form) => Buffer.from('café'.normalize(form)));
+  const salt = 'ab'.repeat(16);
+  const key = scryptSync(other, salt, 64, { N: 16_384, r: 16, p: 1, maxmem: 2 ** 26 });
+  const passwords = policy();
+  const upgraded = await rowAfter(passwords, `${salt}:${key.toString('hex')}`, other);
+  expect(upgraded).toMatch(/^\$hashlanes-wrapped/);
+  expect(await passwords.verify(upgraded, real)).toBe(true);
 });
 
 test('a plain attempt replaces the row with an ordinary hash', async () => {

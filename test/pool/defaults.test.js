@@ -69,6 +69,16 @@ test('in a container, a job that cannot fit is refused before any memory is made
   ]);
 });
 
+test('a Sync call counts the memory that a running job has not touched yet', async () => {
+  const source = `
+    process.constrainedMemory = () => 256 * 2 ** 20;
+    const costs = { memoryKiB: 140 * 1024, passes: 1, parallelism: 1 };
+    const running = h.argon2id('pw', 'somesalt', costs);
+    try { h.argon2idSync('pw', 'somesalt', costs); } catch ({ code }) { console.log(code); }
+    console.log((await running).length);`;
+  expect(await runModule(source)).toBe('OUT_OF_MEMORY\n32');
+});
+
 const hasPrlimit = !spawnSync('prlimit', ['-V']).error;
 describeIf(hasPrlimit, 'prlimit is not on PATH', 'a limit on address space', () => {
   test.each([2, 3, 4])('of %i GiB leaves fewer workers, and the process alive', async (gib) => {

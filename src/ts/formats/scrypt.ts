@@ -85,7 +85,9 @@ function likeLucia(name: string, prefix: RegExp): PasswordFormat {
     read: ([salt]) => ({
       ...scrypt({ N: 16_384, r: 16, p: 1 }, saltAsWritten(salt), 64, normalized),
       digestLength: 64,
-      isInDoubt: (password) => endsInNul(password) || isChangedByNormalizing(password),
+      isInDoubt: (password, isText) =>
+        endsInNul(password) ||
+        (isText ? isChangedByNormalizing(password) : password.some((byte) => byte > 127)),
     }),
   });
 }

@@ -16,12 +16,14 @@ function otherFormsOf(text: string): Uint8Array[] {
 /** Owns every copy of the password that a login makes, until `wipe`. */
 export class Attempt {
   readonly typed: Bytes;
+  readonly isText: boolean;
   /** As it was typed, and then its other Unicode forms. A password given as bytes has no others. */
   readonly forms: readonly Uint8Array[];
   readonly #copies: Uint8Array[];
 
   constructor(call: string, password: unknown) {
     this.typed = copyInput(call, 'password', password, PASSWORD_LENGTHS);
+    this.isText = typeof password === 'string';
     this.#copies = [this.typed, ...(typeof password === 'string' ? otherFormsOf(password) : [])];
     this.forms = this.#copies.filter(({ length }) => length <= PASSWORD_LENGTHS[1]);
   }

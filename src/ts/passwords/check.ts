@@ -179,5 +179,8 @@ const isInDoubtByDefault = (password: Uint8Array) =>
 export function isInDoubt({ password, reading }: Match, attempt: Attempt): boolean {
   if (!reading) return false;
   const isVariant = !attempt.forms.includes(password);
-  return isVariant || (reading.record.isInDoubt?.(password) ?? isInDoubtByDefault(password));
+  return (
+    isVariant ||
+    (reading.record.isInDoubt?.(password, attempt.isText) ?? isInDoubtByDefault(password))
+  );
 }

@@ -40,7 +40,7 @@ const FAMILIES: readonly Family[] = [
       'luciaFormat()': 'lucia',
       'scryptHexFormat()': 'scrypt-hex',
       'pbkdf2HexFormat()': 'pbkdf2-hex',
-      'digestFormat()': 'digest',
+      'digestFormat({ hash, salt })': 'digest',
       'firebaseFormat()': 'firebase',
     },
   },
@@ -71,7 +71,7 @@ const OTHER_CAUSES: readonly (readonly [RegExp, string])[] = [
   [/^U?\$S\$/, "it is Drupal's $S$, which no format reads"],
   [
     /^[\da-f]{32,}$/i,
-    'it may be a bare digest; pass digestFormat() of hashlanes/formats with its hash',
+    'it may be a bare digest; pass digestFormat({ hash }) of hashlanes/formats, with no salt',
   ],
   [
     /^(\{[\w-]+\})?\$(s[01]?|2)\$|^\{noop|^[\w./]{13}$/i,
@@ -80,8 +80,10 @@ const OTHER_CAUSES: readonly (readonly [RegExp, string])[] = [
 ];
 
 function adviseReaders({ what, readers }: Family, formats: readonly PasswordFormat[]): string {
+  // Without a salt, `digestFormat` has the same name, and reads no row of a family.
+  const enabled = formats.filter(({ name, hasFreeSalt }) => name !== 'digest' || hasFreeSalt);
   const missing = Object.keys(readers).filter((reader) =>
-    formats.every(({ name }) => name !== readers[reader]),
+    enabled.every(({ name }) => name !== readers[reader]),
   );
   return missing.length > 0
     ? `it is ${what}, not Argon2; pass ${missing.join(' or ')} of hashlanes/formats`

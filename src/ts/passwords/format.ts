@@ -25,9 +25,10 @@ export interface PasswordRecord {
   /**
    * Whether other passwords give the same digest as this one, because the scheme cuts, trims or
    * otherwise changes it. An upgrade then wraps the row, since one of the others may be the real
-   * password. Default: if it has a NUL, or 72 bytes or more.
+   * password. Default: if it has a NUL, or 72 bytes or more. `isText` is false if the caller gave
+   * bytes, whose other Unicode forms a later login will not try.
    */
-  isInDoubt?(password: Uint8Array): boolean;
+  isInDoubt?(password: Uint8Array, isText: boolean): boolean;
   /**
    * Other bytes that the row's writer may have hashed for this password, to be tried after it. Leave
    * `password` unchanged. A match with one of these is always in doubt. They are wiped afterwards.

@@ -52,12 +52,20 @@ export function withoutPrefix(text: string): string {
   }
 }
 
+function isReadBy(format: PasswordFormat, text: string): boolean {
+  try {
+    return format.read(text, refuserOf(format.name)) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
 /**
  * Whether the row marks an account that has no password, as Django and /etc/shadow do, and LDAP after
  * its prefix. MySQL's hashes begin with a star too.
  */
 export function meansNoPassword(text: string, formats: readonly PasswordFormat[] = []): boolean {
-  // If such a row was locked after all, the mark counts as part of its salt, so no password matches.
-  if (/:[\da-f]{32,}$/i.test(text) && formats.some(({ hasFreeSalt }) => hasFreeSalt)) return false;
-  return /^(\{crypt\})?($|!|\*(?![\da-f]{40}$))/i.test(text);
+  if (!/^(\{crypt\})?($|!|\*(?![\da-f]{40}$))/i.test(text)) return false;
+  // If a row that is read was locked after all, the mark counts as part of its salt, so no password matches.
+  return !formats.some((format) => format.hasFreeSalt && isReadBy(format, text));
 }

@@ -4,7 +4,7 @@ import { HashlanesError } from '../common/errors.js';
 import { Queue } from '../common/queue.js';
 import { type JobSpec, REDO_ON_CALLER } from '../task/contract.js';
 import { executeHere, spareArenaKiB } from '../task/local.js';
-import { checkFits } from '../task/memory-limit.js';
+import { checkFits, trackPromisedMemory } from '../task/memory-limit.js';
 import type { Outcome, Report } from '../task/messages.js';
 import { runInSlices } from '../task/steps.js';
 import { compile, compileShared } from '../wasm/compile.js';
@@ -48,6 +48,10 @@ export class Pool {
   readonly #assignments = new Map<PoolWorker, RunningJob>();
   #isHeadWaitingForWorker = false;
   #isSharingOutDue = false;
+
+  constructor() {
+    trackPromisedMemory(() => this.heldKiB());
+  }
 
   /** Throws if the job is aborted already, cannot fit in memory, or would have to wait in a full queue. */
   checkAdmission(spec: JobSpec, signal: AbortSignal | undefined): void {

@@ -11,11 +11,19 @@ const RUNTIME_KIB = 32_768;
 
 let limitKiB: number | undefined;
 
+let promisedKiB = () => 0;
+
+/** A running job may not have touched its memory yet, so the system does not count it. */
+export function trackPromisedMemory(measureKiB: () => number): void {
+  promisedKiB = measureKiB;
+}
+
 /** The most that one job can take. `reusableKiB` is what other jobs hold, and would give up for it. */
 export function roomKiB(reusableKiB: number): number {
   limitKiB ??= memoryLimitKiB();
   if (limitKiB === Infinity) return Infinity;
-  const freeKiB = limitKiB - Math.max(memoryInUseKiB() - reusableKiB, RUNTIME_KIB);
+  const usedKiB = Math.max(memoryInUseKiB(), RUNTIME_KIB + promisedKiB());
+  const freeKiB = limitKiB - Math.max(usedKiB - reusableKiB, RUNTIME_KIB);
   return Math.floor(Math.max(freeKiB, UNMEASURED_SHARE * limitKiB));
 }
 

@@ -8,7 +8,7 @@ import { hashLengthsOf } from '../cut-hashes.js';
 import { loginRefuserOf } from '../explain.js';
 import { enforceRowLimits, type Row, readRow } from '../row.js';
 import { cleanRow, meansNoPassword } from '../stored-forms.js';
-import { CheckTimes, LoginTimer, waitUntil } from './failure-time.js';
+import { CheckTimes, COLD_START_MS, LoginTimer, waitUntil } from './failure-time.js';
 import { MIN_CURRENT_LENGTH, type Policy } from './policy.js';
 import { upgrade } from './upgrade.js';
 
@@ -96,14 +96,17 @@ export class Verifier {
     timer: LoginTimer,
   ): Promise<number> {
     const decoy = this.#decoy;
-    // Until an unknown user's time has been measured, the only way to take as long is to do the work.
+    // Where an unknown user's time or wait is not known, the only way to take as long is to do the work.
     const own = stepsOf(check, attempt).map(({ kind }) => kind);
     const isUnmeasured = stepsOf(decoy, attempt).some(
       (step) => !own.includes(step.kind) && this.#times.expectedMs(step) === 0,
     );
-    if (isUnmeasured) await findMatch(CALL, decoy, attempt, { signal }, timer.runStep);
+    if (isUnmeasured || timer.hasMissedQueue)
+      await findMatch(CALL, decoy, attempt, { signal }, timer.runStep);
 
     const slowestMs = this.#times.slowestMs(decoy, attempt, timer.delayMs);
-    return timer.startedAt + Math.max(slowestMs, this.#policy.minimumFailureMs);
+    const coldMs =
+      timer.poolAtStart === 'cold' ? COLD_START_MS + this.#times.slowestMs(decoy, attempt, 0) : 0;
+    return timer.startedAt + Math.max(slowestMs, coldMs, this.#policy.minimumFailureMs);
   }
 }

@@ -1,4 +1,4 @@
-import { alreadyInUse, alreadySpent, type Source } from './source.js';
+import { alreadyInUse, alreadySpent, badResponse, type Source } from './source.js';
 
 interface Emitter {
   on(event: string, listener: (chunk: unknown) => void): unknown;
@@ -7,6 +7,8 @@ interface Emitter {
 
 interface Destination extends Emitter {
   readonly writableNeedDrain?: boolean;
+  /** Before its version 4, the package readable-stream tells it only here. */
+  readonly _writableState?: { readonly needDrain?: boolean };
 }
 
 /** A `Readable` of Node's. Lookalikes from npm have only some of these. */
@@ -17,8 +19,15 @@ export interface NodeStream extends Emitter, AsyncIterable<unknown> {
   readonly readableEncoding?: string | null;
   readonly destroyed?: boolean;
   readonly errored?: unknown;
-  /** No public member tells where a stream is piped to. */
-  readonly _readableState?: { readonly pipes?: unknown };
+  /** Minipass's name for it. */
+  readonly encoding?: unknown;
+  /** Of a response to `http.get`. */
+  readonly statusCode?: number | null;
+  /** No public member tells where a stream is piped to, nor the encoding in readable-stream 3. */
+  readonly _readableState?: {
+    readonly pipes?: Destination | Destination[] | null;
+    readonly encoding?: string | null;
+  };
   listenerCount?(event: string): number;
   iterator?(options: { destroyOnReturn: boolean }): AsyncIterator<unknown>;
   destroy?(): void;
@@ -35,17 +44,22 @@ const LONG_READ_BYTES = 0x4_0000;
 
 const isFileStream = (stream: NodeStream) => 'fd' in stream && 'bytesRead' in stream;
 
-function checkGivesBytes(call: string, { readableEncoding: encoding }: NodeStream): void {
-  if (!encoding) return;
+function checkGivesBytes(call: string, stream: NodeStream): void {
+  const encoding = stream.readableEncoding ?? (stream._readableState ?? stream).encoding;
+  if (typeof encoding !== 'string') return;
   throw new TypeError(
     `${call}: the stream has the encoding ${encoding}, so it gives text and not its bytes; open it without one`,
   );
 }
 
+function checkIsOk(call: string, { statusCode: status }: NodeStream): void {
+  if (status && (status < 200 || status > 299)) throw badResponse(call, `has the status ${status}`);
+}
+
 /** A destination of the stream's `pipe` that can take no more for now. */
 function fullDestinationOf(stream: NodeStream): Destination | undefined {
-  const pipes = stream._readableState?.pipes;
-  return Array.isArray(pipes) ? pipes.find((one) => one.writableNeedDrain) : undefined;
+  const pipes = [stream._readableState?.pipes ?? []].flat();
+  return pipes.find((one) => one.writableNeedDrain ?? one._writableState?.needDrain);
 }
 
 /** Resolves once that may have changed, or the stream has been destroyed. */
@@ -86,6 +100,7 @@ export function nodeStreamSource(call: string, stream: NodeStream): Source {
 
   // The iterator reports errors, but only while it listens. Unheard, one ends the process.
   stream.on('error', ignore);
+  checkIsOk(call, stream);
   checkGivesBytes(call, stream);
 
   let missed = 0;

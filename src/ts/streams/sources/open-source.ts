@@ -1,10 +1,10 @@
 // Tells the kinds of source apart. It goes by shape, since a source may come from another realm.
 import { type Input, viewOf } from '../../common/bytes.js';
-import { HashlanesError, typeName, wrongType } from '../../common/errors.js';
+import { typeName, wrongType } from '../../common/errors.js';
 import { blobSource } from './blob.js';
 import { iteratorSource, ownIteratorSource } from './iterator.js';
 import { type NodeStream, nodeStreamSource } from './node-stream.js';
-import { alreadySpent, type Source } from './source.js';
+import { alreadySpent, badResponse, type Source } from './source.js';
 import { webStreamSource } from './web-stream.js';
 
 /** A `Blob` or `File`, a `Response` or `Request`, a web or Node stream, any iterable or async iterable of chunks, or one input. */
@@ -31,7 +31,7 @@ function bodySource(call: string, response: Response): Source {
     const what = status
       ? `has the status ${status}`
       : `is of the type "${type}", and has no body to read`;
-    throw new HashlanesError('BAD_RESPONSE', `${call}: the response ${what}`);
+    throw badResponse(call, what);
   }
   if (bodyUsed) throw alreadySpent(call);
   const length = headers.has('content-encoding') ? undefined : headers.get('content-length');

@@ -1,3 +1,5 @@
+import { HashlanesError } from '../../common/errors.js';
+
 /** Everything that a stream call can read, behind one interface. */
 export interface Source {
   /** In bytes, if it is known beforehand. */
@@ -28,3 +30,6 @@ export function alreadySpent(call: string): TypeError {
     `${call}: the source has already been read to its end or cancelled; open it again`,
   );
 }
+
+export const badResponse = (call: string, what: string) =>
+  new HashlanesError('BAD_RESPONSE', `${call}: the response ${what}`);
