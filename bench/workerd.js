@@ -10,6 +10,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { root } from '../scripts/run.js';
 import { freePort } from '../test/support/browsers.js';
+import { writeWorkerdConfig } from '../test/support/workerd.js';
 import { describeMachine } from './machine.js';
 import { median, rounded } from './reports/figures.js';
 
@@ -18,11 +19,9 @@ const ROUNDS = 9;
 
 const folder = mkdtempSync(join(tmpdir(), 'hashlanes-bench-'));
 cpSync(join(root, 'dist/workerd'), folder, { recursive: true });
-const modules = readdirSync(folder)
-  .filter((file) => /^(index|chunk|argon2).*\.js$|\.wasm$/.test(file))
-  .map(
-    (file) => `(name = "${file}", ${file.endsWith('.js') ? 'esModule' : 'wasm'} = embed "${file}")`,
-  );
+const library = readdirSync(folder).filter((file) =>
+  /^(index|chunk|argon2).*\.js$|\.wasm$/.test(file),
+);
 writeFileSync(
   join(folder, 'main.js'),
   `import { hashPassword, presets } from './index.js';
@@ -33,15 +32,7 @@ writeFileSync(
     },
   };`,
 );
-writeFileSync(
-  join(folder, 'config.capnp'),
-  `using Workerd = import "/workerd/workerd.capnp";
-  const config :Workerd.Config = (
-    services = [(name = "main", worker = (
-      modules = [(name = "main.js", esModule = embed "main.js"), ${modules}],
-      compatibilityDate = "2026-01-01"))],
-    sockets = [(name = "http", http = (), service = "main")]);`,
-);
+writeWorkerdConfig(folder, ['main.js', ...library], '2026-01-01');
 
 /** Of all the process's threads together. */
 function processorMs(pid) {

@@ -1,5 +1,5 @@
 import { createHash, scryptSync } from 'node:crypto';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { blake3 } from '@noble/hashes/blake3.js';
@@ -7,6 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { RUNTIME_NAMES, runtime } from '../../scripts/programs.js';
 import { hex, pattern } from '../support/bytes.js';
 import { scratchFile, scratchFolder } from '../support/files.js';
+import { writeWorkerdConfig } from '../support/workerd.js';
 import { ENTRIES, here, passing, run, startServer, tool } from './support.js';
 
 /** Workers read a file of this size themselves, and its last part is short. */
@@ -152,18 +153,8 @@ test('workerd runs what Wrangler bundles, also for requests that overlap', async
     here('apps/workerd'),
   );
 
-  const modules = readdirSync(folder)
-    .filter((file) => file.endsWith('.wasm'))
-    .map((file) => `(name = "${file}", wasm = embed "${file}")`);
-  writeFileSync(
-    join(folder, 'config.capnp'),
-    `using Workerd = import "/workerd/workerd.capnp";
-    const config :Workerd.Config = (
-      services = [(name = "main", worker = (
-        modules = [(name = "worker.js", esModule = embed "worker.js"), ${modules}],
-        compatibilityDate = "${date}"))],
-      sockets = [(name = "http", http = (), service = "main")]);`,
-  );
+  const kernels = readdirSync(folder).filter((file) => file.endsWith('.wasm'));
+  writeWorkerdConfig(folder, ['worker.js', ...kernels], date);
   const { default: workerd } = createRequire(import.meta.url)('workerd');
   const url = await startServer(
     context,

@@ -42,6 +42,18 @@ export function wholeNumber<Name extends string>(
   throw new Error(`--${name} must be a whole number`);
 }
 
+/** Some options go only with a flag such as `--check`, and others only without it. */
+export function refuseStrayOptions(
+  values: object,
+  flag: string,
+  withIt: object,
+  withoutIt: object,
+): void {
+  const hasFlag = flag in values;
+  const stray = Object.keys(hasFlag ? withoutIt : withIt).find((name) => name in values);
+  if (stray) throw new Error(`--${stray} ${hasFlag ? 'cannot go with' : 'needs'} --${flag}`);
+}
+
 /** Windows PowerShell redirects output as UTF-16, with a byte order mark. */
 export function encodingOf([first, second]: Uint8Array): string {
   if (first === 0xff && second === 0xfe) return 'utf-16le';

@@ -5,7 +5,14 @@ import { commonFormats, hashBcrypt, keycloakFormat } from '../formats.js';
 import { type Argon2Costs, createPasswords, hashPassword, presets } from '../index.js';
 import { readRow } from '../passwords/row.js';
 import { cleanRow, refuserOf } from '../passwords/stored-forms.js';
-import { type Command, exitWith, MISMATCH, print, wholeNumber } from './command.js';
+import {
+  type Command,
+  exitWith,
+  MISMATCH,
+  print,
+  refuseStrayOptions,
+  wholeNumber,
+} from './command.js';
 import { readPassword } from './read-password.js';
 
 /** The formats that need no settings. */
@@ -52,10 +59,7 @@ function readHashOptions(args: string[]): (password: string | Uint8Array) => Pro
   const options = { ...ARGON2_OPTIONS, ...BCRYPT_OPTIONS, bcrypt: { type: 'boolean' } } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   if (positionals.length > 0) throw tooManyArguments();
-  const stray = Object.keys(values.bcrypt ? ARGON2_OPTIONS : BCRYPT_OPTIONS).find(
-    (name) => name in values,
-  );
-  if (stray) throw new Error(`--${stray} ${values.bcrypt ? 'cannot go with' : 'needs'} --bcrypt`);
+  refuseStrayOptions(values, 'bcrypt', BCRYPT_OPTIONS, ARGON2_OPTIONS);
   if (values.bcrypt) {
     const [cost, prefix] = [wholeNumber(values, 'cost'), values.prefix as '2y' | undefined];
     return (password) => hashBcrypt(password, { cost, prefix });

@@ -11,7 +11,7 @@
  * - `INVALID_STATE`: a finished or busy hasher was used, or saved state is damaged.
  * - `UNKNOWN_PEPPER`: a stored hash names a pepper that was not given.
  * - `FILE_CHANGED`: a file changed while it was being hashed, or since it was picked.
- * - `BAD_RESPONSE`: a `Response` to hash is not `ok`.
+ * - `BAD_RESPONSE`: a response to hash is not `ok`, or its status is not 2xx.
  * - `DIGEST_MISMATCH`: what passed through `hashTransform` does not have the `expected` digest.
  */
 export type HashlanesErrorCode =

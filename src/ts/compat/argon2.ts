@@ -15,10 +15,8 @@ import {
 import { areEqual, type Bytes, type Input, wipe } from '../common/bytes.js';
 import { readInteger } from '../common/options.js';
 import { enforceLimits, type PasswordLimits, readLimits } from '../kdf/limits.js';
-import { type PasswordHash, parseArgon2, writeStored } from '../passwords/argon2-string.js';
-import { explainUnread } from '../passwords/explain.js';
+import { readArgon2Row, writeStored } from '../passwords/argon2-string.js';
 import { randomSalt } from '../passwords/salt.js';
-import { cleanRow, refuserOf } from '../passwords/stored-forms.js';
 
 export type { Bytes, Input, PasswordLimits };
 
@@ -106,10 +104,7 @@ const isOtherScheme = (digest: unknown) =>
   typeof digest === 'string' && /^\$(?!argon2(id|i|d)\$)[a-z\d-]{1,32}\$/.test(digest);
 
 /** It may have any length, since `hash` writes any. */
-function parseDigest(call: string, digest: unknown): PasswordHash {
-  const [text, refuse] = [cleanRow(call, digest, Infinity), refuserOf(call)];
-  return parseArgon2(text, refuse) ?? refuse(explainUnread(text));
-}
+const parseDigest = (call: string, digest: unknown) => readArgon2Row(call, digest, Infinity);
 
 /** Hashes a password, and gives the bare hash as bytes. */
 export function hash(password: Input, options: HashOptions & { raw: true }): Promise<RawHash>;

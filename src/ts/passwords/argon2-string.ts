@@ -94,7 +94,12 @@ export function parsePasswordHash(stored: Input): PasswordHash;
 export function parsePasswordHash(stored: Input, extra?: unknown): PasswordHash {
   const call = 'parsePasswordHash';
   refuseExtra(call, unlessFromLoop(extra));
-  const [row, refuse] = [cleanRow(call, stored), refuserOf(call)];
+  return readArgon2Row(call, stored);
+}
+
+/** For the calls that take no other format. */
+export function readArgon2Row(call: string, stored: unknown, maxLength?: number): PasswordHash {
+  const [row, refuse] = [cleanRow(call, stored, maxLength), refuserOf(call)];
   return parseArgon2(row, refuse) ?? refuse(explainUnread(row));
 }
 

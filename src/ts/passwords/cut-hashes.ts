@@ -2,8 +2,7 @@
 // Argon2 hashes its output's length in, so only computing the whole length shows that this happened.
 import type { Argon2Costs } from '../algorithms/argon2/parameters.js';
 import { presets } from '../algorithms/argon2/presets.js';
-import type { PasswordHash } from './argon2-string.js';
-import { HASH_LENGTH, hasCosts } from './argon2-string.js';
+import { HASH_LENGTH, hasCosts, type PasswordHash } from './argon2-string.js';
 
 /** The lengths besides ours that other libraries commonly write. */
 const [SHORT_LENGTH, LONG_LENGTH] = [16, 64];

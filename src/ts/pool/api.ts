@@ -32,7 +32,7 @@ export function spareThreads(): number {
 export function poolState(): 'busy' | 'cold' | 'free' {
   const { queue, running, workers } = pool();
   if (queue.size + running.size > 0) return 'busy';
-  return workers.capacity === 0 || workers.idle().some(({ isReady }) => isReady) ? 'free' : 'cold';
+  return workers.capacity === 0 || workers.hasOneReady ? 'free' : 'cold';
 }
 
 /** The most memory that one job can take at present. */

@@ -86,7 +86,7 @@ export class Pool {
   #isBetterHere({ spec }: Job): boolean {
     if (!STARTS_WORKERS_SLOWLY || !spec.isQuick || this.settings.createWorker) return false;
     const isAlone = this.queue.size === 1 && this.running.size === 0;
-    return isAlone && !this.workers.idle().some(({ isReady }) => isReady);
+    return isAlone && !this.workers.hasOneReady;
   }
 
   #count({ call, isBackground }: JobSpec, outcome: JobOutcome, waitMs = 0, runMs = 0): void {
@@ -169,7 +169,7 @@ export class Pool {
   dispatch(): void {
     this.workers.tidy();
     // A worker that has come free is quicker than one that is still starting.
-    if (this.workers.idle().some((worker) => worker.isReady)) {
+    if (this.workers.hasOneReady) {
       for (const running of this.#onWorkers()) if (!running.hasBegun) this.#requeue(running);
     }
     this.#isHeadWaitingForWorker = false;

@@ -76,6 +76,11 @@ export class Workers {
     return this.all.size < this.capacity;
   }
 
+  /** Whether a worker could begin a job at once. */
+  get hasOneReady(): boolean {
+    return this.idle().some(({ isReady }) => isReady);
+  }
+
   spawn(): PoolWorker {
     const { createWorker } = this.#settings;
     const worker = inSharedContext(

@@ -57,7 +57,7 @@ async function hashWhole(targets: Targets, file: OpenFile, progress: Progress): 
  * Hashes a whole file without holding up the calling thread. BLAKE3, KangarooTwelve and ParallelHash
  * use all of the pool's workers. Several hashes run side by side. A hasher is finished afterwards.
  * A file that changes meanwhile rejects with `FILE_CHANGED`. For a `File`, that is up to the browser:
- * Chromium rejects with its own error, and Firefox only if the file has shrunk.
+ * Chromium rejects with its own error, and Firefox only if it gives more or fewer bytes than `size`.
  *
  * @example
  * const digest = await hashFile(blake3, 'disk.iso', { signal, onProgress });

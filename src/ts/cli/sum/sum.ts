@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../common/errors.js';
-import { type Command, complain, print, wholeNumber } from '../command.js';
+import { type Command, complain, print, refuseStrayOptions, wholeNumber } from '../command.js';
 import { algorithmNames, findAlgorithm, methodOf, tagOf } from './algorithms.js';
 import { check } from './check.js';
 import { digestOf, filesUnder } from './files.js';
@@ -27,10 +27,7 @@ const FOR_CHECKING = {
 async function run(args: string[]): Promise<void> {
   const options = { ...OPTIONS, ...FOR_PRINTING, ...FOR_CHECKING };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const stray = Object.keys(values.check ? FOR_PRINTING : FOR_CHECKING).find(
-    (name) => name in values,
-  );
-  if (stray) throw new Error(`--${stray} ${values.check ? 'cannot go with' : 'needs'} --check`);
+  refuseStrayOptions(values, 'check', FOR_CHECKING, FOR_PRINTING);
   const algorithm = await findAlgorithm(values.algorithm ?? 'sha256');
   if (!algorithm) throw new Error(`there is no algorithm ${values.algorithm}; --help lists them`);
   const keyFile = values['key-file'];

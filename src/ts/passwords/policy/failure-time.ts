@@ -15,7 +15,7 @@ const TIMES_KEPT = 5;
 const MARGIN = 1.2;
 
 /** Covers a worker's start and its first use of memory, which only some kinds of row would meet. */
-export const COLD_START_MS = 200;
+const COLD_START_MS = 200;
 
 /** A slow kind of row that has left the table must not hold up failures for ever: 15 minutes. */
 const MEMORY_MS = 900_000;
@@ -68,7 +68,7 @@ export class CheckTimes {
 /** Times the steps of one login. */
 export class LoginTimer {
   readonly startedAt = now();
-  readonly poolAtStart = poolState();
+  readonly #poolAtStart = poolState();
   readonly #times: CheckTimes;
   #jobs = 0;
   #delayedMs = 0;
@@ -79,15 +79,22 @@ export class LoginTimer {
 
   /** Whether the pool was busy, and none of its steps went there to show how busy. */
   get hasMissedQueue(): boolean {
-    return this.poolAtStart === 'busy' && this.#jobs === 0;
+    return this.#poolAtStart === 'busy' && this.#jobs === 0;
   }
 
   /**
    * How long its average job waited: in the queue, for a worker to start, or for this thread. That
    * comes from the present load and not from the row, so it is no part of the times that are kept.
    */
-  get delayMs(): number {
+  get #delayMs(): number {
     return this.#delayedMs / Math.max(this.#jobs, 1);
+  }
+
+  /** How long this login must take if it fails. */
+  failureMs(decoy: Check, attempt: Attempt): number {
+    const slowestMs = (delayMs: number) => this.#times.slowestMs(decoy, attempt, delayMs);
+    const coldMs = this.#poolAtStart === 'cold' ? COLD_START_MS + slowestMs(0) : 0;
+    return Math.max(slowestMs(this.#delayMs), coldMs);
   }
 
   readonly runStep: RunCheckStep = async (step, compute, controls) => {

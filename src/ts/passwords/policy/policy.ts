@@ -11,8 +11,7 @@ import { readCallback, readInteger, readOptions } from '../../common/options.js'
 import { enforceLimits, type Limits, readLimits } from '../../kdf/limits.js';
 import type { JobOptions } from '../../pool/controls.js';
 import { hashWithArgon2 } from '../argon2-passwords.js';
-import type { PasswordHash } from '../argon2-string.js';
-import { hasCosts } from '../argon2-string.js';
+import { hasCosts, type PasswordHash } from '../argon2-string.js';
 import type { PasswordFormat } from '../format.js';
 import { readFormats } from '../records.js';
 import { Peppers } from './peppers.js';

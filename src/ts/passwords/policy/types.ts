@@ -61,7 +61,7 @@ export interface Passwords {
   inspect(stored: Input): PasswordInspection;
   /**
    * Protects an older row without its password, by hashing its digest with Argon2id. Only this
-   * library reads the result, and only with the row's format enabled. Argon2 rows, wrapped rows
+   * library reads the result, and only with the row's format enabled. Argon2's PHC strings, wrapped rows
    * and those that mean "no password" come back as they are.
    */
   wrap(stored: Input, options?: JobOptions): Promise<string>;

@@ -8,7 +8,7 @@ import { hashLengthsOf } from '../cut-hashes.js';
 import { loginRefuserOf } from '../explain.js';
 import { enforceRowLimits, type Row, readRow } from '../row.js';
 import { cleanRow, meansNoPassword } from '../stored-forms.js';
-import { CheckTimes, COLD_START_MS, LoginTimer, waitUntil } from './failure-time.js';
+import { CheckTimes, LoginTimer, waitUntil } from './failure-time.js';
 import { MIN_CURRENT_LENGTH, type Policy } from './policy.js';
 import { upgrade } from './upgrade.js';
 
@@ -104,9 +104,8 @@ export class Verifier {
     if (isUnmeasured || timer.hasMissedQueue)
       await findMatch(CALL, decoy, attempt, { signal }, timer.runStep);
 
-    const slowestMs = this.#times.slowestMs(decoy, attempt, timer.delayMs);
-    const coldMs =
-      timer.poolAtStart === 'cold' ? COLD_START_MS + this.#times.slowestMs(decoy, attempt, 0) : 0;
-    return timer.startedAt + Math.max(slowestMs, coldMs, this.#policy.minimumFailureMs);
+    return (
+      timer.startedAt + Math.max(timer.failureMs(decoy, attempt), this.#policy.minimumFailureMs)
+    );
   }
 }

@@ -8,11 +8,11 @@ import type { Progress } from '../progress.js';
 const MAX_OPEN_FILES = 32;
 
 let openCount = 0;
-const waiting = /* @__PURE__ */ new Queue<{ wake(): void }>();
+const waiting = /* @__PURE__ */ new Queue<() => void>();
 
 function giveUpSlot(): void {
-  const next = waiting.first;
-  if (next) next.wake();
+  const wake = waiting.shift();
+  if (wake) wake();
   else openCount--;
 }
 
@@ -24,12 +24,9 @@ async function takeSlot(progress: Progress): Promise<void> {
     await progress.wait(
       () =>
         new Promise<void>((resolve) => {
-          leave = waiting.add({
-            wake() {
-              leave?.();
-              hasSlot = true;
-              resolve();
-            },
+          leave = waiting.add(() => {
+            hasSlot = true;
+            resolve();
           });
         }),
     );
