@@ -37,7 +37,9 @@ WebAssembly.Instance = class {
   }
 };
 
-const { configure, createPasswords } = await import('hashlanes');
+const { argon2id, configure, createPasswords, pbkdf2, scrypt, sha3_256 } = await import(
+  'hashlanes'
+);
 configure({ threads: 0, onJob: () => jobs++ });
 
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest();
@@ -148,6 +150,24 @@ test('a row that needs no job waits in a busy queue, as an unknown user does', a
   const ahead = passwords.hash('another');
   jobs = 0;
   await timeOf('3');
+  expect(jobs).toBe(2);
+  await ahead;
+});
+
+test.each([
+  ['argon2id', (password, options) => argon2id(password, 'somesalt', { ...TINY, ...options })],
+  ['scrypt', (password, options) => scrypt(password, 'salt', { N: 2, r: 1, p: 1, ...options })],
+  [
+    'pbkdf2',
+    (password, options) => pbkdf2(sha3_256, password, 'salt', { iterations: 1, ...options }),
+  ],
+])("a format of the caller's own on %s waits in a busy queue only once", async (_, compute) => {
+  const read = () => ({ scheme: 'own', digest: sha256('right'), compute });
+  passwords = createPasswords({ costs: TINY, formats: [{ name: 'own', read }] });
+  await timeOf(null);
+  const ahead = passwords.hash('another');
+  jobs = 0;
+  await timeOf('own');
   expect(jobs).toBe(2);
   await ahead;
 });

@@ -101,7 +101,10 @@ export class LoginTimer {
     const start = now();
     // Only a job on the pool reports it. Of any other step, all the time counts.
     let runMs: number | undefined;
-    const result = await compute({ ...controls, [ON_RUN]: (ms: number) => (runMs = ms) });
+    const result = await compute({
+      ...controls,
+      [ON_RUN]: (ms: number) => (runMs = (runMs ?? 0) + ms),
+    });
     const ms = now() - start;
     this.#times.addTime(step, runMs ?? ms, runMs !== undefined);
     if (runMs !== undefined) {
