@@ -3,10 +3,11 @@
 export type { ScryptCosts } from './algorithms/scrypt-plan.js';
 // The types that the declarations above name.
 export type { Bytes, Input } from './common/bytes.js';
-export { type BcryptOptions, bcryptFormats, hashBcrypt } from './formats/bcrypt.js';
+export { bcryptFormats } from './formats/bcrypt.js';
 export { commonFormats } from './formats/common.js';
 export { cryptFormats } from './formats/crypt.js';
 export { type DigestFormatOptions, digestFormat, digestFormats } from './formats/digest.js';
+export { type BcryptOptions, hashBcrypt } from './formats/hash-bcrypt.js';
 export { keycloakFormat } from './formats/keycloak.js';
 export {
   type Pbkdf2HexOptions,
@@ -15,6 +16,7 @@ export {
   type SpringPbkdf2Options,
   springPbkdf2Format,
 } from './formats/pbkdf2.js';
+export type { OrderOption } from './formats/salt-and-hex.js';
 export {
   betterAuthFormat,
   type FirebaseOptions,
@@ -25,5 +27,5 @@ export {
 } from './formats/scrypt.js';
 export type { DigestEncoding, Hasher, PlainHash } from './hashes/types.js';
 export type { PasswordLimits } from './kdf/limits.js';
-export type { PasswordFormat, PasswordRecord, Refuse } from './passwords/format.js';
+export type { PasswordFormat, PasswordRecord, Refuse } from './passwords/rows/format-types.js';
 export type { JobOptions } from './pool/controls.js';

@@ -123,20 +123,15 @@ export type {
   XofHasher,
 } from './hashes/types.js';
 export type { LimitsOption, PasswordLimits } from './kdf/limits.js';
-export {
-  formatPasswordHash,
-  type PasswordHash,
-  parsePasswordHash,
-} from './passwords/argon2-string.js';
 export { type CalibrateOptions, calibrate } from './passwords/calibrate.js';
-export type {
-  PasswordFormat,
-  PasswordFormats,
-  PasswordRecord,
-  Refuse,
-} from './passwords/format.js';
+export type { KeyCostBounds } from './passwords/keys/bounds.js';
 export { type DeriveKeysOptions, deriveKeys } from './passwords/keys/derive-keys.js';
-export { createKeyParameters } from './passwords/keys/parameters.js';
+export {
+  createKeyParameters,
+  type KeyParameters,
+  type KeyParametersOptions,
+  parseKeyParameters,
+} from './passwords/keys/parameters.js';
 export type {
   AesKeyRequest,
   DerivedKey,
@@ -150,7 +145,7 @@ export {
   needsRehash,
   type VerifyPasswordOptions,
   verifyPassword,
-} from './passwords/passwords.js';
+} from './passwords/plain-calls.js';
 export { createPasswords } from './passwords/policy/create.js';
 export type { Pepper } from './passwords/policy/peppers.js';
 export type {
@@ -159,6 +154,17 @@ export type {
   Passwords,
   PolicyVerifyOptions,
 } from './passwords/policy/types.js';
+export {
+  formatPasswordHash,
+  type PasswordHash,
+  parsePasswordHash,
+} from './passwords/rows/argon2-row.js';
+export type {
+  PasswordFormat,
+  PasswordFormats,
+  PasswordRecord,
+  Refuse,
+} from './passwords/rows/format-types.js';
 export type { WorkerLike } from './platform/types.js';
 export type { JobOptions } from './pool/controls.js';
 export { configure, shutdown } from './pool/manage.js';

@@ -3,6 +3,7 @@ import { createHash, createHmac, hkdfSync, pbkdf2Sync } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import nativeArgon2 from 'argon2';
+import nativeBcrypt from 'bcrypt';
 import { betterAuth } from 'better-auth';
 import { memoryAdapter } from 'better-auth/adapters/memory';
 import { argon2i, argon2id, configure, runtimeInfo, verifyPassword } from 'hashlanes';
@@ -71,7 +72,11 @@ describe('better-auth', () => {
     };
     expect((await signUp(betterAuth(options), OLD_USER, PASSWORD)).status).toBe(200);
     const { createAuth } = await recipe('better-auth');
-    return { auth: createAuth(options), rows: () => tables.account.map((row) => row.password) };
+    return {
+      auth: createAuth(options),
+      tables,
+      rows: () => tables.account.map((row) => row.password),
+    };
   }
 
   test('its own scrypt user logs in, and is upgraded once', async () => {
@@ -92,9 +97,18 @@ describe('better-auth', () => {
     expect(rows()).toEqual([upgraded, otherRow]);
   });
 
-  test('a new user gets Argon2id, and an unknown one 401', async () => {
+  test('an imported bcrypt user whose password NFKC would change logs in, twice', async () => {
+    const { auth, tables, rows } = await takeOver();
+    tables.account[0].password = nativeBcrypt.hashSync('pink-otter²', 4);
+    for (const _ of [1, 2]) expect((await signIn(auth, OLD_USER, 'pink-otter²')).status).toBe(200);
+    expect(await nativeArgon2.verify(rows()[0], 'pink-otter²')).toBe(true);
+  });
+
+  test('a new user gets Argon2id, and an unknown one 401 after a second', async () => {
     const { auth, rows } = await takeOver();
+    const start = Date.now();
     expect((await signIn(auth, NEW_USER, PASSWORD)).status).toBe(401);
+    expect(Date.now() - start).toBeGreaterThan(990);
     expect((await signUp(auth, NEW_USER, DECOMPOSED)).status).toBe(200);
     expect(rows()[1]).toMatch(/^\$argon2id\$v=19\$m=19456,t=2,p=1\$/);
     expect((await signIn(auth, NEW_USER, PASSWORD)).status).toBe(200);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createPasswords, verifyPassword } from 'hashlanes';
 import { expect, test } from 'vitest';
-import { TINY } from '../support/setups.js';
+import { QUICK } from '../support/setups.js';
 
 const digestOf = (password) => createHash('sha256').update(password).digest();
 const STORED = `own$${digestOf('right').toString('hex')}`;
@@ -18,7 +18,7 @@ function ownFormat(change = () => {}) {
   };
 }
 
-const policyOf = (...formats) => createPasswords({ costs: TINY, formats });
+const policyOf = (...formats) => createPasswords({ ...QUICK, formats });
 
 test("a format of the caller's own is verified and wrapped", async () => {
   const { verify, wrap } = policyOf(ownFormat());

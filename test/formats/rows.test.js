@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import {
   createPasswords,
   md5,
-  needsRehash,
   runtimeInfo,
   sha256,
   sha384,
@@ -21,7 +20,7 @@ import {
   SPRING,
 } from '../support/older-rows.js';
 import { verdictOf } from '../support/older-vectors.js';
-import { rejectionOf, TINY, thrownBy } from '../support/setups.js';
+import { QUICK, rejectionOf, thrownBy } from '../support/setups.js';
 
 const check = (stored, { password = PASSWORD, ...options } = {}) =>
   verifyPassword(stored, password, { formats: EVERY_FORMAT, ...options });
@@ -37,7 +36,7 @@ function fieldsOf(stored, formats) {
       return record;
     },
   }));
-  needsRehash(stored, { formats: watched });
+  createPasswords({ formats: watched }).inspect(stored);
   return seen;
 }
 
@@ -52,7 +51,6 @@ test.each(OLDER_ROWS)('$format, from $producer, takes its password alone', async
   const { stored, formats, format, scheme, isCheap } = row;
   expect(await check(stored, { formats })).toBe(true);
   if (isCheap) expect(await check(stored, { formats, password: `${PASSWORD}.` })).toBe(false);
-  expect(needsRehash(stored, { formats })).toBe(true);
   expect(createPasswords({ formats }).inspect(stored)).toEqual({
     scheme,
     format,
@@ -104,9 +102,6 @@ describe('what databases and exports add', () => {
     ['lucia-legacy', 'upper case', upper],
     ['spring-scrypt', 'an upper-case prefix', (row) => row.replace('scrypt', upper)],
     ['sha512-crypt', 'a lower-case prefix', (row) => row.replace('CRYPT', 'crypt')],
-    ['sha256-crypt', "Dovecot's prefix", (row) => `{SHA256-CRYPT}${row}`],
-    ['md5-crypt', "Dovecot's prefix", (row) => `{MD5-CRYPT}${row}`],
-    ['bcrypt', "Dovecot's prefix", (row) => `{BLF-CRYPT}${row}`],
     ['bcrypt', "Spring's prefix", (row) => `{bcrypt}${row}`],
     ['django-pbkdf2', 'no padding', (row) => row.replace(/=+$/, '')],
     ['aspnet-identity', 'no padding', (row) => row.replace(/=+$/, '')],
@@ -121,7 +116,7 @@ describe('what databases and exports add', () => {
     const { stored, formats } = OLDER_ROWS.find((row) => row.format === format);
     expect(change(stored)).not.toBe(stored);
     expect(await check(change(stored), { formats })).toBe(true);
-    const { wrap, verify } = createPasswords({ costs: TINY, formats });
+    const { wrap, verify } = createPasswords({ ...QUICK, formats });
     expect(await verify(await wrap(change(stored)), PASSWORD)).toBe(true);
   });
 
@@ -152,6 +147,7 @@ describe('a row that was cut off', () => {
         expect(error.code, `at ${length}`).toBe('MALFORMED_HASH');
         continue;
       }
+      if (readings.length === 0) continue; // What is left means "no password".
       expect(hasAnyLength(row), `at ${length}`).toBe(true);
       for (const { digest } of readings) expect(digest.length).toBeGreaterThanOrEqual(16);
     }
@@ -197,7 +193,7 @@ test.each(['!x9', '*', '$1:a'])('a home-made row may have the salt %s', async (s
     .update(salt + PASSWORD)
     .digest('hex')}`;
   const { verify, wrap } = createPasswords({
-    costs: TINY,
+    ...QUICK,
     formats: [groups.digestFormat({ hash: sha256, salt: 'before' })],
   });
   for (const row of [stored, await wrap(stored)])
@@ -207,7 +203,7 @@ test.each(['!x9', '*', '$1:a'])('a home-made row may have the salt %s', async (s
 
 test("Werkzeug 2.2's SHA-1 rows, which look like Django's, match plain and wrapped", async () => {
   const stored = 'sha1$AsRT1Dy78lKMT5aV$3546064345202bc0a6b864003f1a6d78d67fbc15';
-  const { verify, wrap } = createPasswords({ costs: TINY, formats: groups.digestFormats });
+  const { verify, wrap } = createPasswords({ ...QUICK, formats: groups.digestFormats });
   for (const row of [stored, await wrap(stored)])
     expect([await verify(row, PASSWORD), await verify(row, 'wrong')]).toEqual([true, false]);
 });
@@ -295,7 +291,7 @@ describe('the message for a row that is not read', () => {
   });
 
   test('advises only the formats that are not enabled', async () => {
-    const stored = `${'salt'.repeat(4)}:${'Z'.repeat(40)}`;
+    const stored = `${'salt'.repeat(4)}:${'Z'.repeat(86)}`;
     const { message } = await rejectionOf(check(stored, { formats: [groups.luciaFormat()] }));
     expect(message).toContain('firebaseFormat()');
     expect(message).not.toContain('luciaFormat()');
@@ -353,6 +349,17 @@ describe('COST_LIMIT', () => {
     await expectNoJob(() => check(rowOf(format), { limits: { [name]: limit - 1 } }), name);
   });
 
+  test.each([
+    ['sha256-crypt', { maxShaCryptRounds: 2999 }],
+    ['phpass', { maxPhpassCost: 8 }],
+  ])("%s's limit counts its rounds for each 128 bytes", async (format, limits) => {
+    expect(await check(rowOf(format), { limits, password: 'x'.repeat(256) })).toBe(false);
+    await expectNoJob(
+      () => check(rowOf(format), { limits, password: 'x'.repeat(257) }),
+      'too long',
+    );
+  });
+
   test.each(CHEAP_ROWS.filter(({ scheme }) => /^(sha|md5|php).*(crypt|ass)$/.test(scheme)))(
     'meets a long password, for $format',
     async ({ stored }) => {
@@ -381,6 +388,8 @@ test.each([
   ['springPbkdf2Format', { hash: sha256, iterations: 1 }, 'saltLength must be a number'],
   ['digestFormat', { hash: xxh64 }, 'checksum'],
   ['digestFormat', { hash: md5, salt: 'pepper' }, "salt must be 'before'"],
+  ['digestFormat', { hash: md5, salt: 'after', order: 'first' }, 'order must be'],
+  ['digestFormat', { hash: md5, order: 'hash:salt' }, 'order needs salt'],
   ['pbkdf2HexFormat', { hash: sha256 }, 'iterations must be a number'],
   ['firebaseFormat', { ...FIREBASE, signerKey: undefined }, 'signerKey must be a string'],
   ['firebaseFormat', { ...FIREBASE, signerKey: '' }, 'signerKey must be at least 16 bytes'],

@@ -16,7 +16,12 @@ const limits = {
 /** Gives a function that checks one row, and tells how far it got. */
 exports.checkerOf = function checkerOf({ createPasswords }, formats) {
   const costs = { memoryKiB: 8, passes: 1, parallelism: 1 };
-  const { inspect, verify, wrap } = createPasswords({ costs, formats, limits });
+  const { inspect, verify, wrap } = createPasswords({
+    costs,
+    formats,
+    limits,
+    minimumFailureMs: 0,
+  });
   const codeOf = (error) => error.code ?? assert.fail(error);
 
   return async (stored) => {
@@ -27,7 +32,10 @@ exports.checkerOf = function checkerOf({ createPasswords }, formats) {
       const { scheme } = inspect(stored);
       // It refuses a row that formats disagree on, or that would grow too long.
       const wrapped = await wrap(stored).catch((error) =>
-        assert.match(error.message, /several formats read it|wrapped, it would be longer/),
+        assert.match(
+          error.message,
+          /several formats read it|either half|wrapped, it would be longer/,
+        ),
       );
       if (wrapped) assert.equal(inspect(wrapped).scheme, scheme);
     } else {

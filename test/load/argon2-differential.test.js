@@ -118,11 +118,10 @@ describe('stored hashes', () => {
   test('theirs verify here', () =>
     forAll(job, 20, async (given) => {
       const { password, secret } = given;
+      const options = secret?.length ? { secret } : {};
       for (const stored of [await byNative(given, false), await byHashWasm(given, 'encoded')]) {
-        expect(await hashlanes.verifyPassword(stored, password, { secret })).toBe(true);
-        expect(await hashlanes.verifyPassword(stored, password.subarray(1), { secret })).toBe(
-          false,
-        );
+        expect(await hashlanes.verifyPassword(stored, password, options)).toBe(true);
+        expect(await hashlanes.verifyPassword(stored, password.subarray(1), options)).toBe(false);
       }
     }));
 });

@@ -3,7 +3,7 @@ import * as hashlanes from 'hashlanes';
 import { expect, test } from 'vitest';
 import { decode, hex } from '../support/bytes.js';
 import { loadOlderVectors, verdictOf } from '../support/older-vectors.js';
-import { TINY } from '../support/setups.js';
+import { QUICK } from '../support/setups.js';
 import { describeWithVectors, loadVectors } from '../support/vectors.js';
 
 const { createPasswords, pbkdf2, verifyPassword } = hashlanes;
@@ -13,7 +13,7 @@ describeWithVectors('older stored hashes', () => {
     const { stored, password, formats } = vector;
     expect(await verdictOf(verifyPassword(stored, password, { formats }))).toBe(vector.expect);
 
-    const { wrap, verify } = createPasswords({ costs: TINY, formats });
+    const { wrap, verify } = createPasswords({ ...QUICK, formats });
     const onceWrapped = wrap(stored).then((wrapped) => verify(wrapped, password));
     const hasNoPassword = /^($|!|\*$)/.test(stored);
     expect(await verdictOf(onceWrapped), 'wrapped').toBe(

@@ -18,8 +18,12 @@ describeWithVectors('stored-hash conformance', () => {
 
   test.each(EVERY_BUILD_AND_MODE)(`${vectors.length} cases: $build, $mode`, async (setup) => {
     await enter(setup);
-    for (const { encoded, password, secret = '', note, expect: expected } of vectors) {
-      const pending = verifyPassword(encoded, decode(password), { secret: decode(secret) });
+    for (const { encoded, password, secret, note, expect: expected } of vectors) {
+      const pending = verifyPassword(
+        encoded,
+        decode(password),
+        secret && { secret: decode(secret) },
+      );
       // The file allows a plain mismatch for a cut hash, and we name the cause.
       const outcome = note?.startsWith('cut to') ? 'MALFORMED_HASH' : OUTCOMES[expected];
       expect(await pending.catch((error) => error.code ?? error), note).toBe(outcome);

@@ -1,10 +1,13 @@
-import { createHmac } from 'node:crypto';
+import { createHmac, hkdfSync } from 'node:crypto';
+import nativeArgon2 from 'argon2';
+import fc from 'fast-check';
 import {
   argon2id,
   argon2iSync,
   createKeyParameters,
   deriveKeys,
   hashPassword,
+  parseKeyParameters,
   pbkdf2,
   pbkdf2Sync,
   presets,
@@ -16,7 +19,7 @@ import {
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import fixture from '../fixtures/key-parameters-v1.json';
 import { hex } from '../support/bytes.js';
-import { rejectionOf, SALT, TINY } from '../support/setups.js';
+import { rejectionOf, SALT, TINY, thrownBy } from '../support/setups.js';
 import { describeWithVectors, loadVectors } from '../support/vectors.js';
 
 const mapValues = (object, change) =>
@@ -39,7 +42,7 @@ describeWithVectors('the vectors of deriveKeys', () => {
 
 const [KNOWN] = fixture.cases;
 const LOGIN = { login: 32 };
-const CHEAP = createKeyParameters(TINY);
+const CHEAP = createKeyParameters({ ...TINY, minimum: TINY });
 const cheaply = (keys, password = 'password', options = {}) =>
   deriveKeys(password, CHEAP, keys, { minimum: TINY, ...options });
 
@@ -47,6 +50,61 @@ test('parameters have the costs, by default those of hashPassword, and a fresh s
   expect(createKeyParameters()).toMatch(/^\$argon2id\$v=19\$m=65536,t=3,p=4\$[\w+/]{22}$/);
   expect(createKeyParameters(presets.owasp)).toContain('$m=19456,t=2,p=1$');
   expect(createKeyParameters()).not.toBe(createKeyParameters());
+});
+
+test('parameters can have a given salt, and be read back', () => {
+  const salt = Uint8Array.from({ length: 20 }, (_, i) => i);
+  const parameters = createKeyParameters({ ...presets.owasp, salt });
+  expect(parameters).toBe('$argon2id$v=19$m=19456,t=2,p=1$AAECAwQFBgcICQoLDA0ODxAREhM');
+  expect(parseKeyParameters(`${parameters}\r\n`)).toEqual({ ...presets.owasp, salt });
+  expect(() => createKeyParameters({ salt: salt.slice(0, 15) })).toThrow('at least 16 bytes');
+  expect(() => parseKeyParameters('other text')).toThrow('do not begin with');
+});
+
+test.each([
+  [TINY, 'COST_TOO_LOW'],
+  [{ ...presets.owasp, minimum: presets.rfc9106LowMemory }, 'COST_TOO_LOW'],
+  [{ memoryKiB: 2 ** 22 }, 'COST_LIMIT'],
+  [{ limits: { maxPasses: 2 } }, 'COST_LIMIT'],
+])('no parameters are made that deriveKeys would refuse: %j', (options, code) => {
+  expect(thrownBy(() => createKeyParameters(options)).code).toBe(code);
+});
+
+test("the secret is Argon2's, and is copied at the call", async () => {
+  const [secret, salt] = [Buffer.from('a second key'), Buffer.from(parseKeyParameters(CHEAP).salt)];
+  const costs = { memoryCost: 8, timeCost: 1, parallelism: 1 };
+  const master = await nativeArgon2.hash('password', { ...costs, salt, secret, raw: true });
+  const password = Buffer.from('password');
+  const pending = cheaply(LOGIN, password, { secret });
+  for (const bytes of [secret, password]) bytes.fill(0);
+  expect(hex((await pending).login)).toBe(
+    Buffer.from(hkdfSync('sha256', master, '', 'login', 32)).toString('hex'),
+  );
+});
+
+test('long text is in NFC too, wherever its slices end', async () => {
+  const piece = fc.constantFrom(
+    'e',
+    '\u0301',
+    '\u0323',
+    '\u1100',
+    '\u1161',
+    '\u11a8',
+    '🔑',
+    '\u0b47',
+    '\u0b3e',
+  );
+  const agrees = fc.asyncProperty(
+    fc.array(piece, { minLength: 8 }),
+    fc.nat(7),
+    async (pieces, before) => {
+      const text = 'x'.repeat(4095 - before) + pieces.join('');
+      expect(await cheaply(LOGIN, text)).toEqual(
+        await cheaply(LOGIN, Buffer.from(text.normalize('NFC'))),
+      );
+    },
+  );
+  await fc.assert(agrees, { seed: 1, numRuns: 300 });
 });
 
 test('parameters as a database or a file returns them give the same keys', async () => {
@@ -114,8 +172,8 @@ describe('before any work, it refuses', () => {
   }
 
   test.each([
-    ['m=19456,t=2', 'm=19455,t=9', /^COST_LIMIT .*memoryKiB is 19455, but the minimum is 19456/],
-    ['t=2', 't=1', /^COST_LIMIT .*memoryKiB \* passes is 19456, but the minimum is 38912/],
+    ['m=19456,t=2', 'm=19455,t=9', /^COST_TOO_LOW .*memoryKiB is 19455, but the minimum is 19456/],
+    ['t=2', 't=1', /^COST_TOO_LOW .*memoryKiB \* passes is 19456, but the minimum is 38912/],
     ['m=19456', 'm=4194304', /^COST_LIMIT .*limits.maxMemoryKiB/],
     ['argon2id', 'argon2i', /^MALFORMED_HASH .*do not begin with/],
     ['v=19', 'v=16', /^MALFORMED_HASH .*do not begin with/],
@@ -138,6 +196,7 @@ describe('before any work, it refuses', () => {
     [undefined, /^TypeError .*keys must be an object/],
     [[32], /^TypeError .*keys must be an object/],
     [{}, /^RangeError .*at least one key/],
+    [{ '\ud800': 32 }, /^RangeError .*well-formed/],
     [{ a: 0 }, /^RangeError .*keys.a must be at least 1/],
     [{ a: 8161 }, /^RangeError .*at most 8160/],
     [{ a: 'AES-GCM' }, /^TypeError .*a length in bytes, or/],
@@ -157,6 +216,14 @@ describe('before any work, it refuses', () => {
     onTestFinished(vi.unstubAllGlobals);
     expect(await refusal('', KNOWN.parameters, { a: { name: 'AES-GCM', length: 256 } })).toMatch(
       /^CRYPTO_UNAVAILABLE .*HTTPS/,
+    );
+  });
+
+  test('a key that the platform does not support', async () => {
+    vi.spyOn(crypto.subtle, 'importKey').mockRejectedValue(new Error('192-bit AES is unsupported'));
+    onTestFinished(() => vi.restoreAllMocks());
+    expect(await refusal('', KNOWN.parameters, { a: { name: 'AES-GCM', length: 192 } })).toMatch(
+      /^CRYPTO_UNAVAILABLE .*keys.a is a 192-bit key for AES-GCM/,
     );
   });
 

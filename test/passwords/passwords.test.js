@@ -1,5 +1,7 @@
 import {
   calibrate,
+  createKeyParameters,
+  deriveKeys,
   formatPasswordHash,
   HashlanesError,
   hashPassword,
@@ -27,8 +29,8 @@ test('hashPassword writes the form that every library reads, with a fresh salt',
 test.each([...storedHashes, ...foreignHashes])(
   'verifies $stored',
   async ({ stored, password, secret }) => {
-    expect(await verifyPassword(stored, password, { secret })).toBe(true);
-    expect(await verifyPassword(stored, `${password} `, { secret })).toBe(false);
+    expect(await verifyPassword(stored, password, secret && { secret })).toBe(true);
+    expect(await verifyPassword(stored, `${password} `, secret && { secret })).toBe(false);
     expect(await verifyPassword(stored, password, { secret: 'another' })).toBe(false);
   },
 );
@@ -55,6 +57,19 @@ test('a password may be empty, and have up to 1 MiB', async () => {
   await expect(
     verifyPassword(withCosts('m=8,t=1,p=1'), new Uint8Array(2 ** 20 + 1)),
   ).rejects.toThrow(refusal('verifyPassword'));
+});
+
+test.each([undefined, null, '', new Uint8Array()])('the secret %o is refused', async (secret) => {
+  const parameters = createKeyParameters();
+  for (const call of [
+    () => hashPassword('pw', { ...TINY, secret }),
+    () => verifyPassword(withCosts('m=8,t=1,p=1'), 'pw', { secret }),
+    () => deriveKeys('pw', parameters, { key: 32 }, { secret }),
+  ])
+    await expect(call()).rejects.toMatchObject({
+      name: 'TypeError',
+      message: expect.stringContaining('secret is missing or empty'),
+    });
 });
 
 test("hashPassword refuses other libraries' options", async () => {

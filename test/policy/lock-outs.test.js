@@ -3,10 +3,10 @@ import { createHash, createHmac, scryptSync } from 'node:crypto';
 import bcrypt from 'bcrypt';
 import fc from 'fast-check';
 import { configure, createPasswords, hashPassword, needsRehash, verifyPassword } from 'hashlanes';
-import { commonFormats } from 'hashlanes/formats';
+import { betterAuthFormat, commonFormats } from 'hashlanes/formats';
 import { describe, expect, test, vi } from 'vitest';
 import { EVERY_FORMAT, OLDER_ROWS, PASSWORD, rowOf } from '../support/older-rows.js';
-import { TINY } from '../support/setups.js';
+import { QUICK, TINY } from '../support/setups.js';
 
 configure({ threads: 0 });
 
@@ -17,7 +17,7 @@ function rethrow(error) {
 }
 
 const policy = (options) =>
-  createPasswords({ costs: TINY, formats: EVERY_FORMAT, onUpgradeError: rethrow, ...options });
+  createPasswords({ ...QUICK, formats: EVERY_FORMAT, onUpgradeError: rethrow, ...options });
 
 /** What is stored after a login with this attempt, or undefined if the login failed. */
 async function rowAfter({ verify }, stored, attempt) {
@@ -109,12 +109,7 @@ describe('an attempt in doubt', () => {
     ['a space for phpass', rowOf('phpass'), PASSWORD, ` ${PASSWORD}`],
     ['a quote from a web form', wordPressRow("it\\'s"), "it's", "it\\'s"],
     ['a backslash from a script', wordPressRow("it\\'s"), "it\\'s", "it's"],
-    [
-      'another keyboard for better-auth',
-      rowOf('better-auth'),
-      Buffer.from(PASSWORD),
-      PASSWORD.normalize('NFD'),
-    ],
+    ['a wide letter for better-auth', rowOf('better-auth'), PASSWORD, PASSWORD.replace('p', 'ｐ')],
   ])('wraps the row: %s', async (_, stored, real, attempt) => {
     const upgraded = await rowAfter(passwords, stored, attempt);
     expect(passwords.inspect(upgraded).format).toBe('wrapped');
@@ -134,18 +129,6 @@ describe('an attempt in doubt', () => {
     expect(upgraded).toMatch(/^\$hashlanes-wrapped.*t=2/);
     expect(await policy({ peppers: [newest] }).verify(upgraded, `${LONG}right`)).toBe(true);
   });
-
-  test('does not make needsRehash ask for a hash of it', async () => {
-    const options = { ...TINY, passes: 2, formats: commonFormats };
-    for (const [stored, attempt] of [
-      [bcrypt.hashSync(`${LONG}right`, 4), `${LONG}typo`],
-      [await hashPassword('pass', TINY), 'ｐａｓｓ'],
-    ]) {
-      expect(needsRehash(stored, options)).toBe(true);
-      expect(await verifyPassword(stored, attempt, options)).toBe(true);
-      expect(needsRehash(stored, options)).toBe(false);
-    }
-  });
 });
 
 test("a better-auth row's real password survives a login with another keyboard's bytes", async () => {
@@ -156,6 +139,65 @@ test("a better-auth row's real password survives a login with another keyboard's
   const upgraded = await rowAfter(passwords, `${salt}:${key.toString('hex')}`, other);
   expect(upgraded).toMatch(/^\$hashlanes-wrapped/);
   expect(await passwords.verify(upgraded, real)).toBe(true);
+});
+
+test("a better-auth row's long password survives a login with a shorter form", async () => {
+  const [real, other] = ['NFD', 'NFC'].map((form) => 'é'.repeat(200).normalize(form));
+  const key = scryptSync(other, 'salt', 64, { N: 16_384, r: 16, p: 1, maxmem: 2 ** 26 });
+  const passwords = policy({ formats: [betterAuthFormat()] });
+  const upgraded = await rowAfter(passwords, `salt:${key.toString('hex')}`, other);
+  expect(await passwords.verify(upgraded, real)).toBe(true);
+});
+
+describe('the plain calls', () => {
+  const DEARER = { ...TINY, passes: 2 };
+
+  test('cannot lock anybody out by a rehash of what matched, whatever wrote the hash', async () => {
+    const piece = fc.constantFrom(
+      'x',
+      '2',
+      '²',
+      'ﬁ',
+      '\u1ec7',
+      '\u00ea\u0323',
+      '\u212b',
+      '한',
+      'é'.repeat(130),
+    );
+    const text = fc.array(piece, { minLength: 1, maxLength: 3 }).map((pieces) => pieces.join(''));
+    const formsOf = (one) => [one, ...['NFC', 'NFD', 'NFKC'].map((form) => one.normalize(form))];
+    const survives = fc.asyncProperty(
+      text,
+      fc.nat(3),
+      fc.boolean(),
+      async (base, form, isExact) => {
+        const real = formsOf(base)[form];
+        const stored = await hashPassword(isExact ? Buffer.from(real) : real, TINY);
+        expect(await verifyPassword(stored, real)).toBe(true);
+        for (const attempt of formsOf(base)) {
+          const matches = await verifyPassword(stored, attempt);
+          expect(needsRehash(stored, DEARER)).toBe(true);
+          if (matches)
+            expect(await verifyPassword(await hashPassword(attempt, DEARER), real)).toBe(true);
+        }
+      },
+    );
+    const examples = [
+      ['x²', 3, false],
+      ['é'.repeat(200), 2, false],
+    ];
+    await fc.assert(survives, { seed: 1, examples, numRuns: 200 });
+  });
+
+  test("send other systems' hashes to a policy, which knows when a match is in doubt", async () => {
+    const [stored, options] = [bcrypt.hashSync(`${LONG}right`, 4), { formats: commonFormats }];
+    expect(await verifyPassword(stored, `${LONG}typo`, options)).toBe(true);
+    for (const call of [async () => needsRehash(stored, options), () => hashPassword('', options)])
+      await expect(call()).rejects.toMatchObject({
+        name: 'TypeError',
+        message: expect.stringContaining('createPasswords and its onUpgrade'),
+      });
+  });
 });
 
 test('a plain attempt replaces the row with an ordinary hash', async () => {

@@ -4,12 +4,12 @@ import { commonFormats, springPbkdf2Format } from 'hashlanes/formats';
 import { expect, test, vi } from 'vitest';
 import fixture from '../fixtures/wrapped-v1.json';
 import { CHEAP_ROWS, EVERY_FORMAT, PASSWORD, rowOf, SPRING } from '../support/older-rows.js';
-import { rejectionOf, TINY } from '../support/setups.js';
+import { QUICK, rejectionOf } from '../support/setups.js';
 
 configure({ threads: 0 });
 
 const policy = (options) =>
-  createPasswords({ costs: TINY, formats: EVERY_FORMAT, peppers: [fixture.pepper], ...options });
+  createPasswords({ ...QUICK, formats: EVERY_FORMAT, peppers: [fixture.pepper], ...options });
 const { inspect, verify, wrap, hash } = policy();
 
 /** What comes before the Argon2 string. */

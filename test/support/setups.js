@@ -33,6 +33,9 @@ export const VARIANTS = ['argon2d', 'argon2i', 'argon2id'];
 
 export const SALT = 'sixteen byte slt';
 export const TINY = { memoryKiB: 8, passes: 1, parallelism: 1 };
+
+/** A policy for tests: cheap hashes, and failures that do not wait. */
+export const QUICK = { costs: TINY, minimumFailureMs: 0 };
 /** Large enough that helpers are called in. */
 export const SHARED = { memoryKiB: 16_384, passes: 2, parallelism: 4 };
 /** Takes days, so only a working abort ends it. */

@@ -55,7 +55,7 @@ export async function unlock(json, password, controls) {
     ? keyOfVersion1(password, note, controls)
     : keyOf(password, note.parameters, controls)
   ).catch((cause) => {
-    const isFaultOfNote = /^(MALFORMED_HASH|COST_LIMIT|TypeError|RangeError)$/.test(
+    const isFaultOfNote = /^(MALFORMED_HASH|COST_LIMIT|COST_TOO_LOW|TypeError|RangeError)$/.test(
       cause.code ?? cause.name,
     );
     throw isFaultOfNote ? new Error(DAMAGED, { cause }) : cause;

@@ -10,7 +10,7 @@ import type { PlainHash } from '../hashes/types.js';
 import { copyInputs } from '../kdf/job.js';
 import { enforceDemands, type LimitsOption, readLimits } from '../kdf/limits.js';
 import { submit } from '../pool/api.js';
-import { CONTROL_NAMES, type JobOptions, readTimedControls } from '../pool/controls.js';
+import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { runSync } from '../task/local.js';
 
@@ -145,7 +145,7 @@ export async function pbkdf2(
     hash,
     readCosts(call, hash, given),
     [password, salt],
-    readTimedControls(call, given, options),
+    readControls(call, given),
   );
 }
 

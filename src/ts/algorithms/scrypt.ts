@@ -12,7 +12,7 @@ import {
   readLimits,
 } from '../kdf/limits.js';
 import { submitForKey } from '../pool/api.js';
-import { CONTROL_NAMES, type JobOptions, readTimedControls } from '../pool/controls.js';
+import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { runSync } from '../task/local.js';
 import { checkKdfArguments } from './kdf-arguments.js';
@@ -117,7 +117,7 @@ export async function scrypt(
   const call = 'scrypt';
   checkKdfArguments(call, password, salt, extra);
   const given = readOptions(call, options, [...NAMES, ...CONTROL_NAMES]);
-  const controls = readTimedControls(call, given, options);
+  const controls = readControls(call, given);
   return submitForKey(scryptJob(call, readParameters(call, given), password, salt), controls);
 }
 

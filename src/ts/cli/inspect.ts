@@ -3,14 +3,14 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '../common/errors.js';
 import { presets } from '../index.js';
 import { DEFAULT_LIMITS, type Limits } from '../kdf/limits.js';
-import { hashLengthsOf } from '../passwords/cut-hashes.js';
-import { enforceRowLimits, type Row, readRow } from '../passwords/row.js';
+import { hasCosts, lengthBeforeCut, type PasswordHash } from '../passwords/rows/argon2-row.js';
+import { enforceRowLimits, type Row, readRow } from '../passwords/rows/read-row.js';
 import {
   cleanRow,
   MAX_STORED_LENGTH,
   meansNoPassword,
   refuserOf,
-} from '../passwords/stored-forms.js';
+} from '../passwords/rows/row-text.js';
 import { type Command, exitWith, inputOf, MISMATCH, print } from './command.js';
 import { linesOf } from './lines.js';
 import { FORMATS } from './passwords.js';
@@ -33,17 +33,17 @@ const COST_LABELS: Partial<Record<keyof Limits, string>> = {
   maxPhpassCost: 'cost',
 };
 
-function describe({ argon2, older: [reading] }: Row): [format: string, costs: string] {
+function describe({ argon2, older: [older] }: Row): [format: string, costs: string] {
   const outer =
     argon2 &&
     `v=${argon2.version},m=${argon2.memoryKiB},t=${argon2.passes},p=${argon2.parallelism}`;
-  if (!reading) return [argon2?.variant as string, outer as string];
-  const { scheme, costs = {} } = reading.record;
+  if (!older) return [argon2?.variant as string, outer as string];
+  const { scheme, costs = {} } = older.record;
   const labelled = Object.entries(costs).flatMap(([limit, value]) => {
     const label = COST_LABELS[limit as keyof Limits];
     return label ? `${label}=${value}` : [];
   });
-  const format = reading.format.includes(scheme) ? reading.format : `${reading.format} (${scheme})`;
+  const format = older.format.includes(scheme) ? older.format : `${older.format} (${scheme})`;
   return outer
     ? [`wrapped ${format}`, `${labelled} in ${outer}`.trim()]
     : [format, labelled.join()];
@@ -69,6 +69,12 @@ class Tally {
   }
 }
 
+/** Many libraries write 16 bytes, but not at this library's costs. */
+function looksCutOff(fields: PasswordHash): boolean {
+  if (fields.hash.length !== 16) return lengthBeforeCut(fields) > fields.hash.length;
+  return Object.values(presets).some((costs) => hasCosts(fields, costs));
+}
+
 /** Counts a row. It gives the cause if the row may not log anyone in. */
 function survey(line: string, tally: Tally): string | undefined {
   let row: Row | undefined;
@@ -79,8 +85,7 @@ function survey(line: string, tally: Tally): string | undefined {
     if (text.includes('\ufffd')) refuserOf(CALL)('it is not in UTF-8');
     row = readRow(text, FORMATS, refuserOf(CALL));
     enforceRowLimits(CALL, row, DEFAULT_LIMITS);
-    if (!row.argon2 || hashLengthsOf(row.argon2, presets.rfc9106LowMemory).length === 1)
-      return void tally.add(...describe(row));
+    if (!row.argon2 || !looksCutOff(row.argon2)) return void tally.add(...describe(row));
     tally.add('perhaps cut off');
     return `its hash has ${row.argon2.hash.length} bytes, so a narrow column may have cut it off`;
   } catch (error) {

@@ -3,8 +3,8 @@ import { parseArgs } from 'node:util';
 import { decodeText } from '../common/text.js';
 import { commonFormats, hashBcrypt, keycloakFormat } from '../formats.js';
 import { type Argon2Costs, createPasswords, hashPassword, presets } from '../index.js';
-import { readRow } from '../passwords/row.js';
-import { cleanRow, refuserOf } from '../passwords/stored-forms.js';
+import { readRow } from '../passwords/rows/read-row.js';
+import { cleanRow, refuserOf } from '../passwords/rows/row-text.js';
 import {
   type Command,
   exitWith,
@@ -71,7 +71,7 @@ function readHashOptions(args: string[]): (password: string | Uint8Array) => Pro
     parallelism: wholeNumber(values, 'parallelism') ?? preset.parallelism,
   };
   const secret = pepperIn(values['pepper-env']);
-  return (password) => hashPassword(password, { ...costs, secret });
+  return (password) => hashPassword(password, { ...costs, ...(secret && { secret }) });
 }
 
 export const hashCommand: Command = {
@@ -113,7 +113,12 @@ ${PEPPER_HELP}`,
     const { argon2 } = readRow(cleanRow('verify', stored), FORMATS, refuserOf('verify'));
     const id = argon2?.keyId && decodeText(argon2.keyId);
     const peppers = secret ? [{ id, secret }] : undefined;
-    const passwords = createPasswords({ costs: presets.owasp, formats: FORMATS, peppers });
+    const passwords = createPasswords({
+      costs: presets.owasp,
+      formats: FORMATS,
+      peppers,
+      minimumFailureMs: 0,
+    });
     const isRight = await passwords.verify(stored, await readPassword({ isNew: false }));
     await print(isRight ? 'OK' : 'FAILED');
     if (!isRight) exitWith(MISMATCH);

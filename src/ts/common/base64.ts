@@ -31,11 +31,10 @@ export function decodeBase64(text: string, refuse: (why: string) => never): Byte
   }
   const digits = text.replaceAll('=', '');
   if (digits.length % 4 === 1 || (digits !== text && text.length % 4 !== 0))
-    refuse('has an impossible length for base64; it may have been cut off');
+    refuse('has an impossible length for base64');
 
   const bytes = fromLatin1(atob(digits));
-  if (encodeUnpaddedBase64(bytes) !== digits)
-    refuse('ends in stray base64 bits; it may have been cut off');
+  if (encodeUnpaddedBase64(bytes) !== digits) refuse('ends in stray base64 bits');
   return bytes;
 }
 

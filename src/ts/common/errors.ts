@@ -2,7 +2,8 @@
  * The `code` of a {@link HashlanesError}.
  *
  * - `MALFORMED_HASH`: a stored password hash, or the parameters of `deriveKeys`, cannot be read.
- * - `COST_LIMIT`: costs are above `limits`, or below the `minimum` of `deriveKeys`.
+ * - `COST_LIMIT`: costs are above `limits`.
+ * - `COST_TOO_LOW`: the costs of a client's keys are below `minimum`.
  * - `OUT_OF_MEMORY`: a job cannot fit in the container or machine, or the engine refused its memory.
  * - `QUEUE_FULL`: more than `maxQueue` jobs would be waiting.
  * - `WORKER_FAILED`: a worker died during the job. The pool recovers by itself.
@@ -17,6 +18,7 @@
 export type HashlanesErrorCode =
   | 'MALFORMED_HASH'
   | 'COST_LIMIT'
+  | 'COST_TOO_LOW'
   | 'OUT_OF_MEMORY'
   | 'QUEUE_FULL'
   | 'WORKER_FAILED'

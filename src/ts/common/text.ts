@@ -48,16 +48,3 @@ export function decodeText(bytes: Uint8Array): string | undefined {
     return undefined;
   }
 }
-
-/** Normalising sorts each run of combining marks, which takes minutes for a million of them. */
-const MAX_UNCHECKED_LENGTH = 1024;
-/** Unicode's Stream-Safe Text Format allows 30 in a row, which is more than any language needs. */
-const TOO_MANY_MARKS = /[\p{M}\uff9e\uff9f]{31}/u;
-
-export const canNormalize = (text: string) =>
-  text.length <= MAX_UNCHECKED_LENGTH || !TOO_MANY_MARKS.test(text);
-
-/** Long text that is no language, and would hold up the thread, is left as it is. */
-export function normalizeText(text: string, form: 'NFC' | 'NFD' | 'NFKC'): string {
-  return canNormalize(text) ? text.normalize(form) : text;
-}

@@ -15,7 +15,7 @@ import {
 import { areEqual, type Bytes, type Input, wipe } from '../common/bytes.js';
 import { readInteger } from '../common/options.js';
 import { enforceLimits, type PasswordLimits, readLimits } from '../kdf/limits.js';
-import { readArgon2Row, writeStored } from '../passwords/argon2-string.js';
+import { readArgon2Row, writeStored } from '../passwords/rows/argon2-row.js';
 import { randomSalt } from '../passwords/salt.js';
 
 export type { Bytes, Input, PasswordLimits };

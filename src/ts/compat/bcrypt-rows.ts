@@ -1,8 +1,8 @@
 // How the npm packages `bcrypt` and `bcryptjs` read a salt, and what they make of a password.
 import { bcryptJob } from '../algorithms/bcrypt.js';
 import { allocate, type Bytes, type Input, wipe, withBytes } from '../common/bytes.js';
-import { parseBcryptSalt, toBcrypt64, writeBcryptSalt } from '../formats/fields.js';
-import { refuserOf } from '../passwords/stored-forms.js';
+import { parseBcryptSalt, toBcrypt64, writeBcryptSalt } from '../formats/encodings.js';
+import { refuserOf } from '../passwords/rows/row-text.js';
 import type { JobSpec } from '../task/contract.js';
 
 export const KEY_LENGTH = 72;

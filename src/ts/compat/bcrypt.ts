@@ -1,7 +1,7 @@
 // `hashlanes/compat/bcrypt`: the API of the npm packages `bcrypt` and `bcryptjs`. Where those differ it
 // follows the first, whose error messages it also keeps, since programs match on them.
 import { type Bytes, timingSafeEqual, withBytes } from '../common/bytes.js';
-import { writeBcryptSalt } from '../formats/fields.js';
+import { writeBcryptSalt } from '../formats/encodings.js';
 import { randomSalt } from '../passwords/salt.js';
 import { submitForKey } from '../pool/api.js';
 import type { JobSpec } from '../task/contract.js';

@@ -1,32 +1,21 @@
 // Rows whose scheme is bcrypt. Several hash the password first, since bcrypt reads only 72 bytes of it.
 import { bcryptJob } from '../algorithms/bcrypt.js';
 import { sha256, sha384 } from '../algorithms/sha2.js';
-import { refuseExtra } from '../common/arguments.js';
 import { encodeBase64 } from '../common/base64.js';
-import { type Bytes, type Input, type Range, wipe, withBytes } from '../common/bytes.js';
+import { type Bytes, type Range, wipe } from '../common/bytes.js';
 import { toHex } from '../common/hex.js';
-import { readInteger, readOptions } from '../common/options.js';
 import { hmac } from '../hashes/hmac.js';
-import type { PasswordFormat, Refuse } from '../passwords/format.js';
-import { parseNumber } from '../passwords/phc.js';
-import { randomSalt } from '../passwords/salt.js';
+import type { PasswordFormat, Refuse } from '../passwords/rows/format-types.js';
+import { parseNumber } from '../passwords/rows/phc-fields.js';
 import { submitForKey } from '../pool/api.js';
-import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
-import {
-  BASE64,
-  BCRYPT64,
-  checkLength,
-  defineFormat,
-  parseBcryptSalt,
-  type Scheme,
-  toBcrypt64,
-  writeBcryptSalt,
-} from './fields.js';
+import type { JobOptions } from '../pool/controls.js';
+import { checkLength, defineFormat, type Scheme } from './define-format.js';
+import { BASE64, BCRYPT64, parseBcryptSalt } from './encodings.js';
 import { mayBeSlashed, slashedVariants, trim } from './wordpress.js';
 
-const COSTS: Range = [4, 31];
+export const COSTS: Range = [4, 31];
 const DIGEST_LENGTH = 23;
-const MAX_PASSWORD_LENGTH = 72;
+export const MAX_PASSWORD_LENGTH = 72;
 
 /** Makes bcrypt's password of the user's. */
 type Prehash = (password: Bytes) => string;
@@ -59,6 +48,7 @@ function bcrypt(
   checkLength('salt', salt, 16, refuse);
   return {
     scheme: 'bcrypt',
+    usesPool: true,
     digestLength: DIGEST_LENGTH,
     costs: { maxBcryptCost: cost },
     isInDoubt: (password: Uint8Array) => !prehash && isInDoubt(password, isSignExtended),
@@ -133,42 +123,3 @@ const allBcryptFormats = (): PasswordFormat[] => [
 export const bcryptFormats: readonly PasswordFormat[] = /* @__PURE__ */ Object.freeze(
   /* @__PURE__ */ allBcryptFormats(),
 );
-
-/** Options of `hashBcrypt`. */
-export interface BcryptOptions extends JobOptions {
-  /** From 4 to 31. Each step doubles the time. Default: 12. */
-  cost?: number | undefined;
-  /** `'2y'` is for PHP, whose `password_get_info` knows no other. The hash is the same. Default: `'2b'`. */
-  prefix?: '2b' | '2y' | undefined;
-}
-
-/**
- * Writes a bcrypt hash, for a table that a system which knows only bcrypt must read. It refuses what
- * bcrypt would cut off: a password of more than 72 bytes, or with a NUL.
- */
-export function hashBcrypt(password: Input, options?: BcryptOptions): Promise<string>;
-export async function hashBcrypt(
-  password: Input,
-  options?: unknown,
-  extra?: unknown,
-): Promise<string> {
-  const call = 'hashBcrypt';
-  refuseExtra(call, extra);
-  const given = readOptions(call, options, ['cost', 'prefix', ...CONTROL_NAMES]);
-  const controls = readControls(call, given);
-  const cost = readInteger(call, 'cost', given.cost === undefined ? 12 : given.cost, COSTS);
-  const { prefix = '2b' } = given;
-  if (prefix !== '2b' && prefix !== '2y')
-    throw new TypeError(`${call}: prefix must be '2b' or '2y'`);
-  const salt = randomSalt(call);
-  function jobFor(bytes: Uint8Array) {
-    if (bytes.includes(0))
-      throw new RangeError(`${call}: password must hold no NUL, at which many readers stop`);
-    return bcryptJob(call, { cost, isSignExtended: false }, bytes, salt);
-  }
-  const digest = await submitForKey(
-    withBytes(call, 'password', password, jobFor, [0, MAX_PASSWORD_LENGTH]),
-    controls,
-  );
-  return writeBcryptSalt(prefix, cost, salt) + toBcrypt64(digest);
-}

@@ -1,4 +1,4 @@
-import type { PasswordFormat } from '../passwords/format.js';
+import type { PasswordFormat } from '../passwords/rows/format-types.js';
 import { bcryptFormats } from './bcrypt.js';
 import { cryptFormats } from './crypt.js';
 import { digestFormats } from './digest.js';

@@ -7,35 +7,22 @@ import {
 } from '../algorithms/crypt.js';
 import type { Bytes } from '../common/bytes.js';
 import { encodeText } from '../common/text.js';
-import type { PasswordFormat, PasswordRecord, Refuse } from '../passwords/format.js';
-import { parseNumber } from '../passwords/phc.js';
+import type { PasswordFormat, PasswordRecord, Refuse } from '../passwords/rows/format-types.js';
+import { parseNumber } from '../passwords/rows/phc-fields.js';
 import { submitForKey } from '../pool/api.js';
 import type { JobSpec } from '../task/contract.js';
-import { CRYPT64, checkLength, defineFormat, parseCryptNumber } from './fields.js';
+import { checkLength, defineFormat } from './define-format.js';
+import { CRYPT64, parseCryptNumber } from './encodings.js';
 import { mayBeSlashed, trimmedAndSlashedVariants } from './wordpress.js';
 
 /** What the family shares. Every round hashes the whole password again, so a long one is a cost. */
 function cryptScheme(jobFor: (call: string, password: Bytes) => JobSpec) {
   return {
     maxPasswordLength: MAX_CRYPT_PASSWORD_LENGTH,
+    usesPool: true,
     isInDoubt: () => false,
     compute: (password, controls, call) => submitForKey(jobFor(call, password), controls),
   } satisfies Partial<PasswordRecord>;
-}
-
-/** How many blocks MD5 or SHA-2 makes of a message, with its padding. */
-const blocksOf = (length: number, blockLength: number) =>
-  Math.ceil((length + 1 + blockLength / 8) / blockLength);
-
-/**
- * The blocks of an average round of sha-crypt or md5-crypt. A round hashes a digest and the password.
- * Two in three add the salt, and six in seven the password again.
- */
-function blocksPerRound(length: number, salt: string, digestLength: number, blockLength: number) {
-  const withSalt = (saltLength: number) =>
-    blocksOf(digestLength + saltLength + length, blockLength) +
-    6 * blocksOf(digestLength + saltLength + 2 * length, blockLength);
-  return (withSalt(0) + 2 * withSalt(salt.length)) / 21;
 }
 
 function checkSalt(salt: string, maxLength: number, refuse: Refuse): void {
@@ -52,16 +39,11 @@ function shaCrypt(bits: 256 | 512, prefix: RegExp): PasswordFormat {
     read([roundsText = '5000', salt], refuse) {
       const rounds = parseNumber('rounds', roundsText, [1000, 999_999_999], refuse);
       checkSalt(salt, 16, refuse);
-      const [digestLength, blockLength] = [bits / 8, bits / 4];
       return {
         ...cryptScheme((call, password) => shaCryptJob(call, { bits, rounds }, password, salt)),
         scheme: 'shacrypt',
-        digestLength,
+        digestLength: bits / 8,
         costs: { maxShaCryptRounds: rounds },
-        // Before the rounds, it hashes the password once for each of its bytes.
-        effort: (length) =>
-          blocksOf(length * length, blockLength) +
-          rounds * blocksPerRound(length, salt, digestLength, blockLength),
       };
     },
   });
@@ -80,7 +62,6 @@ function md5Crypt(name: string, magic: '$1$' | '$apr1$', prefix: RegExp): Passwo
         ...cryptScheme((call, password) => md5CryptJob(call, { magic }, password, salt)),
         scheme: 'md5crypt',
         digestLength: 16,
-        effort: (length) => blocksPerRound(length, salt, 16, 64),
       };
     },
   });
@@ -89,8 +70,8 @@ function md5Crypt(name: string, magic: '$1$' | '$apr1$', prefix: RegExp): Passwo
 const allCryptFormats = (): PasswordFormat[] => [
   shaCrypt(256, /^(\{(sha256-)?crypt\})?\$5\$/i),
   shaCrypt(512, /^(\{(sha512-)?crypt\})?\$6\$/i),
-  md5Crypt('md5-crypt', '$1$', /^(\{(md5-)?crypt\})?(?=\$1\$)/i),
-  md5Crypt('apr1', '$apr1$', /^(\{(md5-)?crypt\})?(?=\$apr1\$)/i),
+  md5Crypt('md5-crypt', '$1$', /^(\{(md5|(md5-)?crypt)\})?(?=\$1\$)/i),
+  md5Crypt('apr1', '$apr1$', /^(\{(md5|(md5-)?crypt)\})?(?=\$apr1\$)/i),
   defineFormat({
     name: 'phpass',
     prefix: /^(?=\$[PH]\$)/,
@@ -109,7 +90,6 @@ const allCryptFormats = (): PasswordFormat[] => [
         ...cryptScheme((call, password) => phpassJob(call, { log2Rounds }, password, salt)),
         scheme: 'phpass',
         costs: { maxPhpassCost: log2Rounds },
-        effort: (length) => blocksOf(16 + length, 64),
         ...(letter === 'P' && { variants: trimmedAndSlashedVariants, isInDoubt: mayBeSlashed }),
       };
     },

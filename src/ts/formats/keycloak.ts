@@ -3,10 +3,12 @@ import { type Argon2Variant, VARIANTS } from '../algorithms/argon2/parameters.js
 import { encodeBase64 } from '../common/base64.js';
 import type { Bytes } from '../common/bytes.js';
 import { recompute } from '../passwords/argon2-passwords.js';
-import { type PasswordHash, parseCosts } from '../passwords/argon2-string.js';
-import type { PasswordFormat, PasswordRecord, Refuse } from '../passwords/format.js';
-import { parseNumber } from '../passwords/phc.js';
-import { BASE64, checkLength, type Scheme } from './fields.js';
+import { type PasswordHash, parseCosts } from '../passwords/rows/argon2-row.js';
+import type { PasswordFormat, PasswordRecord, Refuse } from '../passwords/rows/format-types.js';
+import { parseNumber } from '../passwords/rows/phc-fields.js';
+import { CUT_OFF } from '../passwords/rows/row-text.js';
+import { checkLength, type Scheme } from './define-format.js';
+import { BASE64 } from './encodings.js';
 import { hashNamed, pbkdf2 } from './pbkdf2.js';
 
 /** An object, or JSON of one inside a string, as Keycloak nests them. */
@@ -15,7 +17,7 @@ function objectIn(name: string, value: unknown, refuse: Refuse): Record<string, 
   try {
     if (typeof value === 'string') parsed = JSON.parse(value);
   } catch {
-    refuse(`its ${name} is not JSON; it may have been cut off`);
+    refuse(`its ${name} is not JSON${/\}\s*$/.test(value as string) ? '' : CUT_OFF}`);
   }
   if (typeof parsed !== 'object' || parsed === null) refuse(`it has no ${name}`);
   return parsed as Record<string, unknown>;
@@ -80,6 +82,7 @@ function argon2(
       maxParallelism: costs.parallelism,
       maxWork: costs.memoryKiB * costs.passes,
     },
+    usesPool: true,
     isInDoubt: () => false,
     compute: (password, controls, call) => recompute(call, fields, password, undefined, controls),
   };

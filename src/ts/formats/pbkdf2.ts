@@ -8,21 +8,19 @@ import { toHex } from '../common/hex.js';
 import { readInteger, readOptions } from '../common/options.js';
 import { secureSpecOf } from '../hashes/define.js';
 import type { PlainHash } from '../hashes/types.js';
-import type { PasswordFormat, PasswordRecord, Refuse } from '../passwords/format.js';
-import { parseNumber, parseParameters } from '../passwords/phc.js';
+import type { PasswordFormat, PasswordRecord, Refuse } from '../passwords/rows/format-types.js';
+import { parseNumber, parseParameters } from '../passwords/rows/phc-fields.js';
+import { CUT_OFF } from '../passwords/rows/row-text.js';
 import {
-  BASE64,
-  checkLength,
-  DOT64,
+  decodeEnd,
   defineFormat,
   digestIn,
   endsInNul,
   type Fields,
-  HEX,
-  SALT_AND_HEX,
   type Scheme,
-  withoutLineEnds,
-} from './fields.js';
+} from './define-format.js';
+import { BASE64, DOT64, HEX, withoutLineEnds } from './encodings.js';
+import { type OrderOption, saltAndHexFormat } from './salt-and-hex.js';
 
 export function hashNamed(name: string, refuse: Refuse): PlainHash {
   const hash = [sha1, sha224, sha256, sha384, sha512, sha512_224, sha512_256].find(
@@ -45,6 +43,7 @@ export function pbkdf2(
   return {
     scheme: 'pbkdf2',
     costs: { maxPbkdf2Work: pbkdf2Work(hash.outputLength, costs) },
+    usesPool: true,
     isInDoubt: endsInNul,
     compute: (password, controls, call) => runPbkdf2(call, hash, costs, [password, salt], controls),
   };
@@ -88,13 +87,10 @@ function springFormat(name: string, prefix: RegExp, settings: SpringSettings): P
   function read(row: string, refuse: Refuse): PasswordRecord | undefined {
     const [start] = prefix.exec(row) ?? [];
     if (start === undefined) return undefined;
-    const bytes = (isBase64 ? BASE64 : HEX).decode(
-      'hash',
-      withoutLineEnds(row.slice(start.length)),
-      refuse,
-    );
+    const text = withoutLineEnds(row.slice(start.length));
+    const length = digestLength && saltLength + digestLength;
+    const bytes = decodeEnd(isBase64 ? BASE64 : HEX, text, length, refuse);
     const stored = digestIn(bytes, [saltLength], isBase64 ? encodeBase64 : toHex, start);
-    checkLength('hash', stored.digest, digestLength, refuse);
     const salt = Uint8Array.of(...bytes.subarray(0, saltLength), ...secret);
     return { ...pbkdf2(hash, iterations, salt, stored.digest.length, refuse), ...stored };
   }
@@ -134,14 +130,14 @@ export function springPbkdf2Format(options: SpringPbkdf2Options): PasswordFormat
 function readAspNet(given: string, refuse: Refuse): PasswordRecord | undefined {
   const row = withoutLineEnds(given);
   if (!/^AQAAAA|^A[A-P][A-Za-z\d+/]{64}(==)?$/.test(row)) return undefined;
-  const bytes = BASE64.decode('hash', row, refuse);
+  const bytes = decodeEnd(BASE64, row, undefined, refuse);
   if (bytes[0] === 0)
     return {
       ...pbkdf2(sha1, 1000, bytes.subarray(1, 17), 32, refuse),
       ...digestIn(bytes, [17], encodeBase64),
     };
 
-  if (bytes.length < 13) refuse('it ends before the salt; it may have been cut off');
+  if (bytes.length < 13) refuse(`it ends before the salt${CUT_OFF}`);
   const header = new DataView(bytes.buffer);
   const hash = hashNamed(['sha1', 'sha256', 'sha512'][header.getUint32(1)] ?? '', refuse);
   const saltEnd = 13 + header.getUint32(9);
@@ -201,7 +197,7 @@ const allPbkdf2Formats = (): PasswordFormat[] => [
       };
     },
   }),
-  springFormat('spring-pbkdf2', /^\{pbkdf2\}/i, {
+  springFormat('spring-pbkdf2', /^\{pbkdf2\}(?!\d*\$)/i, {
     hash: sha1,
     iterations: 185_000,
     saltLength: 8,
@@ -222,7 +218,7 @@ export const pbkdf2Formats: readonly PasswordFormat[] = /* @__PURE__ */ Object.f
 );
 
 /** The settings of `pbkdf2HexFormat`, which its rows do not show. */
-export interface Pbkdf2HexOptions {
+export interface Pbkdf2HexOptions extends OrderOption {
   /** One of the hashes, such as `sha256`. */
   hash: PlainHash;
   /** The number of iterations. */
@@ -232,13 +228,10 @@ export interface Pbkdf2HexOptions {
 /** `<salt>:<hash in hexadecimal>`, the usual home-made use of Node's `crypto.pbkdf2`. The salt is hashed as text. */
 export function pbkdf2HexFormat(options: Pbkdf2HexOptions): PasswordFormat {
   const call = 'pbkdf2HexFormat';
-  const given = readOptions(call, options, ['hash', 'iterations']);
+  const given = readOptions(call, options, ['hash', 'iterations', 'order']);
   secureSpecOf(call, given.hash);
   const iterations = readInteger(call, 'iterations', given.iterations, ITERATION_COUNTS);
-  return defineFormat({
-    name: 'pbkdf2-hex',
-    ...SALT_AND_HEX,
-    read: ([salt], refuse, length) =>
-      pbkdf2(given.hash as PlainHash, iterations, salt, length, refuse),
-  });
+  return saltAndHexFormat(call, 'pbkdf2-hex', given.order, (salt, length, refuse) =>
+    pbkdf2(given.hash as PlainHash, iterations, salt, length, refuse),
+  );
 }

@@ -3,25 +3,24 @@ import { aes256Keystream } from '../algorithms/aes-keystream.js';
 import { readScryptCosts, scryptDemands, scryptJob } from '../algorithms/scrypt.js';
 import type { ScryptCosts } from '../algorithms/scrypt-plan.js';
 import { fromBase64 } from '../common/base64.js';
-import { type Bytes, type Input, type Range, timingSafeEqual, wipe } from '../common/bytes.js';
+import { type Bytes, type Input, type Range, wipe } from '../common/bytes.js';
 import { messageOf, wrongType } from '../common/errors.js';
 import { readInteger, readOptions } from '../common/options.js';
-import { decodeText, normalizeText } from '../common/text.js';
-import type { PasswordFormat, Refuse } from '../passwords/format.js';
-import { parseNumber, parseParameters } from '../passwords/phc.js';
+import { decodeText } from '../common/text.js';
+import type { PasswordFormat, Refuse } from '../passwords/rows/format-types.js';
+import { parseNumber, parseParameters } from '../passwords/rows/phc-fields.js';
+import { isShortText, normalizeInSlices } from '../passwords/unicode.js';
 import { submitForKey } from '../pool/api.js';
+import { defineFormat, endsInNul, type Scheme } from './define-format.js';
 import {
   BASE64,
   CRYPT64,
-  defineFormat,
   type Encoding,
-  endsInNul,
   HEX,
   parseCryptNumber,
-  SALT_AND_HEX,
-  type Scheme,
   withoutLineEnds,
-} from './fields.js';
+} from './encodings.js';
+import { type OrderOption, saltAndHexFormat } from './salt-and-hex.js';
 
 const R_AND_P: Range = [1, 0x3fff_ffff];
 
@@ -29,15 +28,21 @@ function scrypt(
   costs: ScryptCosts,
   salt: Input,
   outputLength: number,
-  prepare?: (password: Bytes) => Input,
+  prepare?: (password: Bytes) => Promise<Input>,
 ): Scheme {
   return {
     scheme: 'scrypt',
     costs: scryptDemands(costs),
+    usesPool: true,
     isInDoubt: endsInNul,
-    compute: (password, controls, call) =>
+    compute: async (password, controls, call) =>
       submitForKey(
-        scryptJob(call, { ...costs, outputLength }, prepare?.(password) ?? password, salt),
+        scryptJob(
+          call,
+          { ...costs, outputLength },
+          prepare ? await prepare(password) : password,
+          salt,
+        ),
         controls,
       ),
   };
@@ -61,14 +66,19 @@ function parseN(text: string | undefined, refuse: Refuse): number {
 const parseLog2N = (text: Text, refuse: Refuse) =>
   2 ** parseNumber('ln', text?.toString(), [1, 63], refuse);
 
-/** Bytes that are no text stay as they are. */
-function normalized(password: Uint8Array): string | Uint8Array {
+/** Bytes that are no text stay as they are, and so does text that would take minutes to normalise. */
+async function normalized(password: Uint8Array): Promise<Input> {
   const text = decodeText(password);
-  return text === undefined ? password : normalizeText(text, 'NFKC');
+  return (text && (await normalizeInSlices(text, 'NFKC'))) ?? password;
 }
 
-function isChangedByNormalizing(password: Uint8Array): boolean {
-  return !timingSafeEqual(normalized(password), password);
+/** Whether all text with the same NFKC form will match a new hash of this password, under a policy. */
+function standsForItsForms(password: Uint8Array): boolean {
+  const text = decodeText(password) ?? '';
+  // Long text is tried only as typed. No form is longer than the decomposed one.
+  return (
+    isShortText(text) && isShortText(text.normalize('NFKD')) && text === text.normalize('NFKC')
+  );
 }
 
 /** The salt is hashed as text. One in hex was written in lower case. Lucia 1 wrote letters of both. */
@@ -87,7 +97,7 @@ function likeLucia(name: string, prefix: RegExp): PasswordFormat {
       digestLength: 64,
       isInDoubt: (password, isText) =>
         endsInNul(password) ||
-        (isText ? isChangedByNormalizing(password) : password.some((byte) => byte > 127)),
+        (isText ? !standsForItsForms(password) : password.some((byte) => byte > 127)),
     }),
   });
 }
@@ -173,23 +183,22 @@ export const scryptFormats: readonly PasswordFormat[] = /* @__PURE__ */ Object.f
 
 /** better-auth's `<salt>:<hash>`. The password is normalised to NFKC, as it does. */
 export function betterAuthFormat(): PasswordFormat {
-  return likeLucia('better-auth', /^(?=[\w-]+:[\da-f]*$)/i);
+  return likeLucia('better-auth', /^(?=[\w-]+:[\da-f]{20,}$)/i);
 }
 
 /** Lucia 3's `<salt>:<hash>`, and its older `s2:<salt>:<hash>`. The password is normalised to NFKC, as it does. */
 export function luciaFormat(): PasswordFormat {
-  return likeLucia('lucia', /^(s2:)?(?=[\w-]+:[\da-f]*$)/i);
+  return likeLucia('lucia', /^(s2:)?(?=[\w-]+:[\da-f]{20,}$)/i);
 }
 
 /** `<salt>:<hash in hexadecimal>`, the usual home-made use of Node's `crypto.scrypt`. The salt is hashed as text. */
-export function scryptHexFormat(costs: ScryptCosts): PasswordFormat {
+export function scryptHexFormat(options: ScryptCosts & OrderOption): PasswordFormat {
   const call = 'scryptHexFormat';
-  const checked = readScryptCosts(call, readOptions(call, costs, ['N', 'r', 'p'], 'costs'));
-  return defineFormat({
-    name: 'scrypt-hex',
-    ...SALT_AND_HEX,
-    read: ([salt], _, length) => scrypt(checked, salt, length),
-  });
+  const given = readOptions(call, options, ['N', 'r', 'p', 'order']);
+  const costs = readScryptCosts(call, given);
+  return saltAndHexFormat(call, 'scrypt-hex', given.order, (salt, length) =>
+    scrypt(costs, salt, length),
+  );
 }
 
 /** A Firebase project's "password hash parameters", as its console shows them. */
@@ -207,6 +216,7 @@ export interface FirebaseOptions {
 /** The Admin SDK writes the URL-safe alphabet, and the command line the standard one. */
 const EITHER_BASE64: Encoding = {
   zero: 'A',
+  bitsPerDigit: 6,
   decode: (name, text, refuse) =>
     BASE64.decode(name, withoutLineEnds(text).replaceAll('-', '+').replaceAll('_', '/'), refuse),
 };
@@ -234,7 +244,7 @@ export function firebaseFormat(options: FirebaseOptions): PasswordFormat {
 
   return defineFormat({
     name: 'firebase',
-    prefix: /^(?=[\w+/=-]+:[\w+/=\r\n-]*$)/,
+    prefix: /^(?=[\w+/=-]+:[\w+/=\r\n-]{20,}$)/,
     fields: /^([^:]*):([^:]*)$/,
     shape: '<salt>:<passwordHash>',
     encoding: EITHER_BASE64,

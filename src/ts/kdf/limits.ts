@@ -24,9 +24,9 @@ export interface PasswordLimits {
   maxScryptBlocksKiB?: number | undefined;
   /** The limit on scrypt's `N * r * p`. Default: 2 ** 24. */
   maxScryptWork?: number | undefined;
-  /** The limit on sha-crypt's rounds. Default: 5,000,000. */
+  /** The limit on sha-crypt's rounds, times the password's length in units of 128 bytes. Default: 5,000,000. */
   maxShaCryptRounds?: number | undefined;
-  /** The limit on the logarithm of phpass's rounds. Default: 22. */
+  /** The limit on the logarithm of phpass's rounds, which count once for each 128 bytes of the password. Default: 22. */
   maxPhpassCost?: number | undefined;
 }
 

@@ -1,12 +1,29 @@
 // Writing and checking Argon2 rows, for the plain calls and for a policy.
 import { requestArgon2, runArgon2 } from '../algorithms/argon2/job.js';
-import { type Argon2Costs, toParameters } from '../algorithms/argon2/parameters.js';
-import type { Bytes, Range } from '../common/bytes.js';
+import { type Argon2Costs, INPUT_LENGTHS, toParameters } from '../algorithms/argon2/parameters.js';
+import { type Bytes, copyInput, EMPTY, type Range } from '../common/bytes.js';
 import type { JobOptions } from '../pool/controls.js';
-import { HASH_LENGTH, type PasswordHash, writeStored } from './argon2-string.js';
+import { HASH_LENGTH, type PasswordHash, writeStored } from './rows/argon2-row.js';
 import { randomSalt } from './salt.js';
+import { inStoredForm } from './unicode.js';
 
 export const PASSWORD_LENGTHS: Range = [0, 1_048_576];
+
+/** An unset environment variable must not pass for the wish to have no secret. */
+export function copySecret(call: string, name: string, value: unknown): Bytes {
+  const secret = copyInput(call, name, value ?? EMPTY, INPUT_LENGTHS);
+  if (secret.length > 0) return secret;
+  throw new TypeError(`${call}: ${name} is missing or empty; is its environment variable set?`);
+}
+
+/** A copy of the option `secret`, for the caller to wipe. Undefined only if there is no such property. */
+export function copySecretOption(
+  call: string,
+  options: unknown,
+  value: unknown,
+): Bytes | undefined {
+  return 'secret' in Object(options) ? copySecret(call, 'secret', value) : undefined;
+}
 
 /** A new row. */
 export async function hashWithArgon2(
@@ -19,7 +36,8 @@ export async function hashWithArgon2(
 ): Promise<string> {
   const parameters = toParameters(costs, 'argon2id', 19, HASH_LENGTH);
   const salt = randomSalt(call);
-  const request = requestArgon2(call, parameters, { password, salt, secret }, PASSWORD_LENGTHS);
+  const inputs = { password: inStoredForm(password), salt, secret };
+  const request = requestArgon2(call, parameters, inputs, PASSWORD_LENGTHS);
   return writeStored(parameters, salt, await runArgon2(request, controls), { keyId });
 }
 

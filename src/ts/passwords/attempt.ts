@@ -1,39 +1,64 @@
 // The password that someone typed at a login, and the other bytes that it may have been hashed as.
 import { type Bytes, copyInput, wipe } from '../common/bytes.js';
-import { encodeText, normalizeText } from '../common/text.js';
+import { encodeText } from '../common/text.js';
+import type { Limits } from '../kdf/limits.js';
 import { PASSWORD_LENGTHS } from './argon2-passwords.js';
-import type { PasswordRecord } from './format.js';
+import { maxPasswordLengthOf, type OlderRow } from './rows/older-row.js';
+import type { Row } from './rows/read-row.js';
+import { isShortText } from './unicode.js';
 
-/** Keyboards differ in the first two, and some systems hashed the third. */
-const UNICODE_FORMS = ['NFC', 'NFD', 'NFKC'] as const;
+/** Bytes that a row may have been made of. */
+export interface Candidate {
+  readonly password: Uint8Array;
+  /** The same as text, if the attempt is text and these bytes are no variant. */
+  readonly text?: string | undefined;
+  /** The older scheme that hashes the password first. */
+  readonly older?: OlderRow;
+  /** Whether the older format made these bytes of the attempt. */
+  readonly isVariant?: boolean;
+}
 
-function otherFormsOf(text: string): Uint8Array[] {
-  const forms = new Set(UNICODE_FORMS.map((form) => normalizeText(text, form)));
-  forms.delete(text);
-  return [...forms].map(encodeText);
+/** NFC comes first, since new rows have it. Rows of other software are as typed, or in NFKC. */
+function formsOf(text: string, triesNfkc: boolean): string[] {
+  if (!isShortText(text)) return [text];
+  const forms = new Set([text.normalize('NFC'), text]);
+  // Long text is exact. If a short form matched its row, a rehash of that form would lock it out.
+  const decomposed = text.normalize('NFD');
+  if (isShortText(decomposed)) forms.add(decomposed);
+  if (triesNfkc) forms.add(text.normalize('NFKC'));
+  return [...forms];
 }
 
 /** Owns every copy of the password that a login makes, until `wipe`. */
 export class Attempt {
   readonly typed: Bytes;
-  readonly isText: boolean;
-  /** As it was typed, and then its other Unicode forms. A password given as bytes has no others. */
-  readonly forms: readonly Uint8Array[];
+  readonly #forms: readonly Candidate[];
   readonly #copies: Uint8Array[];
 
-  constructor(call: string, password: unknown) {
+  /** NFKC loses the difference between `x²` and `x2`, so it is for callers who store the form that matched. */
+  constructor(call: string, password: unknown, { triesNfkc }: { readonly triesNfkc: boolean }) {
     this.typed = copyInput(call, 'password', password, PASSWORD_LENGTHS);
-    this.isText = typeof password === 'string';
-    this.#copies = [this.typed, ...(typeof password === 'string' ? otherFormsOf(password) : [])];
-    this.forms = this.#copies.filter(({ length }) => length <= PASSWORD_LENGTHS[1]);
+    const texts = typeof password === 'string' ? formsOf(password, triesNfkc) : [undefined];
+    this.#forms = texts.map((text) => ({
+      text,
+      password: text === undefined || text === password ? this.typed : encodeText(text),
+    }));
+    this.#copies = this.#forms.map((form) => form.password);
   }
 
-  /** Every password that the writer of this row may have hashed for the attempt. */
-  candidatesFor(record: PasswordRecord): Uint8Array[] {
-    const variants = this.forms.flatMap((form) => record.variants?.(form) ?? []);
-    this.#copies.push(...variants);
-    const { maxPasswordLength = Infinity } = record;
-    return [...this.forms, ...variants].filter(({ length }) => length <= maxPasswordLength);
+  /** Empty if the attempt is too long for the row's scheme. */
+  candidatesFor(row: Row, limits: Limits): readonly Candidate[] {
+    if (row.older.length === 0) return this.#forms;
+    return row.older.flatMap((older) => {
+      const variants = this.#forms.flatMap(
+        ({ password }) => older.record.variants?.(password) ?? [],
+      );
+      this.#copies.push(...variants);
+      const maxLength = maxPasswordLengthOf(older, limits);
+      return [...this.#forms, ...variants.map((password) => ({ password, isVariant: true }))]
+        .filter(({ password }) => password.length <= maxLength)
+        .map((candidate) => ({ ...candidate, older }));
+    });
   }
 
   wipe(): void {

@@ -28,13 +28,6 @@ export function spareThreads(): number {
   return pool().spareThreads();
 }
 
-/** What a new job would meet: other jobs, a worker that has to start, or neither. */
-export function poolState(): 'busy' | 'cold' | 'free' {
-  const { queue, running, workers } = pool();
-  if (queue.size + running.size > 0) return 'busy';
-  return workers.capacity === 0 || workers.hasOneReady ? 'free' : 'cold';
-}
-
 /** The most memory that one job can take at present. */
 export function roomForJobKiB(): number {
   return roomKiB(pool().reusableKiB());

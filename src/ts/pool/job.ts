@@ -2,7 +2,7 @@ import { now, presentContext, startTimer } from '#platform';
 import { type Bytes, wipe } from '../common/bytes.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { watchAbort } from './abort.js';
-import { type JobControls, ON_RUN } from './controls.js';
+import type { JobOptions } from './controls.js';
 import type { JobOutcome } from './totals.js';
 
 /**
@@ -27,7 +27,6 @@ export class Job {
   stop: (() => void) | undefined;
   /** Called when no thread works on it any more, however it went. */
   readonly onEnded: (() => void)[] = [];
-  readonly onRun: JobControls[typeof ON_RUN];
   /** Set when a worker could not read its input. */
   mustRunHere = false;
   /** Set while it is queued. */
@@ -40,9 +39,8 @@ export class Job {
   #reject!: (reason: unknown) => void;
   #unwatch: (() => void) | undefined;
 
-  constructor(spec: JobSpec, { signal, onProgress, [ON_RUN]: onRun }: JobControls) {
+  constructor(spec: JobSpec, { signal, onProgress }: JobOptions) {
     this.spec = spec;
-    this.onRun = onRun;
     this.#onProgress = onProgress;
     this.result = new Promise((resolve, reject) => {
       this.#resolve = resolve;

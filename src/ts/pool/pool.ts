@@ -250,9 +250,7 @@ export class Pool {
         isStopped: () => job.hasFailed,
         capacityKiB: this.settings.memoryBudgetKiB,
       };
-      const start = now();
       if (!job.hasFailed) outputs = await runInSlices(executeHere(job.spec, options));
-      job.onRun?.(now() - start);
     } catch (error) {
       job.fail(error);
     }
@@ -328,12 +326,11 @@ export class Pool {
     }
   }
 
-  #onOwnerDone(running: RunningJob, { outputs, failure, redo, runMs }: Outcome): void {
+  #onOwnerDone(running: RunningJob, { outputs, failure, redo }: Outcome): void {
     const { job, owner, build } = running;
     this.#release(owner);
     running.dismissHelpers();
     if (failure?.code) job.fail(new HashlanesError(failure.code, failure.message));
-    if (runMs !== undefined) job.onRun?.(runMs);
     if (redo) {
       job.spec = { ...job.spec, inputs: redo.inputs };
       try {

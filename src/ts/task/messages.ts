@@ -69,8 +69,6 @@ export interface Outcome {
   };
   /** From an owner: the largest work area that its memory can now serve. */
   readonly capacityKiB?: number;
-  /** With the outputs: how long the work took. */
-  readonly runMs?: number;
 }
 
 export type Report =

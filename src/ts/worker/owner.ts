@@ -1,5 +1,4 @@
 // Running a job in this worker's own memory.
-import { now } from '#platform';
 import { type Bytes, wipe } from '../common/bytes.js';
 import { REDO_ON_CALLER, type Task, type TaskContext, WRONG_ANSWER } from '../task/contract.js';
 import type { Invitation, Modules, Outcome, RunCommand } from '../task/messages.js';
@@ -73,7 +72,6 @@ export function own(command: RunCommand, task: Task): Assignment {
     const stopHelpers = () => (schedule ? close(schedule) : []);
     const onProgress = (fraction: number) => report({ type: 'progress', fraction });
     let kept: readonly Bytes[] = [];
-    const start = now();
     try {
       const context = {
         call,
@@ -88,7 +86,7 @@ export function own(command: RunCommand, task: Task): Assignment {
         execute(started, command.wantsProgress ? onProgress : undefined, () => isStopped),
       );
       kept = outputs ?? [];
-      return { outputs, capacityKiB: arena.capacityKiB, runMs: now() - start };
+      return { outputs, capacityKiB: arena.capacityKiB };
     } catch (error) {
       if (error !== WRONG_ANSWER && error !== REDO_ON_CALLER) throw error;
       kept = inputs;

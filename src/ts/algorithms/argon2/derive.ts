@@ -8,7 +8,7 @@ import {
   type LimitsOption,
   readLimits,
 } from '../../kdf/limits.js';
-import { CONTROL_NAMES, type JobOptions, readTimedControls } from '../../pool/controls.js';
+import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
 import type { ProgressCallback } from '../../task/contract.js';
 import { checkKdfArguments } from '../kdf-arguments.js';
 import { requestArgon2, runArgon2, runArgon2Sync } from './job.js';
@@ -81,7 +81,7 @@ async function derive(variant: Argon2Variant, args: Arguments): Promise<Bytes> {
   const [password, salt, options, extra] = args;
   checkKdfArguments(variant, password, salt, extra);
   const given = readArgon2Options(variant, options, [...NAMES, ...CONTROL_NAMES]);
-  const controls = readTimedControls(variant, given, options);
+  const controls = readControls(variant, given);
   return runArgon2(prepare(variant, variant, password, salt, given), controls);
 }
 

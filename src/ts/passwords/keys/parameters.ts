@@ -8,35 +8,71 @@ import {
   readCosts,
 } from '../../algorithms/argon2/parameters.js';
 import { DEFAULT_COSTS } from '../../algorithms/argon2/presets.js';
-import { refuseExtra } from '../../common/arguments.js';
+import { refuseExtra, unlessFromLoop } from '../../common/arguments.js';
 import { encodeUnpaddedBase64 } from '../../common/base64.js';
-import type { Bytes } from '../../common/bytes.js';
+import { type Bytes, copyInput, type Input } from '../../common/bytes.js';
 import { HashlanesError, wrongType } from '../../common/errors.js';
-import { parseCosts } from '../argon2-string.js';
-import type { Refuse } from '../format.js';
-import { parseBytes, parseParameters } from '../phc.js';
+import { parseCosts, SALT_DIGITS } from '../rows/argon2-row.js';
+import type { Refuse } from '../rows/format-types.js';
+import { parseBytes, parseParameters, refuserOfEnd } from '../rows/phc-fields.js';
+import { MAX_STORED_LENGTH, trimPadding } from '../rows/row-text.js';
 import { randomSalt, SALT_LENGTH } from '../salt.js';
-import { MAX_STORED_LENGTH, trimPadding } from '../stored-forms.js';
+import { enforceBounds, type KeyCostBounds } from './bounds.js';
+
+/** Options of `createKeyParameters`. */
+export interface KeyParametersOptions extends OptionalCosts, KeyCostBounds {
+  /**
+   * 16 to 1,024 bytes, in place of a random salt. It is for a server that must give the same
+   * parameters each time for a user who does not exist.
+   */
+  salt?: Input | undefined;
+}
+
+/** What the string of `createKeyParameters` holds. */
+export interface KeyParameters extends Argon2Costs {
+  /** At least 16 bytes. */
+  salt: Bytes;
+}
 
 /**
  * The costs and a fresh salt for {@link deriveKeys}, as one string. It is no secret: store it beside
- * the data. Costs that are left out are those of `presets.rfc9106LowMemory`.
+ * the data. Costs that are left out are those of `presets.rfc9106LowMemory`. It refuses the costs
+ * that `deriveKeys` would refuse.
  *
  * @example
  * createKeyParameters(); // '$argon2id$v=19$m=65536,t=3,p=4$<salt>'
  */
-export function createKeyParameters(costs?: OptionalCosts): string;
-export function createKeyParameters(costs?: unknown, extra?: unknown): string {
+export function createKeyParameters(options?: KeyParametersOptions): string;
+export function createKeyParameters(options?: unknown, extra?: unknown): string {
   const call = 'createKeyParameters';
   refuseExtra(call, extra);
-  const given = readArgon2Options(call, costs, COST_NAMES, 'costs');
-  const { memoryKiB, passes, parallelism } = readCosts(call, given, DEFAULT_COSTS);
-  const salt = encodeUnpaddedBase64(randomSalt(call));
-  return `$argon2id$v=19$m=${memoryKiB},t=${passes},p=${parallelism}$${salt}`;
+  const given = readArgon2Options(call, options, [...COST_NAMES, 'salt', 'limits', 'minimum']);
+  const costs = readCosts(call, given, DEFAULT_COSTS);
+  enforceBounds(call, costs, given);
+  const salt =
+    given.salt === undefined
+      ? randomSalt(call)
+      : copyInput(call, 'salt', given.salt, [SALT_LENGTH, 1024]);
+  const { memoryKiB, passes, parallelism } = costs;
+  return `$argon2id$v=19$m=${memoryKiB},t=${passes},p=${parallelism}$${encodeUnpaddedBase64(salt)}`;
 }
 
+/**
+ * The costs and the salt in a string of {@link createKeyParameters}. It applies no cost limits.
+ *
+ * @throws {HashlanesError} `MALFORMED_HASH`, saying why.
+ */
+export function parseKeyParameters(parameters: string): KeyParameters;
+export function parseKeyParameters(parameters: unknown, extra?: unknown): KeyParameters {
+  const call = 'parseKeyParameters';
+  refuseExtra(call, unlessFromLoop(extra));
+  return readKeyParameters(call, parameters);
+}
+
+const ARGUMENTS = '; the arguments are (password, parameters, keys)';
+
 /** The string may come from a hostile server, so it cannot choose a weaker variant or version. */
-export function parseKeyParameters(call: string, text: unknown): Argon2Costs & { salt: Bytes } {
+export function readKeyParameters(call: string, text: unknown): KeyParameters {
   if (typeof text !== 'string')
     throw wrongType(call, 'parameters', 'the string from createKeyParameters', text);
   const refuse: Refuse = (why) => {
@@ -46,15 +82,18 @@ export function parseKeyParameters(call: string, text: unknown): Argon2Costs & {
     refuse(`they are longer than ${MAX_STORED_LENGTH} characters`);
   const [, fields] = /^\$argon2id\$v=19\$(.*)$/s.exec(trimPadding(text)) ?? [];
   if (fields === undefined)
-    refuse(
-      'they do not begin with $argon2id$v=19$; the arguments are (password, parameters, keys)',
-    );
+    refuse(`they do not begin with $argon2id$v=19$${call === 'deriveKeys' ? ARGUMENTS : ''}`);
   const [costs = '', salt, hash] = fields.split('$');
   if (salt === undefined) refuse('they end before the salt; they may have been cut off');
   if (hash !== undefined)
     refuse('they go on after the salt, as a password hash does; that hash would be the master key');
   return {
     ...parseCosts(parseParameters(costs, ['m', 't', 'p'], refuse), refuse),
-    salt: parseBytes('salt', salt, SALT_LENGTH, refuse),
+    salt: parseBytes(
+      'salt',
+      salt,
+      SALT_LENGTH,
+      refuserOfEnd(salt, salt.length < SALT_DIGITS, refuse),
+    ),
   };
 }

@@ -1,6 +1,6 @@
 // What a caller of `deriveKeys` can ask for: bytes, or a key of Web Crypto.
 import { type Bytes, wipe } from '../../common/bytes.js';
-import { HashlanesError, typeName, wrongType } from '../../common/errors.js';
+import { HashlanesError, messageOf, typeName, wrongType } from '../../common/errors.js';
 import { readInteger, readOptions } from '../../common/options.js';
 
 /** A key for AES, as Web Crypto's own `deriveKey` takes it. */
@@ -37,6 +37,8 @@ export type DerivedKey<Request> = Request extends number
 export interface CheckedRequest {
   readonly name: string;
   readonly length: number;
+  /** Rejects if the platform will refuse the key. */
+  checkSupport?(): Promise<unknown>;
   /** Takes over the bytes. */
   toKey(bytes: Bytes): Bytes | Promise<CryptoKey>;
 }
@@ -78,6 +80,9 @@ function readAlgorithm(call: string, label: string, request: unknown) {
 }
 
 function readRequest(call: string, name: string, request: unknown): CheckedRequest {
+  // UTF-8 turns every lone surrogate into one character, so two such names would share a key.
+  if (/\p{Cs}/u.test(name))
+    throw new RangeError(`${call}: a key's name must be well-formed text, with no lone surrogate`);
   const label = `keys.${name}`;
   if (typeof request === 'number')
     return {
@@ -95,7 +100,14 @@ function readRequest(call: string, name: string, request: unknown): CheckedReque
     );
   const toKey = (bytes: Bytes) =>
     crypto.subtle.importKey('raw', bytes, algorithm, false, usages).finally(() => wipe(bytes));
-  return { name, length: bits / 8, toKey };
+  const checkSupport = () =>
+    toKey(new Uint8Array(bits / 8)).catch((error) => {
+      throw new HashlanesError(
+        'CRYPTO_UNAVAILABLE',
+        `${call}: ${label} is a ${bits}-bit key for ${algorithm.name}, which this platform refuses (${messageOf(error)})`,
+      );
+    });
+  return { name, length: bits / 8, checkSupport, toKey };
 }
 
 export function readRequests(call: string, keys: unknown): CheckedRequest[] {

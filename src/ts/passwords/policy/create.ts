@@ -2,12 +2,12 @@
 import { refuseExtra, unlessFromLoop } from '../../common/arguments.js';
 import { readCallback, readOptions } from '../../common/options.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
-import type { PasswordHash } from '../argon2-string.js';
-import { readRow } from '../row.js';
-import { cleanRow, meansNoPassword, refuserOf } from '../stored-forms.js';
-import { hashAnew, isCurrentHash, type Policy, readPolicy } from './policy.js';
+import type { PasswordHash } from '../rows/argon2-row.js';
+import { readRow } from '../rows/read-row.js';
+import { cleanRow, meansNoPassword, refuserOf } from '../rows/row-text.js';
+import { type LoginOptions, logIn } from './login.js';
+import { hashAnew, isCurrentHash, type Policy, readPolicy } from './settings.js';
 import type { PasswordInspection, PasswordPolicy, Passwords } from './types.js';
-import { type LoginOptions, Verifier } from './verify.js';
 import { wrap } from './wrap.js';
 
 function readJobOptions(call: string, options: unknown, extra: unknown): JobOptions {
@@ -25,14 +25,14 @@ function readLoginOptions(call: string, options: unknown, extra: unknown): Login
 }
 
 function inspect(call: string, policy: Policy, stored: unknown): PasswordInspection {
-  const text = cleanRow(call, stored);
+  const text = cleanRow(call, stored ?? '');
   if (meansNoPassword(text, policy.formats))
     return { scheme: 'none', format: 'no-password', isCurrent: true };
   const { argon2, older } = readRow(text, policy.formats, refuserOf(call));
-  const [reading] = older;
-  if (reading) {
-    const format = argon2 ? 'wrapped' : reading.format;
-    return { scheme: reading.record.scheme, format, isCurrent: false };
+  const [first] = older;
+  if (first) {
+    const format = argon2 ? 'wrapped' : first.format;
+    return { scheme: first.record.scheme, format, isCurrent: false };
   }
   const scheme = (argon2 as PasswordHash).variant;
   return { scheme, format: 'phc', isCurrent: isCurrentHash(policy, argon2) };
@@ -40,7 +40,7 @@ function inspect(call: string, policy: Policy, stored: unknown): PasswordInspect
 
 /**
  * Everything that a server does with passwords: it reads old rows, upgrades them at login, rotates
- * peppers, and takes as long for an unknown user as for a known one.
+ * peppers, and ends every failure at the same time, for a known user or an unknown one.
  *
  * @example
  * const passwords = createPasswords({ costs: presets.owasp, formats: commonFormats });
@@ -53,7 +53,6 @@ export function createPasswords(options?: PasswordPolicy): Passwords;
 export function createPasswords(policyOptions?: unknown, more?: unknown): Passwords {
   refuseExtra('createPasswords', more);
   const policy = readPolicy('createPasswords', policyOptions);
-  const verifier = new Verifier(policy);
   return Object.freeze({
     async hash(password: unknown, options?: unknown, extra?: unknown) {
       const call = 'passwords.hash';
@@ -61,7 +60,7 @@ export function createPasswords(policyOptions?: unknown, more?: unknown): Passwo
     },
     async verify(stored: unknown, password: unknown, options?: unknown, extra?: unknown) {
       const call = 'passwords.verify';
-      return verifier.verify(stored, password, readLoginOptions(call, options, extra));
+      return logIn(policy, stored, password, readLoginOptions(call, options, extra));
     },
     inspect(stored: unknown, extra?: unknown) {
       const call = 'passwords.inspect';
@@ -72,5 +71,5 @@ export function createPasswords(policyOptions?: unknown, more?: unknown): Passwo
       const call = 'passwords.wrap';
       return wrap(call, policy, stored, readJobOptions(call, options, extra));
     },
-  });
+  }) as Passwords;
 }

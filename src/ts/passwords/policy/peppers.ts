@@ -1,8 +1,9 @@
 import { encodeUnpaddedBase64 } from '../../common/base64.js';
-import { type Bytes, copyInput, EMPTY, type Input } from '../../common/bytes.js';
+import { type Bytes, copyInput, type Input } from '../../common/bytes.js';
 import { HashlanesError, wrongType } from '../../common/errors.js';
 import { readOptions } from '../../common/options.js';
-import type { PasswordHash } from '../argon2-string.js';
+import { copySecret } from '../argon2-passwords.js';
+import type { PasswordHash } from '../rows/argon2-row.js';
 
 /** A key that is hashed into every password, and kept outside the database. */
 export interface Pepper {
@@ -30,11 +31,7 @@ export class Peppers {
     for (const [i, pepper] of peppers.entries()) {
       const name = `peppers[${i}]`;
       const given = readOptions(call, pepper, ['id', 'secret'], name);
-      const secret = copyInput(call, `${name}.secret`, given.secret ?? EMPTY, [0, 0xffff_ffff]);
-      if (secret.length === 0)
-        throw new TypeError(
-          `${call}: ${name}.secret is missing or empty; is its environment variable set?`,
-        );
+      const secret = copySecret(call, `${name}.secret`, given.secret);
       const keyId =
         given.id === undefined ? undefined : copyInput(call, `${name}.id`, given.id, [1, 8]);
       if (this.#secrets.has(keyOf(keyId)))

@@ -2,7 +2,7 @@ import type { OptionalCosts } from '../../algorithms/argon2/parameters.js';
 import type { Input } from '../../common/bytes.js';
 import type { PasswordLimits } from '../../kdf/limits.js';
 import type { JobOptions } from '../../pool/controls.js';
-import type { PasswordFormats } from '../format.js';
+import type { PasswordFormats } from '../rows/format-types.js';
 import type { Pepper } from './peppers.js';
 
 /** Options of `createPasswords`. */
@@ -16,8 +16,8 @@ export interface PasswordPolicy {
   /** Costs beyond these reject with `COST_LIMIT`. */
   limits?: PasswordLimits | undefined;
   /**
-   * The least time that a `false` takes. A policy makes failures as slow as the slowest kind of row
-   * that it has checked, so this is for a slow kind that it has not met yet.
+   * How long a `false` takes, so that its time does not show who has an account. Keep it above the
+   * time of your slowest row. Default: 1,000. In tests, pass 0.
    */
   minimumFailureMs?: number | undefined;
   /** Receives the error of a failed upgrade. The login still succeeds. Default: `console.warn`. */
@@ -57,12 +57,15 @@ export interface Passwords {
     password: Input,
     options?: PolicyVerifyOptions<NoInfer<Stored>>,
   ): Promise<boolean>;
-  /** Reads a row without hashing, for a survey of a table. */
-  inspect(stored: Input): PasswordInspection;
+  /** Reads a row without hashing, for a survey of a table. `null` and `undefined` have no password. */
+  inspect(stored: Input | null | undefined): PasswordInspection;
   /**
    * Protects an older row without its password, by hashing its digest with Argon2id. Only this
    * library reads the result, and only with the row's format enabled. Argon2's PHC strings, wrapped rows
-   * and those that mean "no password" come back as they are.
+   * and those that mean "no password" come back as they are, and so do `null` and `undefined`.
    */
-  wrap(stored: Input, options?: JobOptions): Promise<string>;
+  wrap<Stored extends Input | null | undefined>(
+    stored: Stored,
+    options?: JobOptions,
+  ): Promise<Stored extends Input ? string : Stored>;
 }

@@ -1,40 +1,40 @@
 // Protecting an older row without its password.
 import { areEqual } from '../../common/bytes.js';
 import type { JobOptions } from '../../pool/controls.js';
-import { enforceCosts, type Reading, readingsOf } from '../records.js';
-import { readRow } from '../row.js';
+import { type OlderRow, readOlderRows } from '../rows/older-row.js';
+import { enforceRowLimits, readRow } from '../rows/read-row.js';
 import {
   cleanRow,
   MAX_STORED_LENGTH,
   meansNoPassword,
   refuserOf,
   textOfRow,
-} from '../stored-forms.js';
-import { writeWrapped } from '../wrapped.js';
-import { hashAnew, type Policy } from './policy.js';
+} from '../rows/row-text.js';
+import { writeWrapped } from '../rows/wrapped-row.js';
+import { hashAnew, type Policy } from './settings.js';
 
 /**
- * The wrapped row for a digest, which each of `readings` must be able to verify afterwards. The old
+ * The wrapped row for a digest, which each of `rows` must be able to verify afterwards. The old
  * row is about to be replaced, so that is checked now.
  */
 export async function wrapDigest(
   call: string,
   policy: Policy,
-  readings: readonly Reading[],
+  rows: readonly OlderRow[],
   digest: Uint8Array,
   controls: JobOptions,
 ): Promise<string> {
-  const [{ format, record }] = readings as [Reading];
+  const [{ format, record }] = rows as [OlderRow];
   const { blank } = record;
   if (blank === undefined)
     throw new TypeError(
       `${call}: the format ${format} gives no blank, so its rows cannot be wrapped`,
     );
   const refuse = refuserOf(call);
-  const readBack = readingsOf(blank, policy.formats, refuse)
-    .filter((reading) => reading.record.digest.every((byte) => byte === 0))
-    .map((reading) => reading.format);
-  if (!readings.every((reading) => readBack.includes(reading.format)))
+  const readBack = readOlderRows(blank, policy.formats, refuse)
+    .filter((row) => row.record.digest.every((byte) => byte === 0))
+    .map((row) => row.format);
+  if (!rows.every((row) => readBack.includes(row.format)))
     throw new TypeError(
       `${call}: the format ${format} does not read its blank as a row with zeros for its digest`,
     );
@@ -50,15 +50,17 @@ export async function wrap(
   policy: Policy,
   stored: unknown,
   controls: JobOptions,
-): Promise<string> {
+): Promise<string | null | undefined> {
+  if (stored === null || stored === undefined) return stored;
   const [text, refuse] = [cleanRow(call, stored), refuserOf(call)];
   const row = meansNoPassword(text, policy.formats)
     ? undefined
     : readRow(text, policy.formats, refuse);
   if (!row || row.argon2) return textOfRow(call, stored);
 
-  enforceCosts(call, row.older, policy.limits);
-  const { digest } = (row.older[0] as Reading).record;
+  enforceRowLimits(call, row, policy.limits);
+  for (const { record } of row.older) if (record.whyAmbiguous) refuse(record.whyAmbiguous);
+  const { digest } = (row.older[0] as OlderRow).record;
   if (row.older.some(({ record }) => !areEqual(record.digest, digest)))
     refuse('several formats read it, and disagree on where its hash is; enable only the right one');
   return wrapDigest(call, policy, row.older, digest, controls);

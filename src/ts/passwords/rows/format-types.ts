@@ -1,7 +1,7 @@
 // What a format of stored password hashes is. Those that exist are in src/ts/formats.
-import type { Bytes } from '../common/bytes.js';
-import type { PasswordLimits } from '../kdf/limits.js';
-import type { JobOptions } from '../pool/controls.js';
+import type { Bytes } from '../../common/bytes.js';
+import type { PasswordLimits } from '../../kdf/limits.js';
+import type { JobOptions } from '../../pool/controls.js';
 
 /** Throws `MALFORMED_HASH`. `why` is a clause such as "its salt is missing", and must not quote the row. */
 export type Refuse = (why: string) => never;
@@ -16,6 +16,8 @@ export interface PasswordRecord {
   readonly costs?: { readonly [Name in keyof PasswordLimits]?: number } | undefined;
   /** The row with zeros for its digest, which the format must read too. Wrapping needs it. */
   readonly blank?: string | undefined;
+  /** Set if `digest` may be the wrong part of the row. `wrap` then refuses the row with this clause. */
+  readonly whyAmbiguous?: string | undefined;
   /**
    * Computes the digest of a password with the row's salt and costs. Pass `options` on to the
    * library's own calls, and leave `password` unchanged. `call` names the public call, for error
@@ -37,10 +39,10 @@ export interface PasswordRecord {
   /** A longer password is not tried. Default: no limit. */
   readonly maxPasswordLength?: number | undefined;
   /**
-   * For a scheme whose time grows with the password: a number in proportion to the time for this
-   * many bytes. A policy needs it to give all failures the same time.
+   * Whether `compute` calls this library's `pbkdf2`, `scrypt` or Argon2. If not, a policy adds a hash
+   * to each failure, so that all failures wait in the pool's queue.
    */
-  effort?(passwordLength: number): number;
+  readonly usesPool?: boolean | undefined;
 }
 
 /** A way in which another system stores passwords. `hashlanes/formats` has many, and you may write your own. */

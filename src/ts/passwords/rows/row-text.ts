@@ -1,14 +1,15 @@
-// What surrounds a hash where other software stored it, and what gets stored in its place.
-import { viewOf } from '../common/bytes.js';
-import { HashlanesError } from '../common/errors.js';
-import { decodeText } from '../common/text.js';
-import type { PasswordFormat, Refuse } from './format.js';
+// A stored value as text, before any format reads it: its padding, and the marks for "no password".
+import { viewOf } from '../../common/bytes.js';
+import { HashlanesError } from '../../common/errors.js';
+import { fromHex } from '../../common/hex.js';
+import { toLatin1 } from '../../common/latin1.js';
+import { decodeText } from '../../common/text.js';
+import type { PasswordFormat, Refuse } from './format-types.js';
 
 export const MAX_STORED_LENGTH = 4096;
 
-/** Spring Security's `{argon2@...}`, OpenLDAP's `{ARGON2}`, and Dovecot's `{ARGON2ID.B64}`. */
-const SCHEME_PREFIX = /^\{argon2(?:id|i|d)?(?:@[\w.-]+|(\.b64|\.base64))?\}/i;
-const DJANGO_PREFIX = /^argon2(?=\$argon2)/;
+/** Ends the reason for refusing a row that is too short, and no other. */
+export const CUT_OFF = '; it may have been cut off';
 
 /** White space from files and CHAR columns, and NULs from libsodium's fixed-size buffer. */
 export function trimPadding(text: string): string {
@@ -39,18 +40,27 @@ export function cleanRow(call: string, stored: unknown, maxLength = MAX_STORED_L
   return trimPadding(textOfRow(call, given));
 }
 
-/** The PHC string inside a row. One that has no known prefix stays as it is. */
-export function withoutPrefix(text: string): string {
-  const scheme = SCHEME_PREFIX.exec(text);
-  if (!scheme) return text.replace(DJANGO_PREFIX, '');
-
-  const inner = text.slice(scheme[0].length);
+/** Dovecot can write a whole crypt or Argon2 string in base64 or hex, as in `{MD5-CRYPT.B64}`. */
+export function withoutEncoding(text: string): string {
+  const [, scheme, isHex, encoded = ''] =
+    /^\{([\w-]+)\.(?:(hex)|b64|base64)\}(.*)$/is.exec(text) ?? [];
+  if (!scheme) return text;
   try {
-    return scheme[1] ? trimPadding(atob(inner)) : inner;
+    const inner = trimPadding(isHex ? toLatin1(fromHex(encoded)) : atob(encoded));
+    // The bytes of a bare digest never look like this. Its own format decodes those.
+    return /^\$\w+\$[!-~]{20,}$/.test(inner) ? `{${scheme}}${inner}` : text;
   } catch {
-    return inner;
+    return text;
   }
 }
+
+/** The prefixes of Spring Security, OpenLDAP and Dovecot, and that of Django. */
+const ARGON2_PREFIX = /^\{argon2(id|i|d)?(@[\w.-]+|\.b64|\.base64)?\}/i;
+const DJANGO_PREFIX = /^argon2(?=\$argon2)/;
+
+/** The PHC string inside a row. One that has no known prefix stays as it is. */
+export const withoutPrefix = (text: string) =>
+  withoutEncoding(text).replace(DJANGO_PREFIX, '').replace(ARGON2_PREFIX, '');
 
 function isReadBy(format: PasswordFormat, text: string): boolean {
   try {

@@ -11,9 +11,9 @@ import { readCallback, readInteger, readOptions } from '../../common/options.js'
 import { enforceLimits, type Limits, readLimits } from '../../kdf/limits.js';
 import type { JobOptions } from '../../pool/controls.js';
 import { hashWithArgon2 } from '../argon2-passwords.js';
-import { hasCosts, type PasswordHash } from '../argon2-string.js';
-import type { PasswordFormat } from '../format.js';
-import { readFormats } from '../records.js';
+import { hasCosts, type PasswordHash } from '../rows/argon2-row.js';
+import type { PasswordFormat } from '../rows/format-types.js';
+import { readFormats } from '../rows/older-row.js';
 import { Peppers } from './peppers.js';
 
 export interface Policy {
@@ -26,7 +26,10 @@ export interface Policy {
 }
 
 /** A shorter salt or hash makes a row outdated. */
-export const MIN_CURRENT_LENGTH = 16;
+const MIN_CURRENT_LENGTH = 16;
+
+/** Engines fire a longer timer at once. */
+export const MAX_TIMER_MS = 0x7fff_ffff;
 
 const warn = (error: unknown) =>
   console.warn(`hashlanes: a password hash was not upgraded: ${messageOf(error)}`);
@@ -40,7 +43,7 @@ export function readPolicy(call: string, options: unknown): Policy {
     'minimumFailureMs',
     'onUpgradeError',
   ]);
-  const { minimumFailureMs = 0 } = given;
+  const { minimumFailureMs = 1000 } = given;
   const policy: Policy = {
     costs: readCosts(
       call,
@@ -50,7 +53,7 @@ export function readPolicy(call: string, options: unknown): Policy {
     peppers: new Peppers(call, given.peppers),
     formats: readFormats(call, given.formats),
     limits: readLimits(call, given.limits),
-    minimumFailureMs: readInteger(call, 'minimumFailureMs', minimumFailureMs, [0, 0x7fff_ffff]),
+    minimumFailureMs: readInteger(call, 'minimumFailureMs', minimumFailureMs, [0, MAX_TIMER_MS]),
     onUpgradeError:
       readCallback<Policy['onUpgradeError']>(call, 'onUpgradeError', given.onUpgradeError) ?? warn,
   };

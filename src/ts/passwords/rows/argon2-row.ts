@@ -14,18 +14,23 @@ import {
   readVersion,
   SALT_LENGTHS,
   VARIANTS,
-} from '../algorithms/argon2/parameters.js';
-import { refuseExtra, unlessFromLoop } from '../common/arguments.js';
-import { encodeUnpaddedBase64 } from '../common/base64.js';
-import { type Bytes, copyInput, type Input } from '../common/bytes.js';
-import { wrongType } from '../common/errors.js';
-import { explainUnread } from './explain.js';
-import type { Refuse } from './format.js';
-import { parseBytes, parseNumber, parseParameters } from './phc.js';
-import { cleanRow, MAX_STORED_LENGTH, refuserOf, withoutPrefix } from './stored-forms.js';
+} from '../../algorithms/argon2/parameters.js';
+import { refuseExtra, unlessFromLoop } from '../../common/arguments.js';
+import { encodeUnpaddedBase64 } from '../../common/base64.js';
+import { type Bytes, copyInput, type Input } from '../../common/bytes.js';
+import { wrongType } from '../../common/errors.js';
+import { explainUnread } from './explain-unread.js';
+import type { Refuse } from './format-types.js';
+import { parseBytes, parseNumber, parseParameters, refuserOfEnd } from './phc-fields.js';
+import { CUT_OFF, cleanRow, MAX_STORED_LENGTH, refuserOf, withoutPrefix } from './row-text.js';
 
 /** Of the hashes that this library writes. */
 export const HASH_LENGTH = 32;
+
+/** The base64 of a 16-byte salt. */
+export const SALT_DIGITS = 22;
+/** The base64 of a 64-byte hash. Our own hashes have 43 digits. */
+const LONG_HASH_DIGITS = 86;
 
 /** The fields of a stored Argon2 hash. */
 export interface PasswordHash<Field = Bytes> extends Argon2Costs {
@@ -63,8 +68,9 @@ export function parseArgon2(row: string, refuse: Refuse): PasswordHash | undefin
   // Strings from before April 2016 name no version.
   if (!fields[2]?.startsWith('v=')) fields.splice(2, 0, 'v=16');
   const { 2: version, 3: parameters = '', 4: salt, 5: hash } = fields;
-  if (salt === undefined || !hash)
-    return refuse('it ends before the hash; it may have been cut off');
+  if (hash === undefined && salt && salt.length >= SALT_DIGITS)
+    refuse('it has a salt and no hash, as the parameters for deriveKeys have');
+  if (salt === undefined || !hash) return refuse(`it ends before the hash${CUT_OFF}`);
   if (version !== 'v=19' && version !== 'v=16') refuse('its version is neither 19 nor 16');
   if (fields.length > 6) refuse('it has more fields after the hash');
 
@@ -73,12 +79,14 @@ export function parseArgon2(row: string, refuse: Refuse): PasswordHash | undefin
     ['m', 't', 'p', 'keyid', 'data'],
     refuse,
   );
+  const isShort = hash.length < LONG_HASH_DIGITS && !/^.{43}=?$/.test(hash);
+  const refuseHash = refuserOfEnd(hash, isShort, refuse);
   const parsed: PasswordHash = {
     variant,
     version: version === 'v=19' ? 19 : 16,
     ...parseCosts(costs, refuse),
     salt: parseBytes('salt', salt, SALT_LENGTHS[0], refuse),
-    hash: parseBytes('hash', hash, OUTPUT_LENGTHS[0], refuse),
+    hash: parseBytes('hash', hash, OUTPUT_LENGTHS[0], refuseHash),
   };
   if (data) parsed.associatedData = parseBytes('data', data, 0, refuse);
   if (keyid) parsed.keyId = parseBytes('keyid', keyid, 0, refuse);
@@ -164,4 +172,12 @@ export function hasCosts(fields: PasswordHash, costs: Argon2Costs): boolean {
     fields.version === 19 &&
     COST_NAMES.every((name) => fields[name] === costs[name])
   );
+}
+
+/**
+ * A narrow column cuts off the end of a hash, and what is left may still be well-formed. Argon2 hashes
+ * its output's length in, so only a hash of the whole length shows that. This is the likeliest one.
+ */
+export function lengthBeforeCut({ hash: { length } }: PasswordHash): number {
+  return length <= HASH_LENGTH ? HASH_LENGTH : Math.max(length, 64);
 }

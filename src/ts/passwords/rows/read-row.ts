@@ -1,21 +1,22 @@
-// Reading a stored row: Argon2, one of the caller's formats, or one of those wrapped in Argon2.
+// OlderRow a stored row: Argon2, one of the caller's formats, or one of those wrapped in Argon2.
 
-import { enforceLimits, type Limits } from '../kdf/limits.js';
-import { type PasswordHash, parseArgon2 } from './argon2-string.js';
-import { explainUnread } from './explain.js';
-import type { PasswordFormat, Refuse } from './format.js';
-import { enforceCosts, type Reading, readingsOf } from './records.js';
-import { parseWrapped } from './wrapped.js';
+import { enforceDemands, enforceLimits, type Limits } from '../../kdf/limits.js';
+import { type PasswordHash, parseArgon2 } from './argon2-row.js';
+import { explainUnread } from './explain-unread.js';
+import type { PasswordFormat, Refuse } from './format-types.js';
+import { type OlderRow, readOlderRows } from './older-row.js';
+import { withoutEncoding } from './row-text.js';
+import { parseWrapped } from './wrapped-row.js';
 
 /** A row has an Argon2 hash, or is an older one, or is wrapped and so has both. */
 export interface Row {
   readonly argon2: PasswordHash | undefined;
-  readonly older: readonly Reading[];
+  readonly older: readonly OlderRow[];
 }
 
-function readOlder(text: string, formats: readonly PasswordFormat[], refuse: Refuse): Reading[] {
-  const readings = readingsOf(text, formats, refuse);
-  return readings.length > 0 ? readings : refuse(explainUnread(text, formats));
+function readOlder(text: string, formats: readonly PasswordFormat[], refuse: Refuse): OlderRow[] {
+  const rows = readOlderRows(withoutEncoding(text), formats, refuse);
+  return rows.length > 0 ? rows : refuse(explainUnread(text, formats));
 }
 
 /** `text` comes from `cleanRow`. */
@@ -36,6 +37,6 @@ export function readRow(text: string, formats: readonly PasswordFormat[], refuse
 }
 
 export function enforceRowLimits(call: string, { argon2, older }: Row, limits: Limits): void {
-  enforceCosts(call, older, limits);
+  for (const { record } of older) enforceDemands(call, record.scheme, record.costs ?? {}, limits);
   if (argon2) enforceLimits(call, argon2, limits);
 }

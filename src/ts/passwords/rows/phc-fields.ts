@@ -1,12 +1,17 @@
 // The grammar of PHC strings, which several schemes use: $<id>[$v=<n>]$<name>=<value>,...$<salt>$<hash>
-import { decodeBase64 } from '../common/base64.js';
-import type { Bytes, Range } from '../common/bytes.js';
-import type { Refuse } from './format.js';
+import { decodeBase64 } from '../../common/base64.js';
+import type { Bytes, Range } from '../../common/bytes.js';
+import type { Refuse } from './format-types.js';
+import { CUT_OFF } from './row-text.js';
+
+/** For decoding a row's last field. If that is too short and has only digits, a cut explains its fault. */
+export function refuserOfEnd(text: string, isTooShort: boolean, refuse: Refuse): Refuse {
+  return isTooShort && /^[A-Za-z\d+/.]*=?$/.test(text) ? (why) => refuse(why + CUT_OFF) : refuse;
+}
 
 export function parseBytes(name: string, text: string, minLength: number, refuse: Refuse): Bytes {
   const bytes = decodeBase64(text, (why) => refuse(`its ${name} ${why}`));
-  if (bytes.length < minLength)
-    refuse(`its ${name} is shorter than ${minLength} bytes; it may have been cut off`);
+  if (bytes.length < minLength) refuse(`its ${name} is shorter than ${minLength} bytes`);
   return bytes;
 }
 
