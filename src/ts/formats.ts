@@ -25,7 +25,7 @@ export {
   scryptFormats,
   scryptHexFormat,
 } from './formats/scrypt.js';
-export type { DigestEncoding, Hasher, PlainHash } from './hashes/types.js';
+export type { DigestEncoding, Hasher, PlainHash } from './hashers/types.js';
 export type { PasswordLimits } from './kdf/limits.js';
 export type { PasswordFormat, PasswordRecord, Refuse } from './passwords/rows/format-types.js';
 export type { JobOptions } from './pool/controls.js';

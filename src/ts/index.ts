@@ -101,16 +101,7 @@ export { type Base64Options, fromBase64, toBase64 } from './common/base64.js';
 export { type Bytes, type Input, timingSafeEqual } from './common/bytes.js';
 export { HashlanesError, type HashlanesErrorCode } from './common/errors.js';
 export { fromHex, toHex } from './common/hex.js';
-export {
-  type HkdfExpandOptions,
-  type HkdfExtractOptions,
-  type HkdfOptions,
-  hkdf,
-  hkdfExpand,
-  hkdfExtract,
-} from './hashes/hkdf.js';
-export { type Hmac, hmac } from './hashes/hmac.js';
-export { type HashManyOptions, hashMany } from './hashes/many.js';
+export { type HashManyOptions, hashMany } from './hashers/many/hash-many.js';
 export type {
   DigestEncoding,
   Hash,
@@ -121,7 +112,16 @@ export type {
   PlainHash,
   Xof,
   XofHasher,
-} from './hashes/types.js';
+} from './hashers/types.js';
+export {
+  type HkdfExpandOptions,
+  type HkdfExtractOptions,
+  type HkdfOptions,
+  hkdf,
+  hkdfExpand,
+  hkdfExtract,
+} from './hmac/hkdf.js';
+export { type Hmac, hmac } from './hmac/hmac.js';
 export type { LimitsOption, PasswordLimits } from './kdf/limits.js';
 export { type CalibrateOptions, calibrate } from './passwords/calibrate.js';
 export type { KeyCostBounds } from './passwords/keys/bounds.js';

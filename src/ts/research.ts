@@ -34,4 +34,4 @@ export type {
   OptionsArgument,
   Xof,
   XofHasher,
-} from './hashes/types.js';
+} from './hashers/types.js';

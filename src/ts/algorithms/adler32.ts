@@ -1,6 +1,6 @@
 import kernel from '#hash-kernel/adler32';
-import { defineHash } from '../hashes/define.js';
-import type { Hash } from '../hashes/types.js';
+import { defineHash } from '../hashers/define-hash.js';
+import type { Hash } from '../hashers/types.js';
 
 /**
  * Adler-32 (RFC 1950), the checksum of zlib streams: 4 bytes, big-endian. A checksum stops no

@@ -1,8 +1,8 @@
 import kernel256 from '#hash-kernel/arirang256';
 import kernel512 from '#hash-kernel/arirang512';
-import { defineHash } from '../hashes/define.js';
-import type { HashKernel } from '../hashes/spec.js';
-import type { Hash } from '../hashes/types.js';
+import type { HashKernel } from '../hash-driver/facts.js';
+import { defineHash } from '../hashers/define-hash.js';
+import type { Hash } from '../hashers/types.js';
 
 function arirang(name: string, outputLength: number, kernel: HashKernel): Hash {
   const stateLength = outputLength <= 32 ? 32 : 64;

@@ -1,9 +1,9 @@
 import kernel256 from '#hash-kernel/blake256';
 import kernel512 from '#hash-kernel/blake512';
 import type { Input } from '../common/bytes.js';
-import { defineHash } from '../hashes/define.js';
-import type { HashKernel } from '../hashes/spec.js';
-import type { Hash } from '../hashes/types.js';
+import type { HashKernel } from '../hash-driver/facts.js';
+import { defineHash } from '../hashers/define-hash.js';
+import type { Hash } from '../hashers/types.js';
 
 /** Options of BLAKE, the SHA-3 finalist. */
 export interface BlakeOptions {

@@ -3,9 +3,9 @@ import bpKernel from '#hash-kernel/blake2bp';
 import sKernel from '#hash-kernel/blake2s';
 import spKernel from '#hash-kernel/blake2sp';
 import type { Input } from '../common/bytes.js';
-import { defineHash } from '../hashes/define.js';
-import type { HashKernel } from '../hashes/spec.js';
-import type { Hash, LengthOptions } from '../hashes/types.js';
+import type { HashKernel } from '../hash-driver/facts.js';
+import { defineHash } from '../hashers/define-hash.js';
+import type { Hash, LengthOptions } from '../hashers/types.js';
 
 /** Options of `blake2bp` and `blake2sp`. */
 export interface Blake2ParallelOptions extends LengthOptions {

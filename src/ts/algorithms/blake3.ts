@@ -1,8 +1,8 @@
 import kernel from '#hash-kernel/blake3';
 import { allocate, type Bytes, type Input, withBytes } from '../common/bytes.js';
-import { ANY_OUTPUT_LENGTH, type GivenOptions, MAX_LENGTH } from '../hashes/spec.js';
-import type { LengthOptions, Xof } from '../hashes/types.js';
-import { defineXof } from '../hashes/xof.js';
+import { ANY_OUTPUT_LENGTH, type GivenOptions, MAX_LENGTH } from '../hash-driver/facts.js';
+import { defineXof } from '../hashers/define-xof.js';
+import type { LengthOptions, Xof } from '../hashers/types.js';
 
 /** Options of `blake3`. It takes a `key` or a `context`, and not both. */
 export interface Blake3Options extends LengthOptions {

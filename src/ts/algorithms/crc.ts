@@ -5,12 +5,12 @@ import { refuseExtra } from '../common/arguments.js';
 import { type Bytes, EMPTY, withBytes } from '../common/bytes.js';
 import { typeName, wrongType } from '../common/errors.js';
 import { readInteger } from '../common/options.js';
-import { configOf } from '../hashes/config.js';
-import { defineHash, specOf } from '../hashes/define.js';
-import { openSession } from '../hashes/open-session.js';
-import type { HashKernel, HashSpec } from '../hashes/spec.js';
-import { preparing } from '../hashes/table.js';
-import type { Hash } from '../hashes/types.js';
+import { openSession } from '../hash-driver/call-session.js';
+import { configOf } from '../hash-driver/checked-options.js';
+import type { HashKernel, HashSpec } from '../hash-driver/facts.js';
+import { preparing } from '../hash-driver/table.js';
+import { defineHash, specOf } from '../hashers/define-hash.js';
+import type { Hash } from '../hashers/types.js';
 
 /** A cyclic redundancy check: a hash whose digests of adjacent parts can be combined. */
 export interface Crc extends Hash {

@@ -5,10 +5,10 @@ import kernel384 from '#hash-kernel/fsb384';
 import kernel512 from '#hash-kernel/fsb512';
 import piInBase64 from '../../../wasm/fsb-pi.bin';
 import { fromLatin1 } from '../common/latin1.js';
-import { defineHash } from '../hashes/define.js';
-import type { HashKernel } from '../hashes/spec.js';
-import { preparing } from '../hashes/table.js';
-import type { Hash } from '../hashes/types.js';
+import type { HashKernel } from '../hash-driver/facts.js';
+import { preparing } from '../hash-driver/table.js';
+import { defineHash } from '../hashers/define-hash.js';
+import type { Hash } from '../hashers/types.js';
 
 /** The digits of pi, from which the kernel derives its matrix. */
 const table = () => fromLatin1(atob(piInBase64));

@@ -2,11 +2,17 @@ import kernel256 from '#hash-kernel/lsh256';
 import kernel512 from '#hash-kernel/lsh512';
 import { type Bytes, type Input, withBytes } from '../common/bytes.js';
 import { readInteger, readOptions } from '../common/options.js';
-import { optionNames, toConfig } from '../hashes/config.js';
-import { defineHash } from '../hashes/define.js';
-import { digestOf } from '../hashes/digest.js';
-import type { Config, GivenOptions, HashKernel, HashSpec, NumberOption } from '../hashes/spec.js';
-import type { Hash, LengthOptions } from '../hashes/types.js';
+import { optionNames, toConfig } from '../hash-driver/checked-options.js';
+import { digestOf } from '../hash-driver/digest.js';
+import type {
+  Config,
+  GivenOptions,
+  HashKernel,
+  HashSpec,
+  NumberOption,
+} from '../hash-driver/facts.js';
+import { defineHash } from '../hashers/define-hash.js';
+import type { Hash, LengthOptions } from '../hashers/types.js';
 
 /** Options of `lsh256` and `lsh512`. */
 export interface LshOptions extends LengthOptions {

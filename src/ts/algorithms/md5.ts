@@ -1,5 +1,5 @@
 import kernel from '#hash-kernel/md5';
-import { defineHash } from '../hashes/define.js';
+import { defineHash } from '../hashers/define-hash.js';
 
 /**
  * MD5 (RFC 1321). It is broken: anyone can make two inputs with one digest in seconds. Use it only

@@ -1,6 +1,6 @@
 // Options that several algorithms have in common.
 import type { Input } from '../common/bytes.js';
-import type { LengthOptions } from '../hashes/types.js';
+import type { LengthOptions } from '../hashers/types.js';
 
 /** Options of KangarooTwelve, and part of those of its relatives. */
 export interface CustomizationOptions extends LengthOptions {

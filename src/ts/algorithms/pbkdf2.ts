@@ -1,12 +1,12 @@
 import { refuseExtra } from '../common/arguments.js';
 import type { Bytes, Input, Range } from '../common/bytes.js';
 import { readCallback, readInteger, readOptions } from '../common/options.js';
-import { readConfig } from '../hashes/config.js';
-import { secureSpecOf } from '../hashes/define.js';
-import { type Pbkdf2Parameters, pbkdf2Task } from '../hashes/pbkdf2-task.js';
-import type { HashSpec } from '../hashes/spec.js';
-import { portableFacts } from '../hashes/task-session.js';
-import type { PlainHash } from '../hashes/types.js';
+import { readConfig } from '../hash-driver/checked-options.js';
+import type { HashSpec } from '../hash-driver/facts.js';
+import { portableFacts } from '../hash-driver/job-session.js';
+import { secureSpecOf } from '../hashers/define-hash.js';
+import type { PlainHash } from '../hashers/types.js';
+import { type Pbkdf2Parameters, pbkdf2Task } from '../hmac/pbkdf2-task.js';
 import { copyInputs } from '../kdf/job.js';
 import { enforceDemands, type LimitsOption, readLimits } from '../kdf/limits.js';
 import { submit } from '../pool/api.js';

@@ -3,11 +3,11 @@ import { refuseExtra, unlessFromLoop } from '../common/arguments.js';
 import { allocate, type Bytes, type Input, type Range, wipe, withBytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readInteger } from '../common/options.js';
-import { readConfig } from '../hashes/config.js';
-import { defineHash, specOf } from '../hashes/define.js';
-import { flagOption } from '../hashes/number-options.js';
-import { openSession } from '../hashes/open-session.js';
-import type { Config, Loan } from '../hashes/spec.js';
+import { openSession } from '../hash-driver/call-session.js';
+import { readConfig } from '../hash-driver/checked-options.js';
+import type { Config, Loan } from '../hash-driver/facts.js';
+import { flagOption } from '../hash-driver/number-options.js';
+import { defineHash, specOf } from '../hashers/define-hash.js';
 
 /** Options of `rfsb509` and `rfsb509Compress`. */
 export interface RfsbOptions {

@@ -1,5 +1,5 @@
 import kernel from '#hash-kernel/ripemd160';
-import { defineHash } from '../hashes/define.js';
+import { defineHash } from '../hashers/define-hash.js';
 
 /**
  * RIPEMD-160 (ISO/IEC 10118-3), as in Bitcoin's addresses. It is unbroken, but its short digest

@@ -1,5 +1,5 @@
 import kernel from '#hash-kernel/sha1';
-import { defineHash } from '../hashes/define.js';
+import { defineHash } from '../hashers/define-hash.js';
 
 /**
  * SHA-1 (FIPS 180-4). It is broken: an attacker can make two inputs with one digest. Use it only to

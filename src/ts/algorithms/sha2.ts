@@ -1,8 +1,8 @@
 // Each kernel tells its hashes apart by their output length.
 import kernel256 from '#hash-kernel/sha256';
 import kernel512 from '#hash-kernel/sha512';
-import { defineHash } from '../hashes/define.js';
-import type { Hash } from '../hashes/types.js';
+import { defineHash } from '../hashers/define-hash.js';
+import type { Hash } from '../hashers/types.js';
 
 function onSha256(name: string, nativeName: string, outputLength: number): Hash {
   return defineHash({

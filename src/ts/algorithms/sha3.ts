@@ -1,10 +1,10 @@
 // The plain Keccak sponges. Their constants are the rate, the rounds and the suffix.
 import kernel from '#hash-kernel/sha3';
-import { defineHash } from '../hashes/define.js';
-import { integerOption } from '../hashes/number-options.js';
-import { ANY_OUTPUT_LENGTH, type HashFacts } from '../hashes/spec.js';
-import type { Hash, LengthOptions, Xof } from '../hashes/types.js';
-import { defineXof } from '../hashes/xof.js';
+import { ANY_OUTPUT_LENGTH, type HashFacts } from '../hash-driver/facts.js';
+import { integerOption } from '../hash-driver/number-options.js';
+import { defineHash } from '../hashers/define-hash.js';
+import { defineXof } from '../hashers/define-xof.js';
+import type { Hash, LengthOptions, Xof } from '../hashers/types.js';
 
 /** Options of `turboshake128` and `turboshake256`. */
 export interface TurboShakeOptions extends LengthOptions {

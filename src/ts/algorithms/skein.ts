@@ -2,10 +2,10 @@ import kernel256 from '#hash-kernel/skein256';
 import kernel512 from '#hash-kernel/skein512';
 import kernel1024 from '#hash-kernel/skein1024';
 import type { Input } from '../common/bytes.js';
-import { defineHash } from '../hashes/define.js';
-import { groupOption } from '../hashes/number-options.js';
-import { ANY_OUTPUT_LENGTH, type HashKernel } from '../hashes/spec.js';
-import type { Hash, LengthOptions } from '../hashes/types.js';
+import { ANY_OUTPUT_LENGTH, type HashKernel } from '../hash-driver/facts.js';
+import { groupOption } from '../hash-driver/number-options.js';
+import { defineHash } from '../hashers/define-hash.js';
+import type { Hash, LengthOptions } from '../hashers/types.js';
 
 /** The shape of a Skein tree, which changes the result. */
 export interface SkeinTree {

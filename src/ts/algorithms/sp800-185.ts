@@ -4,14 +4,14 @@ import cshakeKernel from '#hash-kernel/cshake';
 import parallelKernel from '#hash-kernel/parallelhash';
 import { type Bytes, type Input, withBytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
-import { readConfig } from '../hashes/config.js';
-import { defineHash } from '../hashes/define.js';
-import { WINDOW_BYTES } from '../hashes/layout.js';
-import { integerOption } from '../hashes/number-options.js';
-import { ANY_OUTPUT_LENGTH, type HashFacts, type HashSpec } from '../hashes/spec.js';
-import { startState } from '../hashes/state.js';
-import type { Hash, Hasher, Xof, XofHasher } from '../hashes/types.js';
-import { defineXof } from '../hashes/xof.js';
+import { readConfig } from '../hash-driver/checked-options.js';
+import { ANY_OUTPUT_LENGTH, type HashFacts, type HashSpec } from '../hash-driver/facts.js';
+import { WINDOW_BYTES } from '../hash-driver/layout.js';
+import { integerOption } from '../hash-driver/number-options.js';
+import { defineHash } from '../hashers/define-hash.js';
+import { defineXof } from '../hashers/define-xof.js';
+import { startState } from '../hashers/state.js';
+import type { Hash, Hasher, Xof, XofHasher } from '../hashers/types.js';
 import type { CustomizationOptions, MacOptions } from './options.js';
 
 /** Options of `cshake128` and `cshake256`. */

@@ -1,5 +1,5 @@
 import kernel from '#hash-kernel/whirlpool';
-import { defineHash } from '../hashes/define.js';
+import { defineHash } from '../hashers/define-hash.js';
 
 /**
  * Whirlpool (ISO/IEC 10118-3), in its final version of 2003. It reads tables at addresses that

@@ -3,9 +3,9 @@ import xxh3_128Kernel from '#hash-kernel/xxh3_128';
 import xxh32Kernel from '#hash-kernel/xxh32';
 import xxh64Kernel from '#hash-kernel/xxh64';
 import { wrongType } from '../common/errors.js';
-import { defineHash } from '../hashes/define.js';
-import type { HashKernel } from '../hashes/spec.js';
-import type { Hash, NoOptions } from '../hashes/types.js';
+import type { HashKernel } from '../hash-driver/facts.js';
+import { defineHash } from '../hashers/define-hash.js';
+import type { Hash, NoOptions } from '../hashers/types.js';
 
 /** Options of the xxHash family. */
 export interface XxhashOptions extends NoOptions {

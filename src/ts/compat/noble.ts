@@ -2,13 +2,13 @@
 import { type Bytes, wipe } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 import { readInteger, readOptions } from '../common/options.js';
-import { messageSpecOf } from '../hashes/define.js';
-import { CheckedHasher } from '../hashes/hasher.js';
-import { MAX_LENGTH } from '../hashes/spec.js';
-import type { Hash, Hasher, OptionsArgument, XofHasher } from '../hashes/types.js';
+import { MAX_LENGTH } from '../hash-driver/facts.js';
+import { messageSpecOf } from '../hashers/define-hash.js';
+import { CheckedHasher } from '../hashers/hasher.js';
+import type { Hash, Hasher, OptionsArgument, XofHasher } from '../hashers/types.js';
 
 export type { Bytes, Input } from '../common/bytes.js';
-export type { DigestEncoding, Hash, Hasher, NoOptions, OptionsArgument } from '../hashes/types.js';
+export type { DigestEncoding, Hash, Hasher, NoOptions, OptionsArgument } from '../hashers/types.js';
 
 /** A hash in progress, as noble's `Hash`. */
 export interface NobleHasher {

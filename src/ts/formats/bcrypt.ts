@@ -4,7 +4,7 @@ import { sha256, sha384 } from '../algorithms/sha2.js';
 import { encodeBase64 } from '../common/base64.js';
 import { type Bytes, type Range, wipe } from '../common/bytes.js';
 import { toHex } from '../common/hex.js';
-import { hmac } from '../hashes/hmac.js';
+import { hmac } from '../hmac/hmac.js';
 import type { PasswordFormat, Refuse } from '../passwords/rows/format-types.js';
 import { parseNumber } from '../passwords/rows/phc-fields.js';
 import { submitForKey } from '../pool/api.js';

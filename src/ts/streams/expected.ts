@@ -2,7 +2,7 @@
 import { areEqual, type Bytes, copyOf, viewOf } from '../common/bytes.js';
 import { HashlanesError, wrongType } from '../common/errors.js';
 import { fromHex } from '../common/hex.js';
-import type { HashState } from '../hashes/state.js';
+import type { HashState } from '../hashers/state.js';
 
 function readDigest(call: string, value: unknown, { name, config }: HashState): Bytes {
   const digits = typeof value === 'string' ? value.trim() : undefined;

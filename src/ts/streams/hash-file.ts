@@ -1,7 +1,7 @@
 import { canPostBlob, isFile } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
-import type { Hash, OptionsArgument } from '../hashes/types.js';
+import type { Hash, OptionsArgument } from '../hashers/types.js';
 import type { OpenFile } from '../platform/types.js';
 import { sinkFor } from './choose-sink.js';
 import { fileSource } from './files/file-source.js';

@@ -1,5 +1,5 @@
 import { readInteger } from '../common/options.js';
-import type { Hash, PlainHash } from '../hashes/types.js';
+import type { Hash, PlainHash } from '../hashers/types.js';
 import { watchAbort } from '../pool/abort.js';
 import type { FileSource } from './hash-file.js';
 import { readStreamOptions, type StreamOptions } from './options.js';

@@ -1,5 +1,5 @@
 import type { Bytes } from '../common/bytes.js';
-import type { Hash, Hasher, OptionsArgument } from '../hashes/types.js';
+import type { Hash, Hasher, OptionsArgument } from '../hashers/types.js';
 import { streamSink } from './choose-sink.js';
 import { readStreamOptions, type StreamOptions } from './options.js';
 import { Progress } from './progress.js';

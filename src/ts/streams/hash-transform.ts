@@ -1,5 +1,5 @@
 import type { Bytes, Input } from '../common/bytes.js';
-import type { Hash, OptionsArgument } from '../hashes/types.js';
+import type { Hash, OptionsArgument } from '../hashers/types.js';
 import { watchAbort } from '../pool/abort.js';
 import { streamSink } from './choose-sink.js';
 import { readExpected } from './expected.js';

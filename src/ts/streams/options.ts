@@ -1,8 +1,8 @@
 import { refuseExtra } from '../common/arguments.js';
 import { readCallback, readInteger, readOptions, readSignal } from '../common/options.js';
-import { optionNames } from '../hashes/config.js';
-import { specOf } from '../hashes/define.js';
-import type { GivenOptions } from '../hashes/spec.js';
+import { optionNames } from '../hash-driver/checked-options.js';
+import type { GivenOptions } from '../hash-driver/facts.js';
+import { specOf } from '../hashers/define-hash.js';
 
 /** What the calls for files and streams take besides the hash's own options. */
 export interface StreamOptions {

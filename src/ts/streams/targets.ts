@@ -1,13 +1,13 @@
 // What a call for files and streams feeds: a hash, a hasher, or an array of them.
 import { type Bytes, wipe } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
-import { toConfig } from '../hashes/config.js';
-import { checkTakesMessage, specOf } from '../hashes/define.js';
-import { CheckedHasher, type HasherState } from '../hashes/hasher.js';
-import { MIN_NATIVE_BYTES, startNative } from '../hashes/native.js';
-import type { GivenOptions, HashSpec } from '../hashes/spec.js';
-import { type HashState, startState } from '../hashes/state.js';
-import type { Hasher, PlainHash } from '../hashes/types.js';
+import { toConfig } from '../hash-driver/checked-options.js';
+import type { GivenOptions, HashSpec } from '../hash-driver/facts.js';
+import { MIN_NATIVE_BYTES, startNative } from '../hash-driver/platform-hash.js';
+import { checkTakesMessage, specOf } from '../hashers/define-hash.js';
+import { CheckedHasher, type HasherState } from '../hashers/hasher.js';
+import { type HashState, startState } from '../hashers/state.js';
+import type { Hasher, PlainHash } from '../hashers/types.js';
 import type { NativeHash } from '../platform/types.js';
 
 /** A hasher, or any hashes and hashers that share one pass over the input. */

@@ -21,7 +21,7 @@ export interface Kernel<Layout = unknown> {
   chosen?: Build | undefined;
 }
 
-/** All hash kernels of a thread share one memory. src/ts/hashes/memory.ts has a picture. */
+/** All hash kernels of a thread share one memory. src/ts/hash-driver/memory.ts has a picture. */
 export interface HashLayout {
   readonly stackBytes: number;
   /** Where the constants of all builds of all hash kernels end. */

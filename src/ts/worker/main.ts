@@ -2,10 +2,10 @@
 // the library as text, and shipped as `hashlanes/worker`.
 import { listen, parentPort, whyMemoryCannotBeShared } from '#platform';
 import { type HashlanesError, messageOf } from '../common/errors.js';
-import { digestTask } from '../hashes/digest-task.js';
-import { nativeTask } from '../hashes/native-task.js';
-import { pbkdf2Task } from '../hashes/pbkdf2-task.js';
+import { pbkdf2Task } from '../hmac/pbkdf2-task.js';
 import { kdfTask } from '../kdf/task.js';
+import { digestTask } from '../streams/tasks/digest-task.js';
+import { nativeTask } from '../streams/tasks/whole-files-task.js';
 import type { Task } from '../task/contract.js';
 import { buffersOf, type Command, type Outcome } from '../task/messages.js';
 import { type Assignment, report } from './assignment.js';

@@ -1,4 +1,4 @@
-// Runs a hash kernel as src/ts/hashes/session.ts does, but gives each call buffers of exactly the
+// Runs a hash kernel as src/ts/hash-driver/session.ts does, but gives each call buffers of exactly the
 // size that src/c/hash.h promises. ../jobs.js writes the jobs.
 #pragma once
 

@@ -4,7 +4,7 @@ import { sha256 } from '../../algorithms/sha2.js';
 import { refuseExtra } from '../../common/arguments.js';
 import { type Bytes, copyInput, type Input, wipe } from '../../common/bytes.js';
 import { readOptions } from '../../common/options.js';
-import { hkdf } from '../../hashes/hkdf.js';
+import { hkdf } from '../../hmac/hkdf.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
 import { copySecretOption, PASSWORD_LENGTHS } from '../argon2-passwords.js';
 import { normalizeInSlices } from '../unicode.js';

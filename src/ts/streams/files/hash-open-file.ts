@@ -1,6 +1,6 @@
 // Chooses who reads and hashes a long range of an open file.
-import { type NativeParameters, nativeTask } from '../../hashes/native-task.js';
-import type { HashSpec } from '../../hashes/spec.js';
+
+import type { HashSpec } from '../../hash-driver/facts.js';
 import type { FileRange, OpenFile } from '../../platform/types.js';
 import { submit } from '../../pool/api.js';
 import { sinkFor } from '../choose-sink.js';
@@ -8,6 +8,7 @@ import { hashRange } from '../pipeline/hash-range.js';
 import type { Progress } from '../progress.js';
 import { pump } from '../pump/pump.js';
 import type { Targets } from '../targets.js';
+import { type NativeParameters, nativeTask } from '../tasks/whole-files-task.js';
 import { fileSource, sliceOf } from './file-source.js';
 
 /** The platform's hashes take 10 to 30 ms for this. A login may have to wait for such a job. */

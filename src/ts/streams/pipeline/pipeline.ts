@@ -1,5 +1,5 @@
 import { type Bytes, EMPTY, wipe } from '../../common/bytes.js';
-import type { HashState } from '../../hashes/state.js';
+import type { HashState } from '../../hashers/state.js';
 import type { FileRange } from '../../platform/types.js';
 import { returnBatch, wipeSpareBatches } from './batches.js';
 import { Stage } from './stage.js';

@@ -1,5 +1,5 @@
 import { type Bytes, wipe } from '../../common/bytes.js';
-import type { HashState } from '../../hashes/state.js';
+import type { HashState } from '../../hashers/state.js';
 import { spareThreads } from '../../pool/api.js';
 import { isSliceOver, nextSlice } from '../pump/pacer.js';
 import { directSink, type Sink } from '../pump/sink.js';

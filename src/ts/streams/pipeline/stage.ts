@@ -1,10 +1,10 @@
 import { type Bytes, copyOf, EMPTY, wipe } from '../../common/bytes.js';
-import { type DigestParameters, digestTask, SPAN_BYTES } from '../../hashes/digest-task.js';
-import type { Transfer } from '../../hashes/session.js';
-import type { HashState } from '../../hashes/state.js';
-import { portableFacts } from '../../hashes/task-session.js';
+import { portableFacts } from '../../hash-driver/job-session.js';
+import type { Transfer } from '../../hash-driver/session.js';
+import type { HashState } from '../../hashers/state.js';
 import type { FileRange } from '../../platform/types.js';
 import { submit } from '../../pool/api.js';
+import { type DigestParameters, digestTask, SPAN_BYTES } from '../tasks/digest-task.js';
 
 /** What a job of a stage gives. */
 interface Hashed {

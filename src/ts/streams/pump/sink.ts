@@ -1,4 +1,4 @@
-import type { HashState } from '../../hashes/state.js';
+import type { HashState } from '../../hashers/state.js';
 
 /** Where `pump` writes the bytes of a file or stream. */
 export interface Sink {

@@ -7,7 +7,7 @@ import {
   MAX_LENGTH,
   type Option,
   type Values,
-} from './spec.js';
+} from './facts.js';
 
 export function configOf({ stateLength }: HashSpec, outputLength: number, values: Values): Config {
   return {

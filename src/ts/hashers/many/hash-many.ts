@@ -1,13 +1,13 @@
-import { refuseExtra } from '../common/arguments.js';
-import { allocate, type Bytes, type Input, viewOf, wipe } from '../common/bytes.js';
-import { typeName, wrongType } from '../common/errors.js';
-import { readInteger, readOptions } from '../common/options.js';
-import { DigestWriter, GROUP_BYTES } from './batch.js';
-import { optionNames, toConfig, wipeValues } from './config.js';
-import { messageSpecOf } from './define.js';
+import { refuseExtra } from '../../common/arguments.js';
+import { allocate, type Bytes, type Input, viewOf, wipe } from '../../common/bytes.js';
+import { typeName, wrongType } from '../../common/errors.js';
+import { readInteger, readOptions } from '../../common/options.js';
+import { optionNames, toConfig, wipeValues } from '../../hash-driver/checked-options.js';
+import { MAX_LENGTH } from '../../hash-driver/facts.js';
+import { messageSpecOf } from '../define-hash.js';
+import type { Hash, OptionsArgument } from '../types.js';
+import { DigestWriter, GROUP_BYTES } from './digest-writer.js';
 import { Gatherer, privateView } from './gatherer.js';
-import { MAX_LENGTH } from './spec.js';
-import type { Hash, OptionsArgument } from './types.js';
 
 /** Options of `hashMany` for one buffer, beside the hash's own. */
 export interface HashManyOptions {

@@ -1,11 +1,11 @@
 // Hashing a batch of input as a task, on the ordinary hash driver.
-import { allocate, type Bytes, wipe } from '../common/bytes.js';
-import type { FileRange } from '../platform/types.js';
-import type { Steps, Task, TaskContext, TaskSteps } from '../task/contract.js';
+import { allocate, type Bytes, wipe } from '../../common/bytes.js';
+import type { Config } from '../../hash-driver/facts.js';
+import { borrowSession, type PortableFacts } from '../../hash-driver/job-session.js';
+import type { Session } from '../../hash-driver/session.js';
+import type { FileRange } from '../../platform/types.js';
+import type { Steps, Task, TaskContext, TaskSteps } from '../../task/contract.js';
 import { pieceReader, ROOM_BYTES } from './read-range.js';
-import type { Session } from './session.js';
-import type { Config } from './spec.js';
-import { borrowSession, type PortableFacts } from './task-session.js';
 
 /**
  * The inputs are the hash's chaining state, its pending input, and the batch. The outputs are the

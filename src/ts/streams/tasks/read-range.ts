@@ -1,8 +1,8 @@
 // How a task reads its range of a file.
 import { readRange } from '#platform';
-import type { FileRange, RangeReader, Runner } from '../platform/types.js';
-import { REDO_ON_CALLER, type Steps } from '../task/contract.js';
-import { awaited } from '../task/steps.js';
+import type { FileRange, RangeReader, Runner } from '../../platform/types.js';
+import { REDO_ON_CALLER, type Steps } from '../../task/contract.js';
+import { awaited } from '../../task/steps.js';
 
 /** Pieces of this length stay in the cache. */
 export const ROOM_BYTES = 262_144;

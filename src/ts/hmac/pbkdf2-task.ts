@@ -2,12 +2,12 @@
 // since every hash would then need a second module.
 import { nativePbkdf2 } from '#platform';
 import { allocate, type Bytes, copyOf, wipe } from '../common/bytes.js';
+import type { Config } from '../hash-driver/facts.js';
+import { borrowSession, type PortableFacts } from '../hash-driver/job-session.js';
+import { WINDOW_BYTES } from '../hash-driver/layout.js';
+import type { Midstate, Transfer } from '../hash-driver/session.js';
 import type { Steps, Task, TaskContext, TaskSteps } from '../task/contract.js';
 import { awaited } from '../task/steps.js';
-import { WINDOW_BYTES } from './layout.js';
-import type { Midstate, Transfer } from './session.js';
-import type { Config } from './spec.js';
-import { borrowSession, type PortableFacts } from './task-session.js';
 
 /** The inputs are the password and the salt, and the output is the key. */
 export interface Pbkdf2Parameters {

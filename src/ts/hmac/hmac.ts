@@ -1,15 +1,15 @@
 // HMAC of RFC 2104, over any of the hashes.
 import { refuseExtra } from '../common/arguments.js';
 import { type Bytes, type Input, type Message, messageFrom, wipe } from '../common/bytes.js';
-import { readConfig, wipeValues } from './config.js';
-import { secureSpecOf } from './define.js';
-import { invalidState, seal, unseal } from './envelope.js';
-import { CheckedHasher, type HasherState } from './hasher.js';
-import { macOf, withKeyBlocks } from './mac.js';
-import { maxSavedLength } from './saved-state.js';
-import type { Config, HashSpec } from './spec.js';
-import { type HashState, restoreState, startState } from './state.js';
-import type { Hash, Hasher, OptionsArgument } from './types.js';
+import { readConfig, wipeValues } from '../hash-driver/checked-options.js';
+import type { Config, HashSpec } from '../hash-driver/facts.js';
+import { secureSpecOf } from '../hashers/define-hash.js';
+import { invalidState, seal, unseal } from '../hashers/envelope.js';
+import { CheckedHasher, type HasherState } from '../hashers/hasher.js';
+import { maxSavedLength } from '../hashers/saved-state.js';
+import { type HashState, restoreState, startState } from '../hashers/state.js';
+import type { Hash, Hasher, OptionsArgument } from '../hashers/types.js';
+import { macOf, withKeyBlocks } from './keyed-session.js';
 
 const nameOf = (spec: HashSpec) => `hmac(${spec.name})`;
 

@@ -1,9 +1,9 @@
 // HMAC in one go, from the two blocks of its key that begin its inner and its outer hash.
 import { allocate, type Bytes, type Message, wipe, withBytes } from '../common/bytes.js';
 import { encodeTextInto, roomForText } from '../common/text.js';
-import { digestOf, suitsNative } from './digest.js';
-import { openSession } from './open-session.js';
-import type { Config, HashSpec } from './spec.js';
+import { openSession } from '../hash-driver/call-session.js';
+import { digestOf, suitsNative } from '../hash-driver/digest.js';
+import type { Config, HashSpec } from '../hash-driver/facts.js';
 
 const INNER_PAD = 0x3636_3636;
 const OUTER_PAD = 0x5c5c_5c5c;

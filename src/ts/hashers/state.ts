@@ -1,10 +1,10 @@
 import { allocate, type Bytes, EMPTY, type Message, wipe, withBytes } from '../common/bytes.js';
 import { encodeTextInto, roomForText } from '../common/text.js';
-import { copyKept, wipeValues } from './config.js';
-import { openSession } from './open-session.js';
+import { openSession } from '../hash-driver/call-session.js';
+import { copyKept, wipeValues } from '../hash-driver/checked-options.js';
+import { type Config, type HashSpec, pendingLimitOf } from '../hash-driver/facts.js';
+import type { Midstate, Session } from '../hash-driver/session.js';
 import { readSnapshot, type Snapshot, writeSnapshot } from './saved-state.js';
-import type { Midstate, Session } from './session.js';
-import { type Config, type HashSpec, pendingLimitOf } from './spec.js';
 
 /** Short inputs wait in JavaScript until there are this many, since each trip into the kernel has a price. */
 const GATHERED_BYTES = 512;

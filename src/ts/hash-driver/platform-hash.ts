@@ -2,7 +2,7 @@
 import { nativeHash } from '#platform';
 import type { NativeHash } from '../platform/types.js';
 import { conditions } from '../wasm/select.js';
-import type { HashSpec } from './spec.js';
+import type { HashSpec } from './facts.js';
 
 /** Below this, starting the platform's hash takes longer than it saves. */
 export const MIN_NATIVE_BYTES = 4096;

@@ -1,7 +1,7 @@
 // The kinds of option that reach a kernel as a number.
 import type { Range } from '../common/bytes.js';
 import { readBoolean, readInteger, readOptions } from '../common/options.js';
-import type { NumberOption } from './spec.js';
+import type { NumberOption } from './facts.js';
 
 export function integerOption(name: string, range: Range, fallback: number): NumberOption {
   return {

@@ -1,11 +1,11 @@
 import { optionsOf, refuseExtra, unlessFromLoop } from '../common/arguments.js';
 import { type Bytes, EMPTY, type Input, messageFrom } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
-import { readConfig, wipeValues } from './config.js';
-import { digestOf } from './digest.js';
+import { readConfig, wipeValues } from '../hash-driver/checked-options.js';
+import { digestOf } from '../hash-driver/digest.js';
+import { type Config, type HashFacts, type HashSpec, toSpec } from '../hash-driver/facts.js';
 import { CheckedHasher } from './hasher.js';
 import type { Snapshot } from './saved-state.js';
-import { type Config, type HashFacts, type HashSpec, toSpec } from './spec.js';
 import { HashState, restoreState, startState } from './state.js';
 import type { Hash, Hasher, NoOptions } from './types.js';
 

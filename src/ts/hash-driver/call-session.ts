@@ -1,10 +1,10 @@
 import { compile } from '../wasm/compile.js';
 import type { Build } from '../wasm/kernel.js';
 import { selectBuild } from '../wasm/select.js';
+import type { Config, HashSpec } from './facts.js';
 import { MAX_OPTION_BYTES, WORKSPACE_BYTES } from './layout.js';
 import { separateWorkspace, workspaceForCalls } from './memory.js';
 import { optionBytesOf, Session } from './session.js';
-import type { Config, HashSpec } from './spec.js';
 
 /** A build keeps its session itself, since a look-up in a Map is a twentieth of a short call. */
 type BuildWithSession = Build & { session?: Session | undefined };

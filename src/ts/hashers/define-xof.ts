@@ -1,9 +1,9 @@
 import { refuseExtra, unlessFromLoop } from '../common/arguments.js';
 import type { Bytes } from '../common/bytes.js';
 import { readInteger } from '../common/options.js';
-import { defineHash } from './define.js';
+import { type HashFacts, MAX_LENGTH } from '../hash-driver/facts.js';
+import { defineHash } from './define-hash.js';
 import { CheckedHasher } from './hasher.js';
-import { type HashFacts, MAX_LENGTH } from './spec.js';
 import type { HashState } from './state.js';
 import type { Xof } from './types.js';
 

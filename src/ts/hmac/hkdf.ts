@@ -2,11 +2,11 @@
 import { refuseExtra } from '../common/arguments.js';
 import { type Bytes, EMPTY, type Input, messageFrom, wipe } from '../common/bytes.js';
 import { readInteger, readOptions } from '../common/options.js';
-import { readConfig } from './config.js';
-import { secureSpecOf } from './define.js';
-import { macOf, withKeyBlocks } from './mac.js';
-import type { GivenOptions } from './spec.js';
-import type { PlainHash } from './types.js';
+import { readConfig } from '../hash-driver/checked-options.js';
+import type { GivenOptions } from '../hash-driver/facts.js';
+import { secureSpecOf } from '../hashers/define-hash.js';
+import type { PlainHash } from '../hashers/types.js';
+import { macOf, withKeyBlocks } from './keyed-session.js';
 
 /** Options of `hkdfExtract`. */
 export interface HkdfExtractOptions {

@@ -1,8 +1,8 @@
 // A whole hash in one go.
 import { type Bytes, type Message, withBytes } from '../common/bytes.js';
-import { MIN_NATIVE_BYTES, startNative } from './native.js';
-import { openSession } from './open-session.js';
-import type { Config, HashSpec } from './spec.js';
+import { openSession } from './call-session.js';
+import type { Config, HashSpec } from './facts.js';
+import { MIN_NATIVE_BYTES, startNative } from './platform-hash.js';
 
 function digestNatively(spec: HashSpec, pieces: readonly Message[]): Bytes | undefined {
   const native = startNative(spec);

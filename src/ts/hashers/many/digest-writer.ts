@@ -1,9 +1,9 @@
 // Hashes messages that lie back to back in a buffer, for `hashMany`.
-import { allocate, type Bytes, wipe } from '../common/bytes.js';
-import { WINDOW_BYTES } from './layout.js';
-import { openSession } from './open-session.js';
-import type { Session } from './session.js';
-import type { Config, HashSpec } from './spec.js';
+import { allocate, type Bytes, wipe } from '../../common/bytes.js';
+import { openSession } from '../../hash-driver/call-session.js';
+import type { Config, HashSpec } from '../../hash-driver/facts.js';
+import { WINDOW_BYTES } from '../../hash-driver/layout.js';
+import type { Session } from '../../hash-driver/session.js';
 
 /** The most input in a batch of several messages: four of a whole window each. */
 export const GROUP_BYTES = 262_144;

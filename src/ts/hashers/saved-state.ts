@@ -1,9 +1,9 @@
 // A hash's state as fields of an envelope. docs/saved-state.md specifies them.
 import { type Bytes, EMPTY, type Range } from '../common/bytes.js';
-import { configOf } from './config.js';
+import { configOf } from '../hash-driver/checked-options.js';
+import { type Config, type HashSpec, MAX_LENGTH, pendingLimitOf } from '../hash-driver/facts.js';
+import type { Midstate } from '../hash-driver/session.js';
 import { fromNumber, invalidState, seal, toNumber, unseal } from './envelope.js';
-import type { Midstate } from './session.js';
-import { type Config, type HashSpec, MAX_LENGTH, pendingLimitOf } from './spec.js';
 
 /** All that there is to know about a hash in progress. */
 export interface Snapshot extends Midstate {

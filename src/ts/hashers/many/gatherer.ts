@@ -1,6 +1,6 @@
-import { allocate, EMPTY, wipe, withBytes } from '../common/bytes.js';
-import { encodeTextInto, roomForText } from '../common/text.js';
-import { type DigestWriter, GROUP_BYTES } from './batch.js';
+import { allocate, EMPTY, wipe, withBytes } from '../../common/bytes.js';
+import { encodeTextInto, roomForText } from '../../common/text.js';
+import { type DigestWriter, GROUP_BYTES } from './digest-writer.js';
 
 /** A view of the same bytes that has no getter of the user's on it, and whose length is fixed. */
 export function privateView({ buffer, byteOffset, length }: Uint8Array): Uint8Array {

@@ -1,9 +1,9 @@
 // One use of a hash kernel, from loading a state to wiping it.
 import { allocate, type Bytes, type Message, withBytes } from '../common/bytes.js';
 import { encodeTextInto, roomForText } from '../common/text.js';
+import type { Borrower, Config, HashSpec, Loan } from './facts.js';
 import { CONFIG_BYTES, FIRST_OPTION_WORD, PADDING_ROOM, WINDOW_BYTES } from './layout.js';
 import type { Workspace } from './memory.js';
-import type { Borrower, Config, HashSpec, Loan } from './spec.js';
 
 /** The facts that a session needs about a hash. */
 export type SessionFacts = Pick<

@@ -1,8 +1,8 @@
 // What the tasks that run a hash kernel share.
 import { REDO_ON_CALLER, type TaskContext } from '../task/contract.js';
+import type { HashSpec } from './facts.js';
 import { borrowWorkspace } from './memory.js';
 import { Session, type SessionFacts } from './session.js';
-import type { HashSpec } from './spec.js';
 import { preparing } from './table.js';
 
 /** A hash's facts as plain data, which can go to a worker. */

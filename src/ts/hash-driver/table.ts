@@ -1,4 +1,4 @@
-import type { Borrower } from './spec.js';
+import type { Borrower } from './facts.js';
 
 /** A fact of a hash whose kernel derives its own tables from `table`, with `hash_prepare`. */
 export function preparing(table: () => Uint8Array) {

@@ -1,9 +1,9 @@
 // The platform's own hashes of a range of a file. Their state cannot leave the thread, so one job
 // does the whole range.
 import { nativeHash } from '#platform';
-import { allocate, type Bytes, wipe } from '../common/bytes.js';
-import type { FileRange } from '../platform/types.js';
-import { REDO_ON_CALLER, type Steps, type Task } from '../task/contract.js';
+import { allocate, type Bytes, wipe } from '../../common/bytes.js';
+import type { FileRange } from '../../platform/types.js';
+import { REDO_ON_CALLER, type Steps, type Task } from '../../task/contract.js';
 import { pieceReader, ROOM_BYTES } from './read-range.js';
 
 /** There are no inputs, and the outputs are a digest for each name. */
