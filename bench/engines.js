@@ -98,8 +98,9 @@ async function startBrowser(name, find, launch) {
     browser.inNewPage(async (page) => {
       await page.goto(site.url);
       if (options.path) {
-        await page.setContent('<input type="file">');
-        await page.setInputFiles('input', options.path);
+        await page.setContent('<input type="file" multiple>');
+        if (page.setInputFiles) await page.setInputFiles('input', options.path);
+        else await (await page.$('input')).uploadFile(...[options.path].flat());
       }
       await setTimeout(500); // The browser is still busy with the new page.
       const call = `all.${measurement}(${JSON.stringify(options)})`;

@@ -68,8 +68,14 @@ export function linkFlagsOf(name, build) {
   const { kdf, stackBytes } = KERNELS[name];
   if (!kdf) {
     const constants = `--global-base=${CONSTANTS_AT[`${name}.${build}`]}`;
-    // With the stack first, an overflow traps.
-    return ['--import-memory', '--stack-first', `-zstack-size=${stackBytes}`, constants];
+    // With the stack first, an overflow traps. JavaScript resets its pointer after a call that was cut short.
+    return [
+      '--import-memory',
+      '--export=__stack_pointer',
+      '--stack-first',
+      `-zstack-size=${stackBytes}`,
+      constants,
+    ];
   }
   // JavaScript makes the memory, and gives each thread a stack of its own.
   return [

@@ -13,7 +13,7 @@ const fileNames = {
     })),
 };
 
-const modules = ['index', 'research', 'hashes/define', 'hashes/config'];
+const modules = ['index', 'research', 'hashers/define-hash', 'hash-driver/checked-options'];
 const { outputFiles } = await build({
   stdin: {
     contents: modules.map((file) => `export * from './${file}.ts';`).join(''),

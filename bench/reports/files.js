@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { blake3 } from 'hash-wasm';
+import { COMMAND } from '../../test/support/node.js';
 import { PART_SIZE } from '../contenders/files.js';
 import {
   expectSameOutput,
@@ -60,6 +62,18 @@ async function inNewFolder(use) {
   }
 }
 
+/** Short files are the commonest, as in real folders. */
+function writeSmallFiles(folder) {
+  for (let i = 0; i < 20_000; i++) {
+    const share = ((i * 7919) % 20_000) / 20_000;
+    mkdirSync(join(folder, `${i % 100}`), { recursive: true });
+    writeFileSync(
+      join(folder, `${i % 100}/${i}`),
+      randomBytes(Math.round(100 + 15_900 * share ** 2.2)),
+    );
+  }
+}
+
 export const fileReports = {
   async files({ inEach, rounds }) {
     const length = 256 * MIB;
@@ -96,29 +110,68 @@ export const fileReports = {
     ];
   },
 
-  async small({ inEach, rounds }) {
-    const [count, length] = [10_000, 4096];
-    const names = ['`hashFile(sha256)`', NATIVE];
-    const rows = [];
-    await inNewFolder((folder) => {
-      for (let i = 0; i < count; i++) writeFileSync(join(folder, `${i}`), randomBytes(length));
-      return inEach(['Node 24'], async (run) => {
-        for (const atOnce of [1, 16]) {
-          const options = { folder, count, atOnce, names, rounds: fewer(fewer(rounds)) };
-          const both = Object.values(await run('smallFiles', options));
-          expectSameOutput(both, 'small files');
-          rows.push([
-            atOnce,
-            ...both.map((one) => rounded(median(one.times))),
-            times(ratioOf(...both)),
-          ]);
+  async folder({ inEach, rounds }) {
+    const rowOf = (engine, ours, peer, results) => {
+      const both = [results.ours, results.peer];
+      expectSameOutput(both, ours);
+      return [
+        engine,
+        ours,
+        peer,
+        ...both.map((one) => rounded(median(one.times))),
+        times(ratioOf(...both)),
+      ];
+    };
+    const [rows, notes] = [[], []];
+    await inNewFolder(async (scratch) => {
+      const [folder, path] = [join(scratch, 'small'), join(scratch, 'large')];
+      writeSmallFiles(folder);
+      writeFileSync(path, randomBytes(256 * MIB));
+      const picked = Array.from({ length: 2000 }, (_, i) => join(scratch, `${i}`));
+      for (const file of picked) writeFileSync(file, randomBytes(100_000));
+      execFileSync('sync');
+
+      await inEach(['Node 24', 'Chromium', 'Firefox'], async (run, engine) => {
+        if (engine !== 'Node 24') {
+          const results = await run('pickedFolder', { path: picked, rounds });
+          rows.push(rowOf(engine, '`hashFiles(blake3)`', 'hash-wasm, 16 files at a time', results));
+          const { stallMs, abortMs } = await run('callForEachFile', { path: picked });
+          notes.push(
+            `In ${engine}, a call of \`hashFile\` for each file at once holds up timers for at most ${rounded(stallMs)} ms, and aborting them all for ${rounded(abortMs)} ms.`,
+          );
+          return;
         }
+        const warm = await run('folderOfFiles', { folder, rounds });
+        rows.push(
+          rowOf(engine, '`hashFiles(sha256)`', 'A loop of `readFileSync` and `crypto.hash`', warm),
+        );
+        const whole = await run('folderByCommand', { folder, command: COMMAND, rounds });
+        rows.push(
+          rowOf(
+            engine,
+            '`hashlanes sum -r`, as a whole process',
+            '`find` and `xargs sha256sum`',
+            whole,
+          ),
+        );
+        const waits = await run('loginsBesideFiles', { folder, path, rounds: 10 * rounds });
+        const [during, beside] = [waits.folder, waits.file].map(
+          (all) => `${rounded(median(all))} ms (at most ${rounded(Math.max(...all))})`,
+        );
+        const [once, tenTimes] = [
+          await run('memoryOfFolder', { folder, repeats: 1 }),
+          await run('memoryOfFolder', { folder, repeats: 10 }),
+        ];
+        notes.push(
+          `In Node, a login waits ${during} for a worker during the folder, and ${beside} during BLAKE3 of a large file. The process peaks at ${rounded(once)} MiB, and at ${rounded(tenTimes)} MiB with ten times the files.`,
+        );
       });
     });
     return [
-      '## Small files',
-      `This is SHA-256 of ${rounded(count)} cached files of ${rounded(length)} bytes in Node 24, by the platform's hash, beside \`node:crypto\` from \`createReadStream\`.`,
-      table(['files at a time', '`hashFile`, ms', '`node:crypto`, ms', 'ratio'], rows),
+      '## Many files',
+      'Node hashes 20,000 cached files of 100 bytes to 16 kB, about 100 MB in all. A page hashes 2,000 picked files of 100 kB.',
+      table(['engine', 'ours', 'peer', 'ours, ms', 'peer, ms', 'ratio'], rows),
+      notes.join(' '),
     ];
   },
 };

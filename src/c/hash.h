@@ -1,4 +1,4 @@
-// The interface of every hash kernel. src/ts/hashes/session.ts is its other side.
+// The interface of every hash kernel. src/ts/hash-driver/session.ts is its other side.
 //
 // A kernel neither buffers nor counts: the caller keeps the input that does not yet fill a stride,
 // and passes `position`, the number of bytes so far. The state is then chaining values alone. Its

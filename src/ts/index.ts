@@ -172,6 +172,7 @@ export { type Mode, type RuntimeInfo, runtimeInfo } from './pool/runtime-info.js
 export type { PoolOptions } from './pool/settings.js';
 export type { JobOutcome, JobReport } from './pool/totals.js';
 export { type FileHandleLike, type FileSource, hashFile } from './streams/hash-file.js';
+export { type HashedFile, hashFiles } from './streams/hash-files.js';
 export { hashParts, type PartsOptions } from './streams/hash-parts.js';
 export { hashStream, updateStream } from './streams/hash-stream.js';
 export {

@@ -5,4 +5,5 @@ export { bcryptJob } from './algorithms/bcrypt.js';
 export { md5CryptJob, phpassJob, shaCryptJob } from './algorithms/crypt.js';
 export { scryptJob } from './algorithms/scrypt.js';
 export { submitForKey } from './pool/api.js';
-export { executeHere, runSync } from './task/local.js';
+export { executeHere } from './task/local.js';
+export { runSync } from './task/run-sync.js';

@@ -1,13 +1,20 @@
 // A file that the user chose, in each engine and each mode; and a client's keys in each engine.
 import { createHash, createHmac } from 'node:crypto';
-import { truncateSync } from 'node:fs';
+import { rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { blake3 } from '@noble/hashes/blake3.js';
 import { kt128 } from '@noble/hashes/sha3-addons.js';
 import * as library from 'hashlanes';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { ISOLATION_HEADERS, launchChromium, launchFirefox, serve } from '../support/browsers.js';
+import {
+  ISOLATION_HEADERS,
+  launchChromium,
+  launchChromiumByPuppeteer,
+  launchFirefox,
+  serve,
+} from '../support/browsers.js';
 import { hex, pattern } from '../support/bytes.js';
-import { scratchFile } from '../support/files.js';
+import { scratchFile, scratchFolder } from '../support/files.js';
 import { root } from '../support/node.js';
 import { launchWebKit } from '../support/webkit.js';
 import { derivedKeyVectors } from './support.js';
@@ -198,3 +205,94 @@ test.each([0, 2])(
     expect(digests).toEqual(Array(10).fill(tree));
   },
 );
+
+describe.each([
+  ['Chromium', launchChromiumByPuppeteer],
+  ['Firefox', launchFirefox],
+])('many picked files in %s', (name, launch) => {
+  let browser;
+  beforeAll(async () => {
+    browser = await launch();
+  });
+  afterAll(() => browser?.close());
+
+  /** A page in which `files` are these, and the folder that holds them. */
+  async function pick(lengths, more = () => []) {
+    const folder = scratchFolder();
+    const paths = lengths.map((_, i) => join(folder, `${i}`));
+    for (const [i, path] of paths.entries()) writeFileSync(path, bytes.subarray(i, i + lengths[i]));
+    const page = await openPage(browser, ISOLATION_HEADERS);
+    onTestFinished(() => page.close());
+    await page.evaluate('void (document.body.innerHTML = "<input type=file multiple>")');
+    await (await page.$('input')).uploadFile(...paths, ...more(folder));
+    await page.evaluate('void (window.files = document.querySelector("input").files)');
+    return { page, paths };
+  }
+
+  test('have their digests, from a FileList and with their progress', async () => {
+    const lengths = [...Array.from({ length: 100 }, (_, i) => 1000 * i), 2 ** 20, 3e6];
+    const { page } = await pick(lengths);
+    const { digests, reports } = await page.evaluate(`(async () => {
+      const reports = [];
+      const onProgress = (fraction) => reports.push(fraction);
+      const results = await Array.fromAsync(h.hashFiles([h.md5, h.sha256], files, { onProgress }));
+      return { reports, digests: results.map(({ file, digests }) => [file.name, ...digests.map(h.toHex)]) };
+    })()`);
+    const expectedOf = (length, i) =>
+      ['md5', 'sha256'].map((hash) => digestOf(hash, bytes.subarray(i, i + length)));
+    expect(digests).toEqual(lengths.map((length, i) => [`${i}`, ...expectedOf(length, i)]));
+    expect(reports).toEqual(reports.toSorted((a, b) => a - b));
+    expect([reports[0] > 0, reports.at(-1)]).toEqual([true, 1]);
+  });
+
+  test('that were deleted, have changed or are folders give an error that names the cause', async () => {
+    const { page, paths } = await pick([0, 1000, 3e6, 1000, ...Array(20).fill(10)], (folder) =>
+      name === 'Firefox' ? [] : [folder],
+    );
+    await page.evaluate('[...files].map(({ size }) => size)');
+    for (const path of paths.slice(0, 3)) rmSync(path);
+    truncateSync(paths[3], 1001);
+    const outcomes = await page.evaluate(`(async () => {
+      const describe = ({ code, cause }) => cause ? code + ' with a cause' : code;
+      const outcomes = [];
+      for await (const { file, error } of h.hashFiles(h.sha256, files)) {
+        const alone = [h.hashFile(h.sha256, file), h.hashStream(h.sha256, file),
+          Array.fromAsync(h.hashParts(h.sha256, file, { partSize: 2 ** 21 }))];
+        const errors = [error, ...await Promise.all(alone.map((call) => call.then(() => {}, (one) => one)))];
+        outcomes.push([...new Set(errors.map((one) => one ? describe(one) : 'hashed'))].join());
+      }
+      return outcomes;
+    })()`);
+    const unreadable = 'FILE_UNREADABLE with a cause';
+    expect(outcomes).toEqual([
+      ...Array(3).fill(unreadable),
+      name === 'Firefox' ? 'FILE_CHANGED' : unreadable,
+      ...Array(20).fill('hashed'),
+      ...(name === 'Firefox' ? [] : [unreadable]), // Its driver cannot pick a folder.
+    ]);
+  });
+
+  test('are read 32 at a time however many calls there are, and one abort ends them all', async () => {
+    const { page } = await pick(Array(500).fill(1000));
+    const outcome = await page.evaluate(`(async () => {
+      const { stream } = Blob.prototype;
+      let opened = 0;
+      Blob.prototype.stream = function () { opened++; return stream.call(this); };
+      const controller = new AbortController();
+      const calls = [...files].map((file, i) =>
+        (i % 2 ? h.hashFile : h.hashStream)(h.blake3, file, { signal: controller.signal }).catch(String));
+      for (let i = 0; i < 100; i++) await null;
+      controller.abort('enough');
+      return [[...new Set(await Promise.all(calls))], opened];
+    })()`);
+    expect(outcome).toEqual([['enough'], 32]);
+  });
+
+  test('are not a FileSystemFileHandle, which is told so', async () => {
+    const { page } = await pick([1]);
+    const refusal = await page.evaluate(`navigator.storage.getDirectory()
+      .then((folder) => folder.getFileHandle('a', { create: true }))
+      .then((handle) => h.hashFile(h.sha256, handle)).catch(String)`);
+    expect(refusal).toContain('pass await handle.getFile()');
+  });
+});

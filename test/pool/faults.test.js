@@ -142,7 +142,7 @@ test('and so they do if no module can be posted to a worker', async () => {
     const worker = probes().createWorker();
     const post = worker.postMessage.bind(worker);
     worker.postMessage = (message, transfer) =>
-      message.modules?.plain instanceof WebAssembly.Module
+      message.builds?.[0].modules?.plain instanceof WebAssembly.Module
         ? structuredClone(() => {})
         : post(message, transfer);
     return worker;

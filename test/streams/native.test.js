@@ -84,11 +84,11 @@ describe.each(MODES)('$mode', (setup) => {
   });
 });
 
-test('of many long files at once, only some share the calling thread', async () => {
+test("any number of long files at once take the platform's hash", async () => {
   const [path, create] = [scratchFile(LONG), watchPlatform()];
   const digests = await Promise.all(Array.from({ length: 6 }, () => h.hashFile(h.sha256, path)));
   expect(digests).toEqual(Array(6).fill(sha2.sha256(LONG)));
-  expect(create).toHaveBeenCalledTimes(4);
+  expect(create).toHaveBeenCalledTimes(6);
 });
 
 test('a long file that changes meanwhile is FILE_CHANGED', async () => {

@@ -4,6 +4,8 @@ import { promisify } from 'node:util';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 
+export const COMMAND = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+
 /** What a Node process prints. It must exit by itself, with code 0. */
 export async function runNode(args, { program = process.execPath, ...options } = {}) {
   const settings = { cwd: root, timeout: 25_000, ...options };

@@ -8,7 +8,6 @@ import { readInteger } from '../common/options.js';
 import { openSession } from '../hash-driver/call-session.js';
 import { configOf } from '../hash-driver/checked-options.js';
 import type { HashKernel, HashSpec } from '../hash-driver/facts.js';
-import { preparing } from '../hash-driver/table.js';
 import { defineHash, specOf } from '../hashers/define-hash.js';
 import type { Hash } from '../hashers/types.js';
 
@@ -77,7 +76,7 @@ function defineCrc(name: string, size: number, kernel: HashKernel): Crc {
     {
       name,
       kernel,
-      prepare: preparing(() => EMPTY), // The kernel computes its tables from nothing.
+      table: () => EMPTY, // The kernel computes its tables from nothing.
       isChecksum: true,
       outputLength: size,
       blockLength: 1,

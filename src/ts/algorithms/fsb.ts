@@ -6,7 +6,6 @@ import kernel512 from '#hash-kernel/fsb512';
 import piInBase64 from '../../../wasm/fsb-pi.bin';
 import { fromLatin1 } from '../common/latin1.js';
 import type { HashKernel } from '../hash-driver/facts.js';
-import { preparing } from '../hash-driver/table.js';
 import { defineHash } from '../hashers/define-hash.js';
 import type { Hash } from '../hashers/types.js';
 
@@ -17,7 +16,7 @@ function fsb(bits: number, stateLength: number, blockLength: number, kernel: Has
   return defineHash({
     name: `fsb${bits}`,
     kernel,
-    prepare: preparing(table),
+    table,
     outputLength: bits / 8,
     blockLength,
     stateLength,

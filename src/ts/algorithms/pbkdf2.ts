@@ -12,7 +12,7 @@ import { enforceDemands, type LimitsOption, readLimits } from '../kdf/limits.js'
 import { submit } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
-import { runSync } from '../task/local.js';
+import { runSync } from '../task/run-sync.js';
 
 /** Options of `pbkdf2Sync`. */
 export interface Pbkdf2SyncOptions extends LimitsOption, Pick<JobOptions, 'onProgress'> {

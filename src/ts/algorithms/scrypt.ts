@@ -14,7 +14,7 @@ import {
 import { submitForKey } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
-import { runSync } from '../task/local.js';
+import { runSync } from '../task/run-sync.js';
 import { checkKdfArguments } from './kdf-arguments.js';
 import { KNOWN_ANSWER, memoryKiBOf, planScrypt, type ScryptCosts } from './scrypt-plan.js';
 

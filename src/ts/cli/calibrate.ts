@@ -1,7 +1,8 @@
 // `hashlanes calibrate`.
 import { parseArgs } from 'node:util';
 import { calibrate, hashPassword, runtimeInfo, verifyPassword } from '../index.js';
-import { type Command, print, wholeNumber } from './command.js';
+import { type Command, wholeNumber } from './command.js';
+import { print } from './output.js';
 
 const [DEFAULT_TARGET_MS, DEFAULT_MAX_MEMORY_KIB] = [100, 65_536];
 const MEASURING_MS = 1000;

@@ -1,6 +1,4 @@
 // What the commands share.
-import { once } from 'node:events';
-import { createReadStream, fstatSync } from 'node:fs';
 
 export interface Command {
   /** One line, for the list of commands. */
@@ -15,20 +13,6 @@ export const [MISMATCH, FAILURE] = [1, 2];
 /** Sets the exit code, unless a graver one is set already. */
 export function exitWith(code: number): void {
   process.exitCode = Math.max(Number(process.exitCode ?? 0), code);
-}
-
-export function warn(message: string): void {
-  console.error(`hashlanes: ${message}`);
-}
-
-export function complain(message: string, code = FAILURE): void {
-  warn(message);
-  exitWith(code);
-}
-
-/** Waits while a slow reader catches up, so that output does not pile up in memory. */
-export async function print(line: string): Promise<void> {
-  if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain');
 }
 
 /** The value of an option such as `--passes 3`, if it was given. */
@@ -52,18 +36,4 @@ export function refuseStrayOptions(
   const hasFlag = flag in values;
   const stray = Object.keys(hasFlag ? withoutIt : withIt).find((name) => name in values);
   if (stray) throw new Error(`--${stray} ${hasFlag ? 'cannot go with' : 'needs'} --${flag}`);
-}
-
-/** Windows PowerShell redirects output as UTF-16, with a byte order mark. */
-export function encodingOf([first, second]: Uint8Array): string {
-  if (first === 0xff && second === 0xfe) return 'utf-16le';
-  return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
-}
-
-/** A file's bytes, or for `-` those of standard input. */
-export function inputOf(file: string): AsyncIterable<Uint8Array> {
-  if (file !== '-') return createReadStream(file);
-  // Node would give an empty stream.
-  if (fstatSync(0).isDirectory()) throw new Error('standard input is a directory');
-  return process.stdin;
 }

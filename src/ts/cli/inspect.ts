@@ -11,8 +11,10 @@ import {
   meansNoPassword,
   refuserOf,
 } from '../passwords/rows/row-text.js';
-import { type Command, exitWith, inputOf, MISMATCH, print } from './command.js';
-import { linesOf } from './lines.js';
+import { argumentsAsBytes, bytesOf } from './byte-strings.js';
+import { type Command, exitWith, MISMATCH } from './command.js';
+import { inputOf, linesOf, withoutMark } from './input.js';
+import { print } from './output.js';
 import { FORMATS } from './passwords.js';
 
 const CALL = 'inspect';
@@ -79,10 +81,9 @@ function looksCutOff(fields: PasswordHash): boolean {
 function survey(line: string, tally: Tally): string | undefined {
   let row: Row | undefined;
   try {
-    const text = cleanRow(CALL, line);
+    const text = cleanRow(CALL, bytesOf(line));
     if (text === '') return undefined;
     if (meansNoPassword(text)) return void tally.add('no password');
-    if (text.includes('\ufffd')) refuserOf(CALL)('it is not in UTF-8');
     row = readRow(text, FORMATS, refuserOf(CALL));
     enforceRowLimits(CALL, row, DEFAULT_LIMITS);
     if (!row.argon2 || !looksCutOff(row.argon2)) return void tally.add(...describe(row));
@@ -101,11 +102,14 @@ It takes a stored hash on each line, from the file or standard input, and passes
 It lists the lines that it cannot read, that look cut off or that pass the default limits,
 and then exits with 1.`,
   async run(args) {
-    const [file = '-', more] = parseArgs({ args, allowPositionals: true }).positionals;
+    const [file = '-', more] = parseArgs({
+      args: argumentsAsBytes(args),
+      allowPositionals: true,
+    }).positionals;
     if (more !== undefined) throw new Error('inspect takes one file');
     const tally = new Tally();
     let number = 0;
-    for await (const lines of linesOf(inputOf(file), MAX_STORED_LENGTH)) {
+    for await (const lines of linesOf(withoutMark(inputOf(file)), MAX_STORED_LENGTH)) {
       for (const line of lines) {
         number++;
         const cause = survey(line, tally);

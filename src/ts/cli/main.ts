@@ -2,8 +2,9 @@
 // The `hashlanes` command.
 import { messageOf } from '../common/errors.js';
 import { calibrateCommand } from './calibrate.js';
-import { type Command, complain, FAILURE, print } from './command.js';
+import type { Command } from './command.js';
 import { inspectCommand } from './inspect.js';
+import { complain, exitIfOutputFails, print, showStatus } from './output.js';
 import { hashCommand, verifyCommand } from './passwords.js';
 import { sumCommand } from './sum/sum.js';
 
@@ -33,6 +34,7 @@ async function run([name, ...args]: string[]): Promise<void> {
   return command.run(args);
 }
 
-process.stdout.on('error', () => process.exit(FAILURE)); // A reader such as `head` has had enough.
+exitIfOutputFails();
 
 await run(process.argv.slice(2)).catch((error) => complain(messageOf(error)));
+showStatus('');

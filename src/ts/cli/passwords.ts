@@ -5,14 +5,8 @@ import { commonFormats, hashBcrypt, keycloakFormat } from '../formats.js';
 import { type Argon2Costs, createPasswords, hashPassword, presets } from '../index.js';
 import { readRow } from '../passwords/rows/read-row.js';
 import { cleanRow, refuserOf } from '../passwords/rows/row-text.js';
-import {
-  type Command,
-  exitWith,
-  MISMATCH,
-  print,
-  refuseStrayOptions,
-  wholeNumber,
-} from './command.js';
+import { type Command, exitWith, MISMATCH, refuseStrayOptions, wholeNumber } from './command.js';
+import { print } from './output.js';
 import { readPassword } from './read-password.js';
 
 /** The formats that need no settings. */

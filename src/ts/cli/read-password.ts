@@ -1,7 +1,5 @@
 // A password comes from the terminal or from standard input. As an argument, other users could see it.
-import { createInterface } from 'node:readline';
-import { Writable } from 'node:stream';
-import { encodingOf } from './command.js';
+import { encodingOf } from './input.js';
 
 /** The library's own limit, and room for a mark and a line end. */
 const MAX_BYTES = 2 ** 20 + 8;
@@ -10,6 +8,11 @@ const MAX_BYTES = 2 ** 20 + 8;
 const INTERRUPTED = 130;
 
 async function ask(prompts: readonly string[]): Promise<string[]> {
+  // Loaded here, since every command would take longer to start.
+  const [{ createInterface }, { Writable }] = await Promise.all([
+    import('node:readline'),
+    import('node:stream'),
+  ]);
   // readline turns the terminal's echo off, and its own goes nowhere.
   const output = new Writable({ write: (_chunk, _encoding, done) => done() });
   process.env.TERM = 'xterm'; // For a dumb terminal, readline would take Backspace for a character.

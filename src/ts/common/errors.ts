@@ -12,6 +12,7 @@
  * - `INVALID_STATE`: a finished or busy hasher was used, or saved state is damaged.
  * - `UNKNOWN_PEPPER`: a stored hash names a pepper that was not given.
  * - `FILE_CHANGED`: a file changed while it was being hashed, or since it was picked.
+ * - `FILE_UNREADABLE`: the browser cannot read a `File`. Its own error is the `cause`.
  * - `BAD_RESPONSE`: a response to hash is not `ok`, or its status is not 2xx.
  * - `DIGEST_MISMATCH`: what passed through `hashTransform` does not have the `expected` digest.
  */
@@ -27,6 +28,7 @@ export type HashlanesErrorCode =
   | 'INVALID_STATE'
   | 'UNKNOWN_PEPPER'
   | 'FILE_CHANGED'
+  | 'FILE_UNREADABLE'
   | 'BAD_RESPONSE'
   | 'DIGEST_MISMATCH';
 
@@ -38,8 +40,8 @@ export class HashlanesError extends Error {
   /** What went wrong. Codes stay the same in later releases. */
   declare readonly code: HashlanesErrorCode;
 
-  constructor(code: HashlanesErrorCode, message: string) {
-    super(message);
+  constructor(code: HashlanesErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
     this.code = code;
   }
 }
@@ -69,4 +71,14 @@ export function outOfMemory(call: string, refusal: unknown, what = 'memory'): Ha
 
 export function fileChanged(): HashlanesError {
   return new HashlanesError('FILE_CHANGED', 'the file changed before it was hashed to its end');
+}
+
+/** Throws what a failed read of a Blob means. Browsers call it a network error, or an error in a stream. */
+export function throwUnreadable(cause: unknown): never {
+  if (cause instanceof HashlanesError) throw cause;
+  throw new HashlanesError(
+    'FILE_UNREADABLE',
+    `the file cannot be read: it may be a folder, or have been changed, moved or deleted since it was picked (${messageOf(cause)})`,
+    { cause },
+  );
 }

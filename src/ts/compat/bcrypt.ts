@@ -5,7 +5,7 @@ import { writeBcryptSalt } from '../formats/encodings.js';
 import { randomSalt } from '../passwords/salt.js';
 import { submitForKey } from '../pool/api.js';
 import type { JobSpec } from '../task/contract.js';
-import { runSync } from '../task/local.js';
+import { runSync } from '../task/run-sync.js';
 import { jobsFor, KEY_LENGTH, parseSetting, type Setting, writeHash } from './bcrypt-rows.js';
 
 /** A callback as `bcrypt` types it. */

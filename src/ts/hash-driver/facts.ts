@@ -51,20 +51,12 @@ export interface Loan<Exports> {
   readonly window: number;
 }
 
-/** The part of a session that serves exports which only some kernels have. */
-export interface Borrower {
-  /** Lends the kernel and `length` bytes of the window. */
-  lend<Exports>(length: number): Loan<Exports>;
-  /** Ends a use, and leaves the memory as it was when new. */
-  close(): void;
-}
-
 export interface HashFacts {
   /** The name of the export, which is also written into saved state. */
   readonly name: string;
   readonly kernel: HashKernel;
-  /** Readies a new instance of the kernel. It comes from `preparing`. */
-  readonly prepare?: { (session: Borrower): void; table(): Uint8Array };
+  /** For a kernel with `hash_prepare`: the data from which each new instance derives its tables. */
+  readonly table?: () => Uint8Array;
   /** Tell the kernel which of its algorithms to run. */
   readonly constants?: readonly number[];
   /** In the order in which the kernel expects them. */
@@ -104,7 +96,7 @@ export const MAX_LENGTH = 0x4000_0000;
 export const ANY_OUTPUT_LENGTH: Range = [1, MAX_LENGTH];
 
 type RareFact =
-  'nativeName' | 'prepare' | 'convertOptions' | 'hashOnce' | 'outputLengths' | 'frame' | 'isTree';
+  'nativeName' | 'table' | 'convertOptions' | 'hashOnce' | 'outputLengths' | 'frame' | 'isTree';
 
 /** The facts with their defaults filled in. */
 export type HashSpec = Required<Omit<HashFacts, RareFact>> & {
@@ -120,7 +112,7 @@ export function toSpec(facts: HashFacts): HashSpec {
     outputLength,
     blockLength,
     stateLength,
-    prepare: undefined,
+    table: undefined,
     constants: [],
     options: [],
     convertOptions: undefined,

@@ -1,6 +1,6 @@
 // What a session keeps in its workspace. src/c/hash.h is the other side.
 //
-//   config | state | option bytes | window | padding room
+//   config | state | option bytes | scratch room | window | padding room
 
 export const CONFIG_BYTES = 64;
 

@@ -1,14 +1,14 @@
 // One use of a hash kernel, from loading a state to wiping it.
 import { allocate, type Bytes, type Message, withBytes } from '../common/bytes.js';
 import { encodeTextInto, roomForText } from '../common/text.js';
-import type { Borrower, Config, HashSpec, Loan } from './facts.js';
+import type { Config, HashSpec, Loan } from './facts.js';
 import { CONFIG_BYTES, FIRST_OPTION_WORD, PADDING_ROOM, WINDOW_BYTES } from './layout.js';
 import type { Workspace } from './memory.js';
 
 /** The facts that a session needs about a hash. */
 export type SessionFacts = Pick<
   HashSpec,
-  'name' | 'constants' | 'stride' | 'holdBack' | 'prepare'
+  'name' | 'constants' | 'stride' | 'holdBack' | 'table'
 > & {
   readonly kernel: Pick<HashSpec['kernel'], 'layout'>;
 };
@@ -52,7 +52,7 @@ function copyRange(
   else for (let i = start; i < end; i++) target[at + i - start] = source[i] as number;
 }
 
-const aligned = (address: number) => Math.ceil(address / 64) * 64;
+const aligned = (address: number) => address + (-address & 63);
 
 /** How much room the options that are byte strings take. */
 export function optionBytesOf({ values }: Config): number {
@@ -61,15 +61,29 @@ export function optionBytesOf({ values }: Config): number {
   return length;
 }
 
+/** Has a new instance of a kernel derive its tables. */
+function prepareTables(
+  kernel: WebAssembly.Exports,
+  { memory, start }: Workspace,
+  table: Uint8Array,
+) {
+  memory.bytes.set(table, start);
+  (kernel.hash_prepare as (table: number) => void)(start);
+  memory.resetStacks();
+  memory.bytes.fill(0, start, start + table.length);
+}
+
 /** A class, and not closures: V8 can inline its methods however many kernels a program uses. */
-export class Session implements Borrower {
+export class Session {
+  readonly workspace: Workspace;
+  /** The address of the room that `open` was asked to leave for the caller. */
+  scratch = 0;
   readonly #kernel: HashExports;
   #spec: SessionFacts;
   readonly #bytes: Bytes;
   readonly #words: Uint32Array;
   readonly #config: number;
   readonly #state: number;
-  readonly #end: number;
   #stateEnd = 0;
   #window = 0;
   #position = 0;
@@ -78,27 +92,28 @@ export class Session implements Borrower {
   /** How much of the window has held anything. */
   #used = 0;
 
-  constructor(spec: SessionFacts, module: WebAssembly.Module, { memory, start, end }: Workspace) {
-    const isNew = !memory.has(module);
-    this.#kernel = memory.kernelOf(spec.name, module) as unknown as HashExports;
+  constructor(spec: SessionFacts, module: WebAssembly.Module, workspace: Workspace) {
+    const { memory, start } = workspace;
+    this.workspace = workspace;
     this.#spec = spec;
     this.#bytes = memory.bytes;
     this.#words = memory.words;
     this.#config = start;
-    this.#end = end;
-    // `prepare` borrows the window before the session is first opened.
     this.#state = this.#window = start + CONFIG_BYTES;
-    if (isNew) spec.prepare?.(this);
+    this.#kernel = memory.kernelOf(spec.name, module, (kernel) => {
+      if (spec.table) prepareTables(kernel, workspace, spec.table());
+    }) as unknown as HashExports;
   }
 
   /** Starts a use, with a state of zeros. Byte strings are left out unless `needsByteOptions`. */
-  open(spec: SessionFacts, config: Config, needsByteOptions: boolean): void {
+  open(spec: SessionFacts, config: Config, needsByteOptions: boolean, scratchBytes = 0): void {
     const { outputLength, stateLength, values } = config;
     let word = this.#config >> 2;
     let end = this.#state + stateLength;
     this.#spec = spec;
     this.#stateEnd = end;
-    this.#window = aligned(end + (needsByteOptions ? optionBytesOf(config) : 0));
+    this.scratch = aligned(end + (needsByteOptions ? optionBytesOf(config) : 0));
+    this.#window = aligned(this.scratch + scratchBytes);
     this.#position = this.#filled = this.#used = 0;
 
     const words = this.#words;
@@ -213,9 +228,15 @@ export class Session implements Borrower {
     return this.#window + length;
   }
 
-  /** Puts a short output into `target` from `at` on, without making an array. */
-  squeezeInto(target: Uint8Array, at: number, length: number): void {
-    copyRange(target, at, this.#bytes, this.#window, this.#squeezeToWindow(length));
+  /** Takes a few bytes of input from the scratch room. */
+  feedScratch(start: number, end: number): void {
+    this.#bytes.copyWithin(this.#window + this.#filled, start, end);
+    this.#added(end - start);
+  }
+
+  /** Puts a short output into the scratch room. */
+  squeezeToScratch(at: number, length: number): void {
+    this.#bytes.copyWithin(at, this.#window, this.#squeezeToWindow(length));
   }
 
   squeeze(length: number): Bytes {
@@ -229,9 +250,10 @@ export class Session implements Borrower {
     return output;
   }
 
+  /** Lends the kernel and `length` bytes of the window, for exports that only some kernels have. */
   lend<Exports>(length: number): Loan<Exports> {
     // Beyond its end lies another session's state.
-    if (this.#window + length + PADDING_ROOM > this.#end)
+    if (this.#window + length + PADDING_ROOM > this.workspace.end)
       throw new RangeError(`${this.#spec.name}: ${length} bytes do not fit in a workspace`);
     this.#used = Math.max(this.#used, length);
     return {
@@ -243,6 +265,7 @@ export class Session implements Borrower {
     };
   }
 
+  /** Ends a use, and leaves the memory as it was when new. */
   close(): void {
     this.#kernel.wipe(0, this.#spec.kernel.layout.stackBytes);
     this.#kernel.wipe(this.#config, this.#window + this.#used + PADDING_ROOM - this.#config);

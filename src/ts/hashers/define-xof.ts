@@ -12,7 +12,8 @@ class CheckedXofHasher extends CheckedHasher<HashState> {
     const state = this.unfinished('squeeze');
     const call = `${state.name}.squeeze`;
     refuseExtra(call, unlessFromLoop(extra));
-    return state.squeeze(readInteger(call, 'length', length, [0, MAX_LENGTH]));
+    const checked = readInteger(call, 'length', length, [0, MAX_LENGTH]);
+    return this.changing(() => state.squeeze(checked));
   }
 }
 

@@ -13,6 +13,9 @@ import type { DigestEncoding } from './types.js';
 
 const ENCODERS = { hex: encodeHex, base64: encodeBase64, base64url: encodeBase64Url };
 
+/** Set while the state changes. If the engine stops the call or fails it, the state may be half changed. */
+const CUT_SHORT = 'cannot follow a call that failed or was cut short';
+
 /** Node's `update` takes an encoding. One passes here where it would change nothing. */
 function checkAfterInput(call: string, input: unknown, extra: unknown, more: unknown): void {
   if (isCollection(more) || isFromStreamLoop(extra)) return;
@@ -75,7 +78,10 @@ export class CheckedHasher<State extends HasherState = HasherState> {
   update(input: Input, extra?: unknown, more?: unknown): this {
     const state = this.#absorbing('update');
     if (extra !== undefined) checkAfterInput(`${state.name}.update`, input, extra, more);
-    state.update(messageFrom(state.name, 'input', input));
+    const message = messageFrom(state.name, 'input', input);
+    this.#refusal = CUT_SHORT;
+    state.update(message);
+    this.#refusal = undefined;
     return this;
   }
 
@@ -92,8 +98,7 @@ export class CheckedHasher<State extends HasherState = HasherState> {
       );
     }
     refuseExtra(state.name, extra);
-    const output = state.digest();
-    this.#refusal = 'cannot follow digest()';
+    const output = this.changing(() => state.digest(), 'cannot follow digest()');
     if (!encoding) return output;
     const text = ENCODERS[encoding](output);
     wipe(output);
@@ -108,7 +113,21 @@ export class CheckedHasher<State extends HasherState = HasherState> {
 
   save(extra?: unknown): Bytes {
     refuseExtra(`${this.#state.name}.save`, unlessFromLoop(extra));
-    return this.unfinished('save').save();
+    const state = this.unfinished('save');
+    return this.changing(() => state.save());
+  }
+
+  /** Memory for an output is refused before the state changes, so the hasher can go on after that. */
+  protected changing<Result>(change: () => Result, refusalAfter?: string): Result {
+    this.#refusal = CUT_SHORT;
+    try {
+      const result = change();
+      this.#refusal = refusalAfter;
+      return result;
+    } catch (error) {
+      if (error instanceof HashlanesError) this.#refusal = undefined;
+      throw error;
+    }
   }
 
   protected unfinished(method: string): State {

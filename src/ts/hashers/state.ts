@@ -139,7 +139,7 @@ export class HashState implements Snapshot {
     }
   }
 
-  /** Takes the state into the kernel and back. If `use` throws, the state stays as it was. */
+  /** Takes the state into the kernel and back. */
   inKernel<Result>(needsByteOptions: boolean, use: (session: Session) => Result): Result {
     const session = openSession(this.spec, this.config, needsByteOptions);
     try {

@@ -1,12 +1,11 @@
 // HKDF of RFC 5869, over any of the hashes.
 import { refuseExtra } from '../common/arguments.js';
-import { type Bytes, EMPTY, type Input, messageFrom, wipe } from '../common/bytes.js';
+import { type Bytes, EMPTY, type Input, type Message, messageFrom } from '../common/bytes.js';
 import { readInteger, readOptions } from '../common/options.js';
 import { readConfig } from '../hash-driver/checked-options.js';
-import type { GivenOptions } from '../hash-driver/facts.js';
 import { secureSpecOf } from '../hashers/define-hash.js';
 import type { PlainHash } from '../hashers/types.js';
-import { macOf, withKeyBlocks } from './keyed-session.js';
+import { KeyedSession } from './keyed-session.js';
 
 /** Options of `hkdfExtract`. */
 export interface HkdfExtractOptions {
@@ -28,53 +27,57 @@ export interface HkdfOptions extends HkdfExtractOptions, HkdfExpandOptions {}
 const MAX_BLOCKS = 255;
 
 /** Section 2.2. The salt is HMAC's key. */
-function extract(call: string, hash: unknown, key: unknown, { salt = EMPTY }: GivenOptions): Bytes {
-  const spec = secureSpecOf(call, hash);
-  const config = readConfig(call, spec, undefined);
-  const [checkedSalt, message] = [messageFrom(call, 'salt', salt), messageFrom(call, 'key', key)];
-  return withKeyBlocks(spec, config, checkedSalt, (blocks) =>
-    macOf(spec, config, blocks, [message]),
-  );
+function extract(session: KeyedSession, salt: Message, key: Message): void {
+  session.setKey(salt);
+  session.compute([key]);
 }
 
-/** Section 2.3. */
-function expand(call: string, hash: unknown, key: unknown, given: GivenOptions): Bytes {
+/** Section 2.3, for a session that has its key. */
+function expand(session: KeyedSession, hashLength: number, info: Message, output: Bytes): void {
+  for (let at = 0, counter = 1; at < output.length; at += hashLength, counter++) {
+    const previous = at > 0 ? output.subarray(at - hashLength, at) : EMPTY;
+    session.compute([previous, info, Uint8Array.of(counter)]);
+    session.readMac(output, at);
+  }
+}
+
+/** The option `salt` belongs to the first half of HKDF, and `info` to the second. */
+function derive(
+  call: string,
+  names: readonly (keyof HkdfOptions)[],
+  hash: unknown,
+  givenKey: unknown,
+  options: unknown,
+  extra: unknown,
+): Bytes {
   const spec = secureSpecOf(call, hash);
-  const config = readConfig(call, spec, undefined);
-  const { info = EMPTY, outputLength = spec.outputLength } = given;
+  const given = readOptions(call, options, names);
+  refuseExtra(call, extra);
+  const {
+    salt: givenSalt = EMPTY,
+    info: givenInfo = EMPTY,
+    outputLength = spec.outputLength,
+  } = given;
   const length = readInteger(call, 'outputLength', outputLength, [
     1,
     MAX_BLOCKS * spec.outputLength,
   ]);
-  const [checkedInfo, checkedKey] = [
-    messageFrom(call, 'info', info),
-    messageFrom(call, 'key', key),
-  ];
-  return withKeyBlocks(spec, config, checkedKey, (blocks) => {
-    const output = new Uint8Array(length);
-    let block = EMPTY;
-    for (let at = 0, counter = 1; at < length; at += block.length, counter++) {
-      const next = macOf(spec, config, blocks, [block, checkedInfo, Uint8Array.of(counter)]);
-      wipe(block);
-      block = next;
-      for (let i = 0; i < block.length && at + i < length; i++) output[at + i] = block[i] as number;
-    }
-    wipe(block);
+  const salt = messageFrom(call, 'salt', givenSalt);
+  const info = messageFrom(call, 'info', givenInfo);
+  const key = messageFrom(call, 'key', givenKey);
+  const output = new Uint8Array(length);
+  const session = new KeyedSession(spec, readConfig(call, spec, undefined));
+  try {
+    if (names.includes('salt')) {
+      extract(session, salt, key);
+      session.rekey();
+    } else session.setKey(key);
+    if (names.includes('info')) expand(session, spec.outputLength, info, output);
+    else session.readMac(output, 0);
     return output;
-  });
-}
-
-function readHkdfOptions(
-  call: string,
-  hash: unknown,
-  options: unknown,
-  extra: unknown,
-  names: readonly string[],
-): GivenOptions {
-  secureSpecOf(call, hash);
-  const given = readOptions(call, options, names);
-  refuseExtra(call, extra);
-  return given;
+  } finally {
+    session.close();
+  }
 }
 
 /**
@@ -85,14 +88,7 @@ function readHkdfOptions(
  */
 export function hkdf(hash: PlainHash, key: Input, options?: HkdfOptions): Bytes;
 export function hkdf(hash: PlainHash, key: Input, options?: unknown, extra?: unknown): Bytes {
-  const call = 'hkdf';
-  const given = readHkdfOptions(call, hash, options, extra, ['salt', 'info', 'outputLength']);
-  const uniformKey = extract(call, hash, key, given);
-  try {
-    return expand(call, hash, uniformKey, given);
-  } finally {
-    wipe(uniformKey);
-  }
+  return derive('hkdf', ['salt', 'info', 'outputLength'], hash, key, options, extra);
 }
 
 /** The first half of {@link hkdf}: turns any secret that is hard to guess into a uniform key. */
@@ -103,18 +99,11 @@ export function hkdfExtract(
   options?: unknown,
   extra?: unknown,
 ): Bytes {
-  const call = 'hkdfExtract';
-  return extract(call, hash, key, readHkdfOptions(call, hash, options, extra, ['salt']));
+  return derive('hkdfExtract', ['salt'], hash, key, options, extra);
 }
 
 /** The second half of {@link hkdf}, for a key that is uniform already. */
 export function hkdfExpand(hash: PlainHash, key: Input, options?: HkdfExpandOptions): Bytes;
 export function hkdfExpand(hash: PlainHash, key: Input, options?: unknown, extra?: unknown): Bytes {
-  const call = 'hkdfExpand';
-  return expand(
-    call,
-    hash,
-    key,
-    readHkdfOptions(call, hash, options, extra, ['info', 'outputLength']),
-  );
+  return derive('hkdfExpand', ['info', 'outputLength'], hash, key, options, extra);
 }

@@ -9,7 +9,7 @@ import { CheckedHasher, type HasherState } from '../hashers/hasher.js';
 import { maxSavedLength } from '../hashers/saved-state.js';
 import { type HashState, restoreState, startState } from '../hashers/state.js';
 import type { Hash, Hasher, OptionsArgument } from '../hashers/types.js';
-import { macOf, withKeyBlocks } from './keyed-session.js';
+import { KeyedSession } from './keyed-session.js';
 
 const nameOf = (spec: HashSpec) => `hmac(${spec.name})`;
 
@@ -76,17 +76,35 @@ function withConfig<Result>(
   }
 }
 
+function withKey<Result>(
+  spec: HashSpec,
+  config: Config,
+  key: Message,
+  use: (session: KeyedSession) => Result,
+): Result {
+  const session = new KeyedSession(spec, config);
+  try {
+    session.setKey(key);
+    return use(session);
+  } finally {
+    session.close();
+  }
+}
+
 function startHmac(spec: HashSpec, config: Config, key: Message): HmacState {
-  return withKeyBlocks(spec, config, key, (blocks) => {
+  const [innerBlock, outerBlock] = withKey(spec, config, key, (session) => session.copyBlocks());
+  try {
     const inner = startState(spec, config);
     const outer = inner.clone();
-    inner.update(blocks.inner);
-    outer.update(blocks.outer);
-    // So that no clone has to hash the key again.
+    inner.update(innerBlock);
+    outer.update(outerBlock);
+    // Absorbed now, so that no clone has to hash the key again.
     inner.settle();
     outer.settle();
     return new HmacState(inner, outer);
-  });
+  } finally {
+    wipe(innerBlock, outerBlock);
+  }
 }
 
 /** The type of `hmac`. */
@@ -122,9 +140,12 @@ function defineHmac(): Hmac {
     return withConfig('hmac', spec, options, (config) => {
       const checkedKey = messageFrom('hmac', 'key', key);
       const checked = messageFrom('hmac', 'message', message);
-      return withKeyBlocks(spec, config, checkedKey, (blocks) =>
-        macOf(spec, config, blocks, [checked]),
-      );
+      return withKey(spec, config, checkedKey, (session) => {
+        const mac = new Uint8Array(config.outputLength);
+        session.compute([checked]);
+        session.readMac(mac, 0);
+        return mac;
+      });
     });
   }
 

@@ -1,106 +1,116 @@
-// HMAC in one go, from the two blocks of its key that begin its inner and its outer hash.
+// HMAC inside one session of a kernel. The key's blocks lie in the session's scratch room, which is
+// wiped with it, so that no call needs a buffer for them.
+//
+//   inner block | outer block | inner digest | MAC
 import { allocate, type Bytes, type Message, wipe, withBytes } from '../common/bytes.js';
 import { encodeTextInto, roomForText } from '../common/text.js';
 import { openSession } from '../hash-driver/call-session.js';
-import { digestOf, suitsNative } from '../hash-driver/digest.js';
+import { suitsNative } from '../hash-driver/digest.js';
 import type { Config, HashSpec } from '../hash-driver/facts.js';
+import { startNative } from '../hash-driver/platform-hash.js';
+import type { Session } from '../hash-driver/session.js';
 
 const INNER_PAD = 0x3636_3636;
 const OUTER_PAD = 0x5c5c_5c5c;
 
-export interface KeyBlocks {
-  readonly inner: Bytes;
-  readonly outer: Bytes;
-  /** The outer block, and room for the inner digest after it. */
-  readonly outerMessage: Bytes;
-  /** All of them, for going through them four bytes at a time. `outer` begins at `outerWord`. */
-  readonly words: Int32Array;
-  readonly outerWord: number;
-}
+const NO_PIECES: readonly Message[] = [];
 
-/** Used again and again, since making a buffer takes longer than hashing a block. */
-let last: KeyBlocks | undefined;
+/** The caller closes it, and runs no one else's code until then. */
+export class KeyedSession {
+  readonly #spec: HashSpec;
+  readonly #session: Session;
+  readonly #bytes: Bytes;
+  readonly #macLength: number;
+  readonly #inner: number;
+  readonly #outer: number;
+  readonly #mac: number;
 
-function blankBlocks({ name, blockLength }: HashSpec, { outputLength }: Config): KeyBlocks {
-  const messageLength = blockLength + outputLength;
-  if (last?.inner.length === blockLength && last.outerMessage.length === messageLength) return last;
-  const outerWord = Math.ceil(blockLength / 4);
-  const { buffer } = allocate(name, 3 * 4 * outerWord);
-  last = {
-    inner: new Uint8Array(buffer, 0, blockLength),
-    outer: new Uint8Array(buffer, 4 * outerWord, blockLength),
-    outerMessage: new Uint8Array(buffer, 4 * outerWord, messageLength),
-    words: new Int32Array(buffer),
-    outerWord,
-  };
-  return last;
-}
-
-/** A key that is longer than a block is hashed first. */
-function writeKey(spec: HashSpec, config: Config, key: Message, block: Bytes): void {
-  if (typeof key !== 'string') {
-    const digest = key.length > block.length ? digestOf(spec, config, key) : undefined;
-    block.set(digest ?? key);
-    wipe(digest);
-  } else if (roomForText(key) <= block.length) encodeTextInto(key, block);
-  else withBytes(spec.name, 'key', key, (bytes) => writeKey(spec, config, bytes, block));
-}
-
-/** Lends the blocks to `use`, which must run none of the caller's code. They are wiped afterwards. */
-export function withKeyBlocks<Result>(
-  spec: HashSpec,
-  config: Config,
-  key: Message,
-  use: (blocks: KeyBlocks) => Result,
-): Result {
-  const blocks = blankBlocks(spec, config);
-  const { inner, words, outerWord } = blocks;
-  try {
-    writeKey(spec, config, key, inner);
-    for (let i = 0; i < outerWord; i++) {
-      const word = words[i] as number;
-      words[i] = word ^ INNER_PAD;
-      words[outerWord + i] = word ^ OUTER_PAD;
-    }
-    return use(blocks);
-  } finally {
-    words.fill(0);
+  constructor(spec: HashSpec, config: Config) {
+    const blockRoom = 4 * Math.ceil(spec.blockLength / 4);
+    this.#spec = spec;
+    this.#macLength = config.outputLength;
+    this.#session = openSession(spec, config, true, 4 * blockRoom);
+    this.#bytes = this.#session.workspace.memory.bytes;
+    this.#inner = this.#session.scratch;
+    this.#outer = this.#inner + blockRoom;
+    this.#mac = this.#inner + 3 * blockRoom;
   }
-}
 
-/** Both hashes run in one session, and the inner digest passes between them in the blocks' own buffer. */
-function macInKernel(
-  spec: HashSpec,
-  config: Config,
-  blocks: KeyBlocks,
-  pieces: readonly Message[],
-): Bytes {
-  const { outputLength } = config;
-  const session = openSession(spec, config, true);
-  try {
-    session.init();
-    session.feed(blocks.inner);
+  setKey(key: Message): void {
+    const { name, blockLength } = this.#spec;
+    if (typeof key !== 'string') this.#writeKey(key);
+    else if (roomForText(key) <= blockLength) encodeTextInto(key, this.#bytes, this.#inner);
+    else withBytes(name, 'key', key, (bytes) => this.#writeKey(bytes));
+    this.#addPads();
+  }
+
+  /** A key that is longer than a block is hashed first. */
+  #writeKey(key: Uint8Array): void {
+    if (key.length > this.#spec.blockLength) this.#hash(this.#inner, 0, 0, [key]);
+    else this.#bytes.set(key, this.#inner);
+  }
+
+  /** Takes the last MAC for the key. */
+  rekey(): void {
+    this.#bytes.copyWithin(this.#inner, this.#mac, this.#mac + (this.#outer - this.#inner));
+    this.#addPads();
+  }
+
+  #addPads(): void {
+    const { words } = this.#session.workspace.memory;
+    const [inner, outer] = [this.#inner >>> 2, this.#outer >>> 2];
+    for (let i = 0; i < outer - inner; i++) {
+      const word = words[inner + i] as number;
+      words[inner + i] = word ^ INNER_PAD;
+      words[outer + i] = word ^ OUTER_PAD;
+    }
+  }
+
+  /** Copies of the two blocks, for the caller to wipe. */
+  copyBlocks(): [inner: Bytes, outer: Bytes] {
+    const { name, blockLength } = this.#spec;
+    const copyAt = (start: number) => {
+      const block = allocate(name, blockLength);
+      block.set(this.#bytes.subarray(start, start + blockLength));
+      return block;
+    };
+    return [copyAt(this.#inner), copyAt(this.#outer)];
+  }
+
+  /** Computes the MAC of the pieces together. */
+  compute(pieces: readonly Message[]): void {
+    const { blockLength } = this.#spec;
+    const innerDigest = this.#outer + blockLength;
+    this.#hash(innerDigest, this.#inner, this.#inner + blockLength, pieces);
+    this.#hash(this.#mac, this.#outer, innerDigest + this.#macLength, NO_PIECES);
+  }
+
+  /** Writes to `target` the digest of the scratch room from `start` to `end`, and then of the pieces. */
+  #hash(target: number, start: number, end: number, pieces: readonly Message[]): void {
+    const native = suitsNative(this.#spec, pieces) && startNative(this.#spec);
+    if (native) {
+      native.update(this.#bytes.subarray(start, end));
+      for (const piece of pieces) withBytes(this.#spec.name, 'input', piece, native.update);
+      const digest = native.digest();
+      this.#bytes.set(digest, target);
+      wipe(digest);
+      return;
+    }
+    const session = this.#session;
+    session.restart();
+    session.feedScratch(start, end);
     for (const piece of pieces) session.feedMessage(piece);
     session.finish();
-    session.squeezeInto(blocks.outerMessage, spec.blockLength, outputLength);
-    session.restart();
-    session.feed(blocks.outerMessage);
-    session.finish();
-    return session.squeeze(outputLength);
-  } finally {
-    session.close();
+    session.squeezeToScratch(target, this.#macLength);
   }
-}
 
-export function macOf(
-  spec: HashSpec,
-  config: Config,
-  blocks: KeyBlocks,
-  pieces: readonly Message[],
-): Bytes {
-  if (!suitsNative(spec, pieces)) return macInKernel(spec, config, blocks, pieces);
-  const innerDigest = digestOf(spec, config, blocks.inner, ...pieces);
-  blocks.outerMessage.set(innerDigest, spec.blockLength);
-  wipe(innerDigest);
-  return digestOf(spec, config, blocks.outerMessage);
+  /** Copies as much of the last MAC as fits into `output`, from `at` on. */
+  readMac(output: Bytes, at: number): void {
+    const length = Math.min(this.#macLength, output.length - at);
+    for (let i = 0; i < length; i++) output[at + i] = this.#bytes[this.#mac + i] as number;
+  }
+
+  close(): void {
+    this.#session.close();
+  }
 }

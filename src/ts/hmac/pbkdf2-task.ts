@@ -166,7 +166,12 @@ function start(
     wipe(...secrets, isFinished ? undefined : key);
   }
 
-  return { work: work(), cleanUp: cleanUp() };
+  function recover(): void {
+    session.workspace.recover();
+    wipe(...secrets, key);
+  }
+
+  return { work: work(), cleanUp: cleanUp(), recover };
 }
 
 export const pbkdf2Task: Task<Pbkdf2Parameters> = { name: 'pbkdf2', start };

@@ -30,6 +30,13 @@ export function nativeHash(name: string): NativeHash | undefined {
   }
 }
 
+/** A `Hash` object for each of thousands of small files keeps the collector busy. Node has `hash` from 20.12. */
+export function nativeDigest(name: string, input: Uint8Array): Uint8Array {
+  const { hash, createHash } = nodeCrypto();
+  const openSslName = toOpenSslName(name);
+  return hash ? hash(openSslName, input, 'buffer') : createHash(openSslName).update(input).digest();
+}
+
 export function nativePbkdf2(
   request: Pbkdf2Request,
   runner: Runner,

@@ -15,9 +15,10 @@ import { connectWebWorker, listenToWebPort } from './web-worker.js';
 
 export { toBytes, toModule } from './deflated-wasm.js';
 export { whyWasmIsUnavailable } from './embedded-wasm.js';
-export { nativeHash, nativePbkdf2 } from './node-crypto.js';
+export { nativeDigest, nativeHash, nativePbkdf2 } from './node-crypto.js';
 export { canPostBlob, holdFile, isFile, openFile, readRange } from './node-files.js';
 export { hardware, memoryInUseKiB, memoryLimitKiB, workersThatFit } from './node-limits.js';
+export { forWorker, readWholeFiles } from './node-whole-files.js';
 
 // Taken now, so that a test which mocks timers later does not stop the work.
 const { clearTimeout, setImmediate, setTimeout } = timers;

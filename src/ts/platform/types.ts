@@ -61,6 +61,16 @@ export interface FileRange {
   readonly end: number;
 }
 
+/** A path or a Blob, which a worker opens by itself. */
+export type PostedFile = string | Blob;
+
+export interface WholeFileReader {
+  /** Gives the next piece, in `room` if it can. It throws unless the file is a regular, short one that stays as it is. */
+  read(room: Uint8Array): Uint8Array | Promise<Uint8Array>;
+  /** Whether the piece that was read last ends the file. */
+  readonly hasEnded: boolean;
+}
+
 /** Gives the next piece of a range, in `room` if it can. All but the last are multiples of 64 KiB. */
 export type RangeReader = (room: Uint8Array) => Uint8Array | Promise<Uint8Array>;
 
@@ -137,6 +147,8 @@ export interface Platform {
 
   /** Starts the platform's own hash, if it has one. The name is Web Crypto's. */
   nativeHash(name: string): NativeHash | undefined;
+  /** The same in one go, for a name that `nativeHash` has taken. */
+  nativeDigest(name: string, input: Uint8Array): Uint8Array;
   /** The platform's own PBKDF2, if it has one that suits the runner. It may throw or reject. */
   nativePbkdf2(request: Pbkdf2Request, runner: Runner): Bytes | Promise<Bytes> | undefined;
 
@@ -147,6 +159,10 @@ export interface Platform {
   /** Calls `onEndless` before it waits for a pipe or a terminal, which may take for ever. */
   openFile(source: unknown, onEndless: () => void): Promise<OpenFile>;
   readRange(range: FileRange, mayBlock: boolean): RangeReader;
+  /** The file in the form in which a worker can open it, if there is one. */
+  forWorker(file: unknown): PostedFile | undefined;
+  /** On a worker: a reader for each file in turn. */
+  readWholeFiles(files: readonly PostedFile[], maxBytes: number): Generator<WholeFileReader>;
   /** Whether a worker can be sent this Blob, to read it there. */
   canPostBlob(blob: Blob): boolean;
   /** Whether the `size` of a Blob may be less than what it holds. */

@@ -1,4 +1,5 @@
 import type { Bytes } from '../common/bytes.js';
+import { throwUnreadable } from '../common/errors.js';
 import { streamedSlicesOf } from './blob-slices.js';
 import { subtlePbkdf2 } from './subtle-pbkdf2.js';
 import type {
@@ -10,6 +11,7 @@ import type {
   OpenFile,
   Pbkdf2Request,
   Port,
+  PostedFile,
   RangeReader,
   Runner,
   TimerOptions,
@@ -131,7 +133,7 @@ export function openFile(_source: unknown, _onEndless: () => void): Promise<Open
 
 export function readRange({ file, start, end }: FileRange, _mayBlock: boolean): RangeReader {
   const slices = streamedSlicesOf(file as Blob, start, end);
-  return async () => (await slices.next()).value;
+  return async () => (await slices.next().catch(throwUnreadable)).value;
 }
 
 export function canPostBlob(blob: Blob): boolean {
@@ -142,6 +144,10 @@ export function canPostBlob(blob: Blob): boolean {
   }
 }
 
+export const forWorker = (file: unknown): PostedFile | undefined =>
+  typeof Blob === 'function' && file instanceof Blob ? file : undefined;
+
+export { readWholeFiles } from './web-whole-files.js';
 export { streamedSlicesOf as readBlob };
 
 export const MISREPORTS_BLOB_SIZES: boolean = false;
@@ -152,3 +158,7 @@ export const STARTS_WORKERS_SLOWLY: boolean = false;
 
 /** Web Crypto can only hash a whole input, and not at once. */
 export const nativeHash = (_name: string): NativeHash | undefined => undefined;
+
+export function nativeDigest(_name: string, _input: Uint8Array): Uint8Array {
+  throw new Error('this platform has no hashes of its own');
+}

@@ -94,27 +94,27 @@ export class PoolWorker {
 
   /** Sends a job, with its modules unless the worker has them. Tells whether it went out. */
   run(
-    job: Omit<RunCommand, 'type' | 'build' | 'modules'>,
-    build: Build,
+    job: Omit<RunCommand, 'type' | 'builds'>,
+    builds: readonly Build[],
     transfer: readonly object[],
   ): boolean {
-    const name = `${build.name} ${job.isShared}`;
-    const modules = {
-      plain: build.module as WebAssembly.Module,
-      shared: job.isShared ? build.sharedModule : undefined,
+    const nameOf = (build: Build) => `${build.name} ${job.isShared}`;
+    const unlessSent = (build: Build) => {
+      const [name, plain] = [nameOf(build), build.module as WebAssembly.Module];
+      const modules = { plain, shared: job.isShared ? build.sharedModule : undefined };
+      return { name, modules: this.#sent.has(name) ? undefined : modules };
     };
-    let command: RunCommand = {
-      ...job,
-      type: 'run',
-      build: name,
-      modules: this.#sent.has(name) ? undefined : modules,
-    };
-    this.#sent.add(name);
+    let command: RunCommand = { ...job, type: 'run', builds: builds.map(unlessSent) };
+    for (const build of builds) this.#sent.add(nameOf(build));
     try {
       this.#connection?.post(command, transfer);
     } catch {
       // Some engines cannot post a module. Then the worker compiles for itself, and works alone.
-      command = { ...command, modules: { plain: toBytes(build.code) }, isShared: false, slots: 1 };
+      const asBytes = (build: Build) => ({
+        name: nameOf(build),
+        modules: { plain: toBytes(build.code) },
+      });
+      command = { ...command, builds: builds.map(asBytes), isShared: false, slots: 1 };
       if (!this.send(command, transfer)) return false;
       this.#listener.onReport(this, {
         type: 'unshared',

@@ -269,28 +269,29 @@ export class Pool {
     };
     if (owner.isReady) this.#begin(running);
     // Compiles while the worker starts, which it does only once this thread's event loop has turned.
-    else nextTurn().then(() => this.#buildFor(running));
+    else nextTurn().then(() => this.#buildsFor(running));
   }
 
   #begin(running: RunningJob): void {
-    const build = this.#buildFor(running);
-    if (build) running.begin(build, this.workers.canShare, this.settings.memoryBudgetKiB);
+    const builds = this.#buildsFor(running);
+    if (builds) running.begin(builds, this.workers.canShare, this.settings.memoryBudgetKiB);
   }
 
-  /** The job's build, compiled. Undefined if it does not compile: then the job is about to fail. */
-  #buildFor({ job, plan, owner }: RunningJob): Build | undefined {
-    const build = selectBuild(job.spec.kernel);
+  /** The job's builds, compiled. Undefined if one does not compile: then the job is about to fail. */
+  #buildsFor({ job, plan, owner }: RunningJob): Build[] | undefined {
+    const { call, kernel, moreKernels = [] } = job.spec;
+    const builds = [kernel, ...moreKernels].map(selectBuild);
     try {
-      compile(job.spec.call, build);
+      for (const build of builds) compile(call, build);
     } catch (error) {
       Promise.resolve().then(() => job.cancel(error)); // Not in the midst of `dispatch`.
       return undefined;
     }
     const wantsShared = plan.memoryKiB > 0 && (owner.hasSharedMemory ?? this.workers.canShare);
     // An engine may have SharedArrayBuffer and no wasm threads.
-    if (wantsShared && !compileShared(build))
+    if (wantsShared && !builds.every(compileShared))
       this.workers.whySharingFailed = 'the engine refused a shared memory';
-    return build;
+    return builds;
   }
 
   /** Puts idle workers on jobs that can use them, and starts more if that would help. */

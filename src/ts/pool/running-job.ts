@@ -52,7 +52,7 @@ export class RunningJob {
   }
 
   /** Sends the job to its owner, which is ready. */
-  begin(build: Build, canShare: boolean, capacityKiB: number): void {
+  begin(builds: readonly Build[], canShare: boolean, capacityKiB: number): void {
     const { job, owner } = this;
     const { call, task, inputs } = job.spec;
     const isShared = this.plan.memoryKiB > 0 && (owner.hasSharedMemory ?? canShare);
@@ -70,9 +70,9 @@ export class RunningJob {
       slots,
       wantsProgress: job.wantsProgress,
     };
-    if (!owner.run({ ...command, memoryKiB, capacityKiB, isShared }, build, buffersOf(inputs)))
+    if (!owner.run({ ...command, memoryKiB, capacityKiB, isShared }, builds, buffersOf(inputs)))
       return;
-    this.build = build;
+    this.build = builds[0];
     job.stop = () => owner.send({ type: 'stop' });
   }
 

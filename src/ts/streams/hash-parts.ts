@@ -1,11 +1,10 @@
 import { readInteger } from '../common/options.js';
 import type { Hash, PlainHash } from '../hashers/types.js';
-import { watchAbort } from '../pool/abort.js';
 import type { FileSource } from './hash-file.js';
 import { readStreamOptions, type StreamOptions } from './options.js';
 import { addParts } from './parts/add-parts.js';
 import { type HashedPart, PartQueue } from './parts/part-queue.js';
-import { Progress } from './progress.js';
+import { Progress, stopperFor } from './progress.js';
 import type { StreamSource } from './sources/open-source.js';
 import { type Digests, Targets } from './targets.js';
 
@@ -56,10 +55,7 @@ export async function* hashParts(
   const firstPart = readInteger(call, 'firstPart', first, [0, Number.MAX_SAFE_INTEGER]);
   const blank = Targets.open(call, target, given, 'hashes');
 
-  // It also stops the work when the loop is left early.
-  const stopper = new AbortController();
-  const unwatch = signal && watchAbort(signal, () => stopper.abort(signal.reason));
-  if (signal?.aborted) stopper.abort(signal.reason);
+  const { stopper, unwatch } = stopperFor(signal);
   const progress = new Progress({ ...given, signal: stopper.signal });
   const queue = new PartQueue();
   const cutting = { call, partSize, firstPart, queue, progress, newTargets: () => blank.clone() };

@@ -1,11 +1,11 @@
 import type { Bytes } from '../common/bytes.js';
 import type { Hash, Hasher, OptionsArgument } from '../hashers/types.js';
 import { streamSink } from './choose-sink.js';
+import { withBlob } from './files/open-files.js';
 import { readStreamOptions, type StreamOptions } from './options.js';
 import { Progress } from './progress.js';
 import { pump } from './pump/pump.js';
-import { openSource, type StreamSource } from './sources/open-source.js';
-import type { Source } from './sources/source.js';
+import { isBlob, openSource, type StreamSource } from './sources/open-source.js';
 import { type Digests, type HashTargets, Targets } from './targets.js';
 
 /** Checks all arguments, and leaves the hashers as they were if one is refused. */
@@ -17,7 +17,7 @@ function open(
   const given = readStreamOptions(call, target, options, extra);
   const targets = Targets.open(call, target, given, accepted);
   try {
-    return { targets, given, source: openSource(call, source) };
+    return { targets, given, source: openSource(call, source), blob: isBlob(source) && source };
   } catch (error) {
     targets.release();
     throw error;
@@ -26,13 +26,12 @@ function open(
 
 async function feed(
   call: string,
-  targets: Targets,
-  source: Source,
-  options: StreamOptions,
+  { targets, source, blob, given }: ReturnType<typeof open>,
 ): Promise<void> {
-  const progress = new Progress(options);
+  const progress = new Progress(given);
+  const read = () => pump(call, source, streamSink(call, targets, source.size), progress);
   try {
-    await pump(call, source, streamSink(call, targets, source.size), progress);
+    await (blob ? withBlob(blob, progress, read) : read());
     progress.finish();
   } finally {
     progress.close();
@@ -65,12 +64,12 @@ export function hashStream<Options>(
 ): Promise<Bytes>;
 export async function hashStream(...args: unknown[]): Promise<unknown> {
   const call = 'hashStream';
-  const { targets, source, given } = open(call, args);
+  const opened = open(call, args);
   try {
-    await feed(call, targets, source, given);
-    return targets.digests();
+    await feed(call, opened);
+    return opened.targets.digests();
   } finally {
-    targets.close();
+    opened.targets.close();
   }
 }
 
@@ -88,10 +87,10 @@ export function updateStream(
 ): Promise<void>;
 export async function updateStream(...args: unknown[]): Promise<void> {
   const call = 'updateStream';
-  const { targets, source, given } = open(call, args, 'hashers');
+  const opened = open(call, args, 'hashers');
   try {
-    await feed(call, targets, source, given);
+    await feed(call, opened);
   } finally {
-    targets.release();
+    opened.targets.release();
   }
 }

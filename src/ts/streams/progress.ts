@@ -29,6 +29,11 @@ export class Progress {
     this.size ??= size;
   }
 
+  /** Takes bytes that will never be read out of the size. */
+  forgo(length: number): void {
+    if (this.size !== undefined) this.size -= length;
+  }
+
   add(length: number): void {
     this.bytes += length;
     const { bytes, size, reported } = this;
@@ -74,4 +79,12 @@ export class Progress {
   close(): void {
     this.unwatch?.();
   }
+}
+
+/** A controller that follows the caller's signal, with which a loop can also stop its own work. */
+export function stopperFor(signal: AbortSignal | undefined) {
+  const stopper = new AbortController();
+  const unwatch = signal && watchAbort(signal, () => stopper.abort(signal.reason));
+  if (signal?.aborted) stopper.abort(signal.reason);
+  return { stopper, unwatch };
 }

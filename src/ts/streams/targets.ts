@@ -1,8 +1,8 @@
 // What a call for files and streams feeds: a hash, a hasher, or an array of them.
 import { type Bytes, wipe } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
-import { toConfig } from '../hash-driver/checked-options.js';
-import type { GivenOptions, HashSpec } from '../hash-driver/facts.js';
+import { toConfig, wipeValues } from '../hash-driver/checked-options.js';
+import type { Config, GivenOptions, HashSpec } from '../hash-driver/facts.js';
 import { MIN_NATIVE_BYTES, startNative } from '../hash-driver/platform-hash.js';
 import { checkTakesMessage, specOf } from '../hashers/define-hash.js';
 import { CheckedHasher, type HasherState } from '../hashers/hasher.js';
@@ -23,6 +23,8 @@ type Accepted = 'hashes' | 'hashers' | 'hashes and hashers';
 
 interface Member {
   readonly state: HasherState;
+  readonly spec: HashSpec;
+  wipe(): void;
   /** For a hasher: opens it again, or closes it for good with this reason. */
   readonly giveBack?: (refusal?: string) => void;
   /** The platform's hash, if that takes the input in place of the state. */
@@ -33,15 +35,42 @@ interface Member {
 
 const stateOf = ({ state }: Member) => state.inner ?? (state as HashState);
 
+function memberOf(state: HasherState): Member {
+  return { state, spec: (state.inner ?? (state as HashState)).spec, wipe: () => state.wipe() };
+}
+
+/** Starts its state only when that is needed, so that thousands of calls at once cost a page little. */
+class NewHash implements Member {
+  readonly spec: HashSpec;
+  readonly #config: Config;
+  #state: HashState | undefined;
+
+  constructor(spec: HashSpec, config: Config) {
+    this.spec = spec;
+    this.#config = config;
+  }
+
+  get state(): HashState {
+    this.#state ??= startState(this.spec, this.#config);
+    return this.#state;
+  }
+
+  wipe(): void {
+    this.#state?.wipe();
+    wipeValues(this.#config.values);
+  }
+}
+
 function join(call: string, target: unknown, given: GivenOptions, accepted: Accepted): Member {
   if (target instanceof CheckedHasher) {
     if (accepted === 'hashes') throw new TypeError(`${call}: takes hashes, and no hasher`);
-    return CheckedHasher.lend(target, call);
+    const { state, giveBack } = CheckedHasher.lend(target, call);
+    return { ...memberOf(state), giveBack };
   }
   if (accepted === 'hashers')
     throw wrongType(call, 'hasher', 'a hasher, such as sha256.create()', target);
   const spec = specOf(call, target);
-  return { state: startState(spec, toConfig(call, spec, given)) };
+  return new NewHash(spec, toConfig(call, spec, given));
 }
 
 /** The hashes of one call. Meanwhile its hashers refuse any other use, which would corrupt them. */
@@ -69,7 +98,7 @@ export class Targets {
         targets.members.push(join(call, one, isArray ? {} : given, accepted));
       if (targets.members.length === 0)
         throw new RangeError(`${call}: the array of hashes is empty`);
-      for (const { spec } of targets.states) checkTakesMessage(call, spec);
+      for (const { spec } of targets.members) checkTakesMessage(call, spec);
       return targets;
     } catch (error) {
       targets.release();
@@ -89,7 +118,12 @@ export class Targets {
 
   /** Their specs, in the same order. */
   get nativeSpecs(): HashSpec[] {
-    return this.members.filter(({ native }) => native).map((member) => stateOf(member).spec);
+    return this.members.filter(({ native }) => native).map((member) => member.spec);
+  }
+
+  /** Every hash in order, as the platform's spec or the kernel's state. */
+  get hashes(): (HashSpec | HashState)[] {
+    return this.members.map((member) => (member.native ? member.spec : stateOf(member)));
   }
 
   /**
@@ -99,7 +133,7 @@ export class Targets {
   preferNative(inputLength = Infinity): void {
     if (inputLength < MIN_NATIVE_BYTES) return;
     for (const member of this.members)
-      if (!member.giveBack) member.native = startNative(stateOf(member).spec);
+      if (!member.giveBack) member.native = startNative(member.spec);
   }
 
   /** Takes what a worker has computed in place of `natives`. */
@@ -112,33 +146,38 @@ export class Targets {
     return new Targets(
       this.call,
       this.isArray,
-      this.members.map(({ state }) => ({ state: state.clone() })),
+      this.members.map(({ state }) => memberOf(state.clone())),
     );
   }
 
   digests(): Bytes | Bytes[] {
     const digests = this.members.map((member) => {
-      const { state, native, digest } = member;
+      const { native, digest } = member;
       member.native = undefined;
-      return digest ?? (native ?? state).digest();
+      return digest ?? (native ?? member.state).digest();
     });
+    return this.inShape(digests);
+  }
+
+  /** The digests as the hashes were given: in an array or not. */
+  inShape(digests: Bytes[]): Bytes | Bytes[] {
     return this.isArray ? digests : (digests[0] as Bytes);
   }
 
   /** Gives the hashers back as they are. */
   release(): void {
-    for (const { state, giveBack } of this.members.splice(0)) {
-      if (giveBack) giveBack();
-      else state.wipe();
+    for (const member of this.members.splice(0)) {
+      if (member.giveBack) member.giveBack();
+      else member.wipe();
     }
   }
 
   /** Wipes every state and finishes the hashers, whether or not their digests were taken. */
   close(): void {
-    for (const { state, native, giveBack } of this.members.splice(0)) {
-      state.wipe();
-      wipe(native?.digest());
-      giveBack?.(`cannot follow ${this.call}()`);
+    for (const member of this.members.splice(0)) {
+      member.wipe();
+      wipe(member.native?.digest());
+      member.giveBack?.(`cannot follow ${this.call}()`);
     }
   }
 }

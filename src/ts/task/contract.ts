@@ -32,8 +32,8 @@ export interface TaskContext {
   /** The public call, for error messages. */
   readonly call: string;
   readonly runner: Runner;
-  /** The job's kernel, for a task that runs it in the thread's memory for hashes. */
-  readonly module: WebAssembly.Module;
+  /** The job's kernels, for a task that runs them in the thread's memory for hashes. */
+  readonly modules: readonly WebAssembly.Module[];
   /** The job's kernel, on a memory of the planned size. Helpers share that memory. */
   open(layout: KdfLayout): KernelInstance;
   readonly runParts: RunParts;
@@ -47,6 +47,8 @@ export interface TaskSteps {
   readonly work: Steps<Bytes[]>;
   /** Always runs to its end, however the work ended. */
   readonly cleanUp: Iterable<undefined>;
+  /** Takes the place of the clean-up if the engine has stopped a `Sync` call. The arena is wiped anyway. */
+  recover?(): void;
 }
 
 export interface Task<Parameters = unknown> {
@@ -78,6 +80,8 @@ export interface JobSpec<Parameters = unknown> {
   readonly call: string;
   readonly task: Task<Parameters>;
   readonly kernel: Kernel;
+  /** For a task that runs several hashes. */
+  readonly moreKernels?: readonly Kernel[];
   readonly inputs: readonly Bytes[];
   /** The best plan for at most this many threads. Fewer threads never take more memory. */
   plan(maxThreads: number): Plan<Parameters>;

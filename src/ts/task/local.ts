@@ -1,5 +1,5 @@
 // Jobs on the calling thread.
-import { type Bytes, wipe } from '../common/bytes.js';
+import type { Bytes } from '../common/bytes.js';
 import { Arena } from '../wasm/arena.js';
 import { compile } from '../wasm/compile.js';
 import { whenMemoryIsRefused } from '../wasm/memory.js';
@@ -11,8 +11,7 @@ import {
   type TaskContext,
   WRONG_ANSWER,
 } from './contract.js';
-import { checkFits } from './memory-limit.js';
-import { execute, runAtOnce, runPartsInOrder } from './steps.js';
+import { execute, runPartsInOrder } from './steps.js';
 
 /**
  * The last job's arena, held weakly so that it can be freed. It is unset while a job uses it, since a
@@ -30,15 +29,18 @@ export interface LocalOptions {
   readonly isStopped?: () => boolean;
   /** How far the memory may grow for later jobs. Default: not at all. */
   readonly capacityKiB?: number;
+  /** Gets a function that wipes each thing that the job takes into use. */
+  readonly recoveries?: (() => void)[];
 }
 
 /** The steps of a job on this thread alone. The caller wipes the inputs. */
 export function* executeHere(
-  { call, task, kernel, inputs, plan }: JobSpec,
-  { runner, onProgress, isStopped, capacityKiB = 0 }: LocalOptions,
+  { call, task, kernel, moreKernels = [], inputs, plan }: JobSpec,
+  { runner, onProgress, isStopped, capacityKiB = 0, recoveries }: LocalOptions,
 ): Steps<Bytes[] | undefined> {
   const { parameters, memoryKiB } = plan(1);
   let arena: Arena | undefined;
+  recoveries?.push(() => arena?.wipeAndRelease());
   try {
     for (;;) {
       const build = selectBuild(kernel);
@@ -46,7 +48,7 @@ export function* executeHere(
       const context: TaskContext = {
         call,
         runner,
-        module,
+        modules: [module, ...moreKernels.map((more) => compile(call, selectBuild(more)))],
         open(layout) {
           arena ??= spare?.deref() ?? new Arena();
           spare = undefined;
@@ -57,7 +59,9 @@ export function* executeHere(
         stopHelpers: () => [],
       };
       try {
-        return yield* execute(task.start(parameters, inputs, context), onProgress, isStopped);
+        const steps = task.start(parameters, inputs, context);
+        if (steps.recover) recoveries?.push(steps.recover);
+        return yield* execute(steps, onProgress, isStopped);
       } catch (error) {
         if (error !== WRONG_ANSWER) throw error;
         distrust(call, kernel, build);
@@ -67,30 +71,5 @@ export function* executeHere(
     // workerd has no WeakRef at earlier compatibility dates.
     if (arena && globalThis.WeakRef) spare = new WeakRef(arena);
     whenMemoryIsRefused(releaseSpareArena);
-  }
-}
-
-/** Does a job in one go and outside the queue, and gives its one output. */
-export function runSync(spec: JobSpec, callback?: ProgressCallback): Bytes {
-  let output: Bytes | undefined;
-  let reported = 0;
-  // A job that is redone starts again from 0, and progress must not fall.
-  function onProgress(fraction: number): void {
-    if (fraction <= reported) return;
-    reported = fraction;
-    callback?.(fraction);
-  }
-  try {
-    checkFits(spec.call, spec.plan(1).memoryKiB, spareArenaKiB);
-    [output] = runAtOnce(
-      executeHere(spec, { runner: 'sync', onProgress: callback && onProgress }),
-    ) as Bytes[];
-    onProgress(1);
-    return output as Bytes;
-  } catch (error) {
-    wipe(output);
-    throw error;
-  } finally {
-    wipe(...spec.inputs);
   }
 }

@@ -13,14 +13,19 @@ export interface Modules {
   readonly shared?: WebAssembly.Module | undefined;
 }
 
+export interface SentBuild {
+  /** Names the modules, which a worker keeps: sending them takes as long as a small job. */
+  readonly name: string;
+  readonly modules: Modules | undefined;
+}
+
 /** Run a job in your own memory. */
 export interface RunCommand extends MemoryRequest {
   readonly type: 'run';
   readonly call: string;
   readonly task: string;
-  /** Names the modules, which a worker keeps: sending them takes as long as a small job. */
-  readonly build: string;
-  readonly modules: Modules | undefined;
+  /** One for each of the job's kernels. */
+  readonly builds: readonly SentBuild[];
   readonly parameters: unknown;
   readonly inputs: readonly Bytes[];
   /** The most threads that may be on the job, its owner included. */

@@ -1,6 +1,7 @@
 // Running a task's steps.
 import { now, prepareTurn } from '#platform';
 import type { Bytes } from '../common/bytes.js';
+import { recoverFromCut } from '../wasm/cut-short.js';
 import type { DoPart, ProgressCallback, Shape, Steps, TaskSteps } from './contract.js';
 
 /** Short enough for a frame to be painted on time, and long enough that pausing costs little. */
@@ -70,12 +71,13 @@ export function runAtOnce<Result>(steps: Steps<Result>): Result {
 export async function runInSlices<Result>(steps: Steps<Result>): Promise<Result> {
   // Slices start short, because helpers ask to join just after a job begins.
   for (let sliceMs = SLICE_MS / 32; ; sliceMs = Math.min(2 * sliceMs, SLICE_MS)) {
+    recoverFromCut();
     const deadline = now() + sliceMs;
     const nextTurn = prepareTurn();
     do {
       const step = steps.next();
       if (step.done) return step.value;
-      if (typeof step.value === 'object') await step.value;
+      if (typeof step.value === 'object') await step.value.then(recoverFromCut);
     } while (now() < deadline);
     await nextTurn();
   }

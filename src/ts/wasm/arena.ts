@@ -3,6 +3,7 @@ import type { KdfLayout } from './kernel.js';
 import { newMemory, PAGE_BYTES } from './memory.js';
 
 const MAX_32_BIT_PAGES = 65_536;
+const WIPED_BYTES = 0x4000_0000;
 
 /** A kernel bound to a memory. */
 export interface KernelInstance {
@@ -45,6 +46,15 @@ export class Arena {
 
   get sizeKiB(): number {
     return (this.#instance?.memory.buffer.byteLength ?? 0) / 1024;
+  }
+
+  /** For a job that was cut short, and so may have left anything anywhere. */
+  wipeAndRelease(): void {
+    const buffer = this.#instance?.memory.buffer ?? new ArrayBuffer(0);
+    // In pieces, since a 64-bit memory may be longer than any one view.
+    for (let at = this.#constantsEnd; at < buffer.byteLength; at += WIPED_BYTES)
+      new Uint8Array(buffer, at, Math.min(WIPED_BYTES, buffer.byteLength - at)).fill(0);
+    this.release();
   }
 
   release(): void {

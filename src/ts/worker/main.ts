@@ -5,7 +5,7 @@ import { type HashlanesError, messageOf } from '../common/errors.js';
 import { pbkdf2Task } from '../hmac/pbkdf2-task.js';
 import { kdfTask } from '../kdf/task.js';
 import { digestTask } from '../streams/tasks/digest-task.js';
-import { nativeTask } from '../streams/tasks/whole-files-task.js';
+import { wholeFilesTask } from '../streams/tasks/whole-files-task.js';
 import type { Task } from '../task/contract.js';
 import { buffersOf, type Command, type Outcome } from '../task/messages.js';
 import { type Assignment, report } from './assignment.js';
@@ -19,7 +19,7 @@ function describeFailure(error: unknown): Outcome {
   };
 }
 
-const TASKS: readonly Task[] = [kdfTask, digestTask, nativeTask, pbkdf2Task];
+const TASKS: readonly Task[] = [kdfTask, digestTask, wholeFilesTask, pbkdf2Task];
 const taskNamed = (name: string) => TASKS.find((task) => task.name === name) as Task;
 let current: Assignment | undefined;
 

@@ -1,7 +1,7 @@
 // Running a job in this worker's own memory.
 import { type Bytes, wipe } from '../common/bytes.js';
 import { REDO_ON_CALLER, type Task, type TaskContext, WRONG_ANSWER } from '../task/contract.js';
-import type { Invitation, Modules, Outcome, RunCommand } from '../task/messages.js';
+import type { Invitation, Modules, Outcome, RunCommand, SentBuild } from '../task/messages.js';
 import { claimParts, close, newSchedule, type Schedule, vacate } from '../task/schedule.js';
 import { execute, runInSlices, runPartsInOrder } from '../task/steps.js';
 import { Arena } from '../wasm/arena.js';
@@ -12,20 +12,21 @@ const arena = new Arena();
 /** Every build that this worker has been sent, by its name. */
 const received: Record<string, Modules & { readonly plain: WebAssembly.Module }> = {};
 
-function modulesFor({ build, modules }: RunCommand) {
+function modulesFor({ name, modules }: SentBuild) {
   if (modules) {
     const { plain } = modules;
-    received[build] = {
+    received[name] = {
       ...modules,
       plain: plain instanceof Uint8Array ? new WebAssembly.Module(plain as Bytes) : plain,
     };
   }
-  return received[build] as (typeof received)[string];
+  return received[name] as (typeof received)[string];
 }
 
 export function own(command: RunCommand, task: Task): Assignment {
   const { call, parameters, inputs, slots } = command;
-  const { plain, shared } = modulesFor(command);
+  const builds = command.builds.map(modulesFor);
+  const { plain, shared } = builds[0] as (typeof builds)[number];
   const waiting: MessagePort[] = [];
   let invitation: Invitation | undefined;
   let schedule: Schedule | undefined;
@@ -76,7 +77,7 @@ export function own(command: RunCommand, task: Task): Assignment {
       const context = {
         call,
         runner: 'worker' as const,
-        module: plain,
+        modules: builds.map((build) => build.plain),
         open,
         runParts,
         stopHelpers,

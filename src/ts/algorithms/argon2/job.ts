@@ -8,7 +8,7 @@ import { watchAbort } from '../../pool/abort.js';
 import { submitForKey } from '../../pool/api.js';
 import type { JobOptions } from '../../pool/controls.js';
 import type { ProgressCallback } from '../../task/contract.js';
-import { runSync } from '../../task/local.js';
+import { runSync } from '../../task/run-sync.js';
 import { conditions } from '../../wasm/select.js';
 import { isValid } from '../../wasm/traits.js';
 import { type Argon2Parameters, INPUT_LENGTHS, SALT_LENGTHS } from './parameters.js';

@@ -1,4 +1,5 @@
 // The hashes on offer, and the names that other tools give them.
+import { messageOf } from '../../common/errors.js';
 import * as production from '../../index.js';
 
 export type AnyHash = production.Hash<{
@@ -71,9 +72,58 @@ export function methodOf({ hash, outputLength }: Algorithm, { length, key }: Giv
   return { hash, options, digits: 2 * hash('', options).length };
 }
 
-/** The name in a line of `--tag`, as coreutils writes it. */
+export interface Choice extends Given {
+  readonly algorithm: Algorithm;
+  /** Whether the user named the algorithm. */
+  readonly isChosen: boolean;
+}
+
+/** The least of an extendable output that a line may give without --length. */
+const MIN_XOF_BYTES = 16;
+
+/** Finds how to check a digest. Lines in a row that are alike get the same `Method`, and so share batches. */
+export class MethodFinder {
+  readonly #choice: Choice;
+  #last: { key: string; method: Promise<Method | string> } | undefined;
+
+  constructor(choice: Choice) {
+    this.#choice = choice;
+  }
+
+  /** A string is the rest of a sentence about the digest's flaw. */
+  find(tag: string | undefined, digits: number): Promise<Method | string> {
+    const key = `${tag} ${digits}`;
+    if (this.#last?.key !== key) this.#last = { key, method: this.#findAnew(tag, digits) };
+    return this.#last.method;
+  }
+
+  async #findAnew(tag: string | undefined, digits: number): Promise<Method | string> {
+    const { algorithm, isChosen, length } = this.#choice;
+    const named = tag ? await findAlgorithm(tag) : algorithm;
+    if (!named) return `is by ${tag}, which is not among the algorithms of --help`;
+    const { name } = named.hash;
+    // A list must not get a weaker hash past someone who asked for a certain one.
+    if (isChosen && named.hash !== algorithm.hash)
+      return `is by ${name}, but --algorithm is ${algorithm.hash.name}`;
+    // Tools differ in how much of SHAKE they print, and their tags do not say.
+    const outputLength = Math.floor(digits / 2);
+    const isFree = tag?.match(/^shake/i) && !length && outputLength >= MIN_XOF_BYTES;
+    try {
+      const method = methodOf(isFree ? { ...named, outputLength } : named, this.#choice);
+      if (digits === method.digits) return method;
+      const advice = tag ? '' : '; see --algorithm and --length';
+      return `has ${digits} digits, but ${name} gives ${method.digits}${advice}`;
+    } catch (error) {
+      return `cannot be checked: ${messageOf(error)}`;
+    }
+  }
+}
+
+const XXHSUM_TAGS: Record<string, string> = { xxh3_64: 'XXH3', xxh3_128: 'XXH128' };
+
+/** The name in a line of `--tag`, as coreutils or xxhsum writes it. */
 export function tagOf({ hash, digits }: Method): string {
   const [, letter] = /^blake2([bs])$/.exec(hash.name) ?? [];
-  if (!letter) return hash.name.toUpperCase().replace('_', '-');
+  if (!letter) return XXHSUM_TAGS[hash.name] ?? hash.name.toUpperCase().replace('_', '-');
   return `BLAKE2${letter}${digits === 2 * hash.outputLength ? '' : `-${4 * digits}`}`;
 }

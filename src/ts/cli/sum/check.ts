@@ -1,103 +1,122 @@
-// `hashlanes sum --check`.
-import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
-import { messageOf } from '../../common/errors.js';
-import { complain, inputOf, MISMATCH, print, warn } from '../command.js';
-import { type Algorithm, findAlgorithm, type Given, type Method, methodOf } from './algorithms.js';
-import { digestOf } from './files.js';
-import { type Line, readList, showName } from './lists.js';
+// `hashlanes sum --check` and `--expect`.
 
-export interface CheckSettings extends Given {
-  readonly algorithm: Algorithm;
-  /** Whether the user named the algorithm. */
-  readonly isChosen: boolean;
+import { messageOf } from '../../common/errors.js';
+import { fs } from '../../platform/node-modules.js';
+import { type ByteString, bytesOf, fromText, toText } from '../byte-strings.js';
+import { exitWith, FAILURE, MISMATCH } from '../command.js';
+import { inputOf, withoutMark } from '../input.js';
+import { complain, printBytes, warn } from '../output.js';
+import { type Choice, MethodFinder } from './algorithms.js';
+import { digestsOf, type Wanted } from './digests.js';
+import { type Line, readList, showName, withName } from './lists.js';
+
+export interface CheckSettings extends Choice {
   readonly encoding: string | undefined;
-  readonly isQuiet: boolean;
+  /** Which files get a line. With `none`, only the exit code tells of a mismatch. */
+  readonly prints: 'all' | 'failures' | 'none';
+  readonly namesFlaws: boolean;
+  /** A name is taken exactly as it is listed. */
+  readonly isStrict: boolean;
   readonly ignoresMissing: boolean;
 }
 
-/** The least of an extendable output that a line may give without --length. */
-const MIN_XOF_BYTES = 16;
+type Expected = Wanted & Pick<Line, 'digest' | 'tag'>;
 
-function methodOfLine(
-  named: Algorithm,
-  tag: string | undefined,
-  digest: string,
-  given: Given,
-): Method {
-  // Tools differ in how much of SHAKE they print, and their tags do not say.
-  const outputLength = Math.floor(digest.length / 2);
-  const isFree = tag?.match(/^shake/i) && !given.length && outputLength >= MIN_XOF_BYTES;
-  return methodOf(isFree ? { ...named, outputLength } : named, given);
+const exists = (name: ByteString) => fs.existsSync(bytesOf(name));
+
+/** As a stream, since Node 20 otherwise decodes windows-1252 as if it were Latin-1. */
+function recoded(name: ByteString, encoding: string): ByteString {
+  const decoder = new TextDecoder(encoding);
+  return fromText(decoder.decode(bytesOf(name), { stream: true }) + decoder.decode());
 }
 
-/** How to check a line, or else the rest of a sentence about its flaw. */
-async function planOf(
-  { tag, digest, file }: Line,
+/** The file to read for a listed name. Its own bytes come first, as in sha256sum. */
+function fileFor(listed: ByteString, { encoding, isStrict }: CheckSettings): ByteString {
+  const isRecoded = encoding && !encoding.startsWith('utf-');
+  const exact = [listed, isRecoded ? recoded(listed, encoding) : listed];
+  // Spaces at the end of a line are rarely part of the name, and Windows has backslashes between folders.
+  const trimmed = isStrict ? [] : exact.map((name) => name.replace(/(?<![ \t])[ \t]+$/, ''));
+  const others = trimmed.flatMap((name) => [name, name.replaceAll('\\', '/')]);
+  const names = [...new Set([...exact, ...others])];
+  const found = (names.length > 1 && names.find(exists)) || listed;
+  if (!exact.includes(found))
+    warn(`"${showName(listed)}" is missing, so "${showName(found)}" is read in its place`);
+  return found;
+}
+
+/** Gives how many files were there to check. */
+async function compare(
+  label: string,
+  files: Iterator<Expected> | AsyncIterator<Expected>,
   settings: CheckSettings,
-): Promise<Method | string> {
-  const { algorithm, isChosen } = settings;
-  if (!digest) return 'is not a digest and a file name';
-  if (file.includes('\ufffd') && !existsSync(file))
-    return 'has a name that is not UTF-8; try --encoding windows-1252';
-  const named = tag ? await findAlgorithm(tag) : algorithm;
-  if (!named) return `is by ${tag}, which is not among the algorithms of --help`;
-  const { name } = named.hash;
-  // A list must not get a weaker hash past someone who asked for a certain one.
-  if (isChosen && named.hash !== algorithm.hash)
-    return `is by ${name}, but --algorithm is ${algorithm.hash.name}`;
-  try {
-    const method = methodOfLine(named, tag, digest, settings);
-    if (digest.length === method.digits) return method;
-    const advice = tag ? '' : '; see --algorithm and --length';
-    return `has ${digest.length} digits, but ${name} gives ${method.digits}${advice}`;
-  } catch (error) {
-    return `cannot be checked: ${messageOf(error)}`;
+) {
+  const { prints, ignoresMissing, algorithm } = settings;
+  let [count, mismatches, isTagged] = [0, 0, false];
+  for await (const { item, digest, error } of digestsOf(files)) {
+    // A file that is there but cannot be reached is not missing.
+    if (ignoresMissing && Object(error).code === 'ENOENT') continue;
+    count++;
+    const isRight = digest === item.digest;
+    if (!digest) complain(`${showName(item.name)}: ${messageOf(error)}`);
+    else if (!isRight) [mismatches, isTagged] = [mismatches + 1, isTagged || !!item.tag];
+    if (prints === 'all' || (prints === 'failures' && !isRight))
+      await printBytes(
+        withName('', item.name, isRight ? ': OK\n' : `: FAILED${digest ? '' : ' open or read'}\n`),
+      );
   }
+  if (mismatches > 0) exitWith(MISMATCH);
+  const advice = isTagged ? '' : ` by ${algorithm.hash.name}; --algorithm chooses another`;
+  if (mismatches > 0 && prints !== 'none') warn(`${label}: ${mismatches} did not match${advice}`);
+  return count;
 }
 
-/** Spaces at the end of a line are rarely part of the name, and Windows has backslashes between folders. */
-function pathOf(name: string): string {
-  const trimmed = name.trimEnd();
-  return [name, trimmed, trimmed.replaceAll('\\', '/')].find(existsSync) ?? trimmed;
+export async function checkList(list: ByteString, settings: CheckSettings): Promise<void> {
+  const label = showName(list);
+  const methods = new MethodFinder(settings);
+  let hasFlaws = false;
+  function onFlaw(number: number, flaw: string): void {
+    hasFlaws = true;
+    exitWith(FAILURE);
+    if (settings.namesFlaws) warn(`${label}: line ${number} ${flaw}`);
+  }
+  const onSigned = () => warn(`${label}: only gpg --verify checks its signature`);
+
+  async function* files(): AsyncGenerator<Expected> {
+    const chunks = withoutMark(inputOf(list), settings.encoding);
+    for await (const { number, tag, digest, name: listed } of readList(chunks, {
+      onFlaw,
+      onSigned,
+    })) {
+      const method = await methods.find(tag, digest.length);
+      if (typeof method === 'string') onFlaw(number, method);
+      else if (listed === '-' && list === '-')
+        onFlaw(number, 'names standard input, which holds the list');
+      else if (!settings.encoding && isInWindows1252(listed))
+        onFlaw(number, 'has a name that is not UTF-8; try --encoding windows-1252');
+      else yield { name: fileFor(listed, settings), method, digest, tag };
+    }
+  }
+  const count = await compare(label, files(), settings);
+  if (count === 0 && !hasFlaws) complain(`${label}: there is nothing to check`);
 }
 
-/** A file that is there but cannot be reached is not missing. */
-const isMissing = async (file: string) =>
-  file !== '-' &&
-  stat(file).then(
-    () => false,
-    ({ code }) => code === 'ENOENT',
+function isInWindows1252(name: ByteString): boolean {
+  return toText(name) === undefined && !exists(name) && exists(recoded(name, 'windows-1252'));
+}
+
+/** `given` is a digest in hex, which may have its algorithm before it, as in `sha256:…`. */
+export async function checkOne(
+  name: ByteString,
+  given: string,
+  settings: CheckSettings,
+): Promise<void> {
+  const [, tag, digest] = /^\s*(?:([\w/-]+):)?([\da-f]+)\s*$/i.exec(given) ?? [];
+  if (!digest) throw new Error('--expect must be a digest in hexadecimal');
+  const method = await new MethodFinder(settings).find(tag, digest.length);
+  if (typeof method === 'string') throw new Error(`--expect ${method}`);
+  await compare(
+    '--expect',
+    [{ name, method, digest: digest.toLowerCase(), tag }].values(),
+    settings,
   );
-
-export async function check(list: string, settings: CheckSettings): Promise<void> {
-  const { lines, isSigned } = await readList(inputOf(list), settings.encoding);
-  if (isSigned) warn(`${list}: only gpg --verify checks its signature`);
-  const mismatches = [];
-  let missing = 0;
-  for (const line of lines) {
-    // Anyone can add a line before or after a signed message.
-    const method =
-      isSigned && line.isOutside ? 'is outside the signed message' : await planOf(line, settings);
-    if (typeof method === 'string') {
-      complain(`${list}: line ${line.number} ${method}`);
-      continue;
-    }
-    const file = pathOf(line.file);
-    if (settings.ignoresMissing && (await isMissing(file))) {
-      missing++;
-      continue;
-    }
-    const found = await digestOf(file, method);
-    if (found !== line.digest)
-      await print(`${showName(file)}: FAILED${found ? '' : ' open or read'}`);
-    else if (!settings.isQuiet) await print(`${showName(file)}: OK`);
-    if (found && found !== line.digest) mismatches.push(line);
-  }
-  if (missing === lines.length) complain(`${list}: there is nothing to check`);
-  if (mismatches.length === 0) return;
-  const advice = mismatches.some(({ tag }) => tag)
-    ? ''
-    : ` by ${settings.algorithm.hash.name}; --algorithm chooses another`;
-  complain(`${list}: ${mismatches.length} did not match${advice}`, MISMATCH);
 }

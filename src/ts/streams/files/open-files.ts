@@ -3,6 +3,7 @@ import { holdFile, openFile } from '#platform';
 import { Queue } from '../../common/queue.js';
 import type { OpenFile } from '../../platform/types.js';
 import type { Progress } from '../progress.js';
+import { isSliceOver, nextSlice } from '../pump/pacer.js';
 
 /** Well under the 256 that macOS allows by default, and enough to keep a disk and eight workers busy. */
 const MAX_OPEN_FILES = 32;
@@ -67,6 +68,26 @@ export async function withFile<Result>(
         .then((late) => late?.close())
         .catch(() => {})
         .finally(leaveSlot);
+  }
+}
+
+/** Runs `read` in its turn. A browser that is asked to read thousands of files at once stands still. */
+export async function withBlob(
+  blob: Blob,
+  progress: Progress,
+  read: () => Promise<void>,
+): Promise<void> {
+  isSliceOver(); // This begins a slice, so that a burst of calls counts against it.
+  await takeSlot(progress);
+  let isEndless = false;
+  try {
+    // Chromium asks the disk for a file's size, and blocks meanwhile.
+    if (isSliceOver()) await progress.wait(nextSlice);
+    isEndless = blob.size === Infinity; // A pipe in Bun, which may wait for ever.
+    if (isEndless) giveUpSlot();
+    await read();
+  } finally {
+    if (!isEndless) giveUpSlot();
   }
 }
 

@@ -1,5 +1,5 @@
 import { MISREPORTS_BLOB_SIZES, readBlob } from '#platform';
-import { fileChanged } from '../../common/errors.js';
+import { fileChanged, throwUnreadable } from '../../common/errors.js';
 import { ownIteratorSource } from './iterator.js';
 import type { Source } from './source.js';
 import { readerSource } from './web-stream.js';
@@ -14,7 +14,8 @@ export async function hasRightSize(blob: Blob): Promise<boolean> {
   if (blob.size === Infinity) return false;
   if (!MISREPORTS_BLOB_SIZES || !('stream' in blob)) return true;
   const mark = `${Math.random()}${Math.random()}`;
-  return (await new Blob([blob, mark]).slice(blob.size, blob.size + mark.length).text()) === mark;
+  const end = new Blob([blob, mark]).slice(blob.size, blob.size + mark.length);
+  return (await end.text().catch(throwUnreadable)) === mark;
 }
 
 /**
@@ -25,36 +26,41 @@ async function* chunksOf(blob: Blob): AsyncGenerator<unknown> {
   yield* (await hasRightSize(blob)) ? readBlob(blob, 0, blob.size) : blob.stream();
 }
 
-/** Firefox reads a file that has changed since it was picked, and keeps its old `size`. */
-function checkingSize(source: Source, size: number): Source {
-  let length = 0;
-  return {
-    ...source,
-    async read() {
-      const next = await source.read();
-      if (!next.done) length += (next.value as Uint8Array).length;
-      const isTooLong = length > size && !MISREPORTS_BLOB_SIZES;
-      if (isTooLong || (next.done && length < size)) throw fileChanged();
-      return next;
-    },
-  };
+function open(blob: Blob): Source {
+  const { size } = blob;
+  // A stream also gets to the end of what claims to be small, or like a pipe in Bun, to be endless.
+  const suitsStream = size <= MAX_STREAMED_BYTES || size === Infinity || !blob.arrayBuffer;
+  return suitsStream && typeof blob.stream === 'function'
+    ? readerSource(blob.stream().getReader())
+    : ownIteratorSource(chunksOf(blob));
 }
 
+/** Touches the Blob only once it is read, since even its `size` may cost a browser a trip to the disk. */
 export function blobSource(call: string, blob: Blob): Source {
-  const { size } = blob;
-  const [hasStream, hasArrayBuffer] = [blob.stream, blob.arrayBuffer].map(
-    (method) => typeof method === 'function',
-  );
-  if (!hasStream && !hasArrayBuffer) {
+  if (typeof blob.stream !== 'function' && typeof blob.arrayBuffer !== 'function') {
     throw new TypeError(
       `${call}: the source is a Blob with neither stream() nor arrayBuffer(), as in jsdom; pass its bytes, or a Blob of node:buffer`,
     );
   }
-  // A stream also gets to the end of what claims to be small, or like a pipe in Bun, to be endless.
-  const isStreamed =
-    hasStream && (size <= MAX_STREAMED_BYTES || size === Infinity || !hasArrayBuffer);
-  const source = isStreamed
-    ? readerSource(blob.stream().getReader())
-    : ownIteratorSource(chunksOf(blob));
-  return size < Infinity ? { ...checkingSize(source, size), size } : source;
+  let source: Source | undefined;
+  let length = 0;
+  async function readNext() {
+    source ??= open(blob);
+    return source.read();
+  }
+  return {
+    get size() {
+      return blob.size < Infinity ? blob.size : undefined;
+    },
+    async read() {
+      const next = await readNext().catch(throwUnreadable);
+      if (!next.done) length += (next.value as Uint8Array).length;
+      // Firefox reads a file that has changed since it was picked, and keeps its old `size`.
+      const isTooLong = length > blob.size && !MISREPORTS_BLOB_SIZES;
+      if (isTooLong || (next.done && length < (this.size ?? 0))) throw fileChanged();
+      return next;
+    },
+    cancel: (reason) => source?.cancel(reason),
+    close: () => source?.close?.(),
+  };
 }

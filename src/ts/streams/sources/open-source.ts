@@ -23,6 +23,12 @@ const has = (value: unknown, method: PropertyKey) =>
 export const isBlob = (value: unknown): value is Blob =>
   has(value, 'slice') && (has(value, 'stream') || /^(Blob|File)$/.test(typeName(value)));
 
+/** A `FileSystemFileHandle` has no bytes of its own, and its name is easily taken for a File's. */
+export function refuseFileSystemHandle(call: string, source: unknown): void {
+  if (has(source, 'getFile') && Object(source).kind === 'file')
+    throw new TypeError(`${call}: got a FileSystemFileHandle; pass await handle.getFile()`);
+}
+
 /** The body of a `Response` or a `Request`. Its length is that of the header, unless it was compressed on the way. */
 function bodySource(call: string, response: Response): Source {
   const { body, bodyUsed, headers, ok, status, type } = response;
@@ -57,6 +63,7 @@ export function openSource(call: string, source: unknown): Source {
   }
   if (has(source, Symbol.iterator))
     return iteratorSource(call, (source as Iterable<unknown>)[Symbol.iterator]());
+  refuseFileSystemHandle(call, source);
   throw wrongType(
     call,
     'source',

@@ -1,42 +1,198 @@
-// The platform's own hashes of a range of a file. Their state cannot leave the thread, so one job
-// does the whole range.
-import { nativeHash } from '#platform';
-import { allocate, type Bytes, wipe } from '../../common/bytes.js';
-import type { FileRange } from '../../platform/types.js';
-import { REDO_ON_CALLER, type Steps, type Task } from '../../task/contract.js';
+// Hashing each of some files from its start to its digests, as one job. No state leaves the thread, so
+// this task alone can use the platform's own hashes.
+import { nativeDigest, nativeHash, now, readWholeFiles } from '#platform';
+import { allocate, type Bytes, EMPTY, wipe } from '../../common/bytes.js';
+import type { Config } from '../../hash-driver/facts.js';
+import { borrowSession, type PortableFacts } from '../../hash-driver/job-session.js';
+import type { FileRange, NativeHash, PostedFile, WholeFileReader } from '../../platform/types.js';
+import {
+  REDO_ON_CALLER,
+  type Steps,
+  type Task,
+  type TaskContext,
+  type TaskSteps,
+} from '../../task/contract.js';
+import { awaited } from '../../task/steps.js';
 import { pieceReader, ROOM_BYTES } from './read-range.js';
 
-/** There are no inputs, and the outputs are a digest for each name. */
-export interface NativeParameters {
-  readonly names: readonly string[];
-  readonly range: FileRange;
+/** A kernel's new hash. Its chain, its pending input and each of its byte options are inputs of the job. */
+export interface KernelStart {
+  readonly facts: PortableFacts;
+  readonly config: Config;
+  readonly position: number;
 }
 
-export const nativeTask: Task<NativeParameters> = {
-  name: 'native',
-  start({ names, range }, _inputs, { call, runner }) {
-    const hashes = names.flatMap((name) => nativeHash(name) ?? []);
-    // The calling thread has them, but a worker from `createWorker` may not.
-    if (hashes.length < names.length) throw REDO_ON_CALLER;
-    const room = allocate(call, ROOM_BYTES);
-    const end = () => hashes.splice(0).map((hash) => hash.digest());
+/** Files that the worker opens by itself. */
+export interface FileBatch {
+  readonly files: readonly PostedFile[];
+  /** A longer file is declined. */
+  readonly maxBytes: number;
+  /** After this long, the job leaves the rest of the files alone. */
+  readonly maxMs: number;
+}
 
-    function* work(): Steps<Bytes[]> {
-      const readPiece = pieceReader(range, room, runner);
-      for (let at = range.start; at < range.end; ) {
-        const piece = yield* readPiece();
-        for (const hash of hashes) hash.update(piece);
-        at += piece.length;
-        yield (at - range.start) / (range.end - range.start);
+/** The outputs are all digests back to back, and the length of each file that it came to, as a Float64. */
+export interface WholeFilesParameters {
+  /** A string names one of the platform's hashes. */
+  readonly hashes: readonly (string | KernelStart)[];
+  /** Of one file's digests together. */
+  readonly digestsLength: number;
+  readonly input: FileBatch | FileRange;
+}
+
+/** In place of the length of a file that the calling thread must try, so as to get the system's own error. */
+export const DECLINED = -1;
+
+/** Most files fit, and a fresh buffer of this size costs no trip to the system. */
+const BATCH_ROOM_BYTES = 65_536;
+
+/** One of the job's hashes. After `digest` it is ready for the next file. */
+interface FileHash {
+  update(piece: Uint8Array): void;
+  digest(lastPiece: Uint8Array): Uint8Array;
+  close(): void;
+}
+
+function platformHash(name: string): FileHash {
+  let begun = nativeHash(name);
+  // The calling thread has the hash, but a worker from `createWorker` may not.
+  if (!begun) throw REDO_ON_CALLER;
+  return {
+    update(piece) {
+      begun ??= nativeHash(name) as NativeHash;
+      begun.update(piece);
+    },
+    digest(lastPiece) {
+      begun?.update(lastPiece);
+      const digest = begun?.digest() ?? nativeDigest(name, lastPiece);
+      begun = undefined;
+      return digest;
+    },
+    close: () => wipe(begun?.digest()),
+  };
+}
+
+function kernelHash(
+  start: KernelStart,
+  inputs: Bytes[],
+  context: TaskContext,
+  kernel: number,
+): FileHash {
+  const [chain, pending] = inputs.splice(0, 2) as [Bytes, Bytes];
+  const values = start.config.values.map((one) =>
+    typeof one === 'number' ? one : (inputs.shift() as Bytes),
+  );
+  const config = { ...start.config, values };
+  const { session, facts, close } = borrowSession(start.facts, context, kernel);
+  function begin(): void {
+    session.open(facts, config, true);
+    session.load({ position: start.position, chain, pending });
+  }
+  begin();
+  return {
+    update: (piece) => session.feed(piece),
+    digest(lastPiece) {
+      session.feed(lastPiece);
+      session.finish();
+      const digest = session.squeeze(config.outputLength);
+      session.close();
+      begin();
+      return digest;
+    },
+    close,
+  };
+}
+
+function start(
+  { hashes: wanted, digestsLength, input }: WholeFilesParameters,
+  inputs: readonly Bytes[],
+  context: TaskContext,
+): TaskSteps {
+  const { call, runner } = context;
+  const count = 'files' in input ? input.files.length : 1;
+  const room = allocate(call, 'files' in input ? BATCH_ROOM_BYTES : ROOM_BYTES);
+  const digests = allocate(call, count * digestsLength);
+  const lengths = new Float64Array(count).fill(DECLINED);
+  const hashes: FileHash[] = [];
+  let readers: Generator<WholeFileReader> | undefined;
+  let isFinished = false;
+
+  function takeDigests(index: number, lastPiece: Uint8Array = EMPTY): void {
+    let at = index * digestsLength;
+    for (const hash of hashes) {
+      const digest = hash.digest(lastPiece);
+      digests.set(digest, at);
+      at += digest.length;
+      wipe(digest);
+    }
+  }
+
+  function* hashRange(range: FileRange): Steps<number> {
+    const [readPiece, length] = [pieceReader(range, room, runner), range.end - range.start];
+    for (let done = 0; done < length; ) {
+      const piece = yield* readPiece();
+      for (const hash of hashes) hash.update(piece);
+      done += piece.length;
+      yield done / length;
+    }
+    lengths[0] = length;
+    takeDigests(0);
+    return 1;
+  }
+
+  function* hashFile(reader: WholeFileReader, index: number): Steps<void> {
+    for (let length = 0; ; ) {
+      let piece: Uint8Array;
+      try {
+        const reading = reader.read(room);
+        piece = 'then' in reading ? yield* awaited(reading) : reading;
+      } catch {
+        return takeDigests(index); // Its length stays DECLINED, and the hashes begin anew.
       }
-      return end();
+      length += piece.length;
+      if (reader.hasEnded) {
+        lengths[index] = length;
+        return takeDigests(index, piece);
+      }
+      for (const hash of hashes) hash.update(piece);
+      yield;
     }
+  }
 
-    // biome-ignore lint/correctness/useYield: it is short enough to be one step.
-    function* cleanUp(): Generator<undefined> {
-      wipe(room, ...end());
+  /** Gives how many files it came to. */
+  function* hashBatch({ files, maxBytes, maxMs }: FileBatch): Steps<number> {
+    if (runner !== 'worker') return count; // The readers block.
+    const deadline = now() + maxMs;
+    let index = 0;
+    readers = readWholeFiles(files, maxBytes);
+    for (const reader of readers) {
+      yield* hashFile(reader, index++);
+      if (now() >= deadline) break;
+      yield;
     }
+    return index;
+  }
 
-    return { work: work(), cleanUp: cleanUp() };
-  },
-};
+  function* work(): Steps<Bytes[]> {
+    const unread = [...inputs];
+    let kernel = 0;
+    for (const hash of wanted)
+      hashes.push(
+        typeof hash === 'string' ? platformHash(hash) : kernelHash(hash, unread, context, kernel++),
+      );
+    const done = yield* 'files' in input ? hashBatch(input) : hashRange(input);
+    isFinished = true;
+    return [digests, new Uint8Array(lengths.buffer, 0, done * lengths.BYTES_PER_ELEMENT)];
+  }
+
+  // biome-ignore lint/correctness/useYield: it is short enough to be one step.
+  function* cleanUp(): Generator<undefined> {
+    readers?.return(undefined);
+    for (const hash of hashes) hash.close();
+    wipe(room, isFinished ? undefined : digests);
+  }
+
+  return { work: work(), cleanUp: cleanUp() };
+}
+
+export const wholeFilesTask: Task<WholeFilesParameters> = { name: 'whole files', start };

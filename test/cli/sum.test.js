@@ -1,18 +1,18 @@
-// `hashlanes sum`, from the packed package, beside the tools that it stands in for.
-import { spawnSync } from 'node:child_process';
+// `hashlanes sum` beside the tools that it stands in for.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { blake2b } from '@noble/hashes/blake2.js';
 import { blake3 } from '@noble/hashes/blake3.js';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { hex } from '../support/bytes.js';
-import { tool } from './support.js';
+import { COMMAND as MAIN } from '../support/node.js';
 
 const cwd = mkdtempSync(join(tmpdir(), 'hashlanes-checksum-'));
 afterAll(() => rmSync(cwd, { recursive: true }));
 
-const MAIN = tool('hashlanes');
 function run(program, args, input) {
   const { status, stdout, stderr } = spawnSync(program, args, { cwd, input });
   return { status, stdout: String(stdout), stderr: String(stderr) };
@@ -160,7 +160,6 @@ test.each(
     'upper-case hex': sums.replace(/^\w+/gm, (digest) => digest.toUpperCase()),
     'blank lines and comments': `\n# SHA-256\n${sums.replace('\n', '\n \t\n')}\n`,
     'the * marker': sums.replaceAll('  ', ' *'),
-    'trailing spaces': sums.replaceAll('\n', ' \n'),
     'one space': sums.replaceAll('  ', ' '),
     'no final line break': sums.trimEnd(),
     "BSD's form": run('sha256sum', ['--tag', ...FILES.slice(0, 2)]).stdout,
@@ -264,4 +263,135 @@ test('a directory as standard input, and data in place of a list, are errors', (
     stdout: '',
     stderr: 'hashlanes: -: it is not a list of digests\n',
   });
+});
+
+describe('names are bytes', () => {
+  const inBytes = (script) => {
+    const { status, stdout } = spawnSync('bash', ['-c', script], { cwd: join(cwd, 'bytes') });
+    return { status, stdout: stdout.toString('latin1') };
+  };
+  const both = (args) => [`'${MAIN}' sum`, 'sha256sum'].map((tool) => inBytes(`${tool} ${args}`));
+  const pathOf = (name) =>
+    Buffer.concat([Buffer.from(join(cwd, 'bytes/')), Buffer.from(name, 'latin1')]);
+  const NAMES = String.raw`d/$'caf\xe9' d/$'caf\xef\xbf\xbd' d/voilà d/$'\xff'/inner`;
+
+  beforeAll(() => {
+    mkdirSync(pathOf('d/\xff'), { recursive: true });
+    for (const name of ['caf\xe9', 'caf\xef\xbf\xbd', 'voil\xc3\xa0', '\xff/inner'])
+      writeFileSync(pathOf(`d/${name}`), name);
+  });
+
+  test('in folders, arguments and lists', () => {
+    const [ours, theirs] = both(NAMES);
+    expect(ours).toEqual(theirs);
+    expect(inBytes(`'${MAIN}' sum -r d | tee list`)).toEqual(theirs);
+    const [checked, expected] = both('-c list');
+    expect(checked).toEqual({ ...expected, status: 0 });
+  });
+
+  test('so --encoding with --ignore-missing passes over no file that has changed', () => {
+    inBytes(`sha256sum ${NAMES} > list`);
+    writeFileSync(pathOf('d/caf\xe9'), 'changed');
+    expect(inBytes(`'${MAIN}' sum -c --encoding windows-1252 --ignore-missing list`)).toEqual({
+      ...inBytes('sha256sum -c --ignore-missing list'),
+      status: 1,
+    });
+  });
+});
+
+test.each(['plain ', 'other\\plain'])('a file that is read in place of %j is named', (name) => {
+  mkdirSync(join(cwd, 'other'), { recursive: true });
+  writeFileSync(join(cwd, 'other/plain'), 'in plain');
+  const list = `${sums.slice(0, 64)}  ${name}\r\n`;
+  for (const option of ['--warn', '--quiet', '--status'])
+    expect(byDefault(['-c', option], list)).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/is missing, so "(other\/)?plain" is read in its place/),
+    });
+  expect(byDefault(['-c', '--strict'], list).stdout).toContain('FAILED open or read');
+});
+
+test('a list is checked as it arrives, in a small heap', async () => {
+  const child = spawn(MAIN, ['sum', '-c'], { cwd });
+  child.stdin.write(sums);
+  expect(String((await once(child.stdout, 'data'))[0])).toMatch(/^plain: OK/);
+  child.stdin.end();
+  expect(await once(child, 'exit')).toEqual([0, null]);
+
+  const long = `${sums.slice(0, 64)}  ${'./'.repeat(300)}plain\n`.repeat(60_000);
+  const args = ['--max-old-space-size=24', MAIN, 'sum', '-c', '--quiet'];
+  expect(run(process.execPath, args, long)).toEqual({ status: 0, stdout: '', stderr: '' });
+});
+
+test.each(['sum plain', 'inspect /dev/null', '--version'])(
+  '%s says when it cannot write',
+  (args) => {
+    expect(run('sh', ['-c', `'${MAIN}' ${args} > /dev/full`])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/cannot write the output: ENOSPC/),
+    });
+  },
+);
+
+test('a list that is written into its own folder leaves itself out', () => {
+  mkdirSync(join(cwd, 'own'));
+  for (let i = 0; i < 300; i++) writeFileSync(join(cwd, `own/${i}`), `file ${i}`);
+  for (const args of ['-r .', '*']) {
+    const script = `cd own && '${MAIN}' sum ${args} > list && sha256sum -c list | grep -c OK`;
+    expect(run('sh', ['-c', script])).toMatchObject({ status: 0, stdout: '300\n' });
+  }
+});
+
+test.each(['-b', '--text', '-bt', '-tb', '-z', '--zero --binary', '-z --tag'])(
+  '%s prints what it does in sha256sum',
+  (options) => {
+    const args = [...options.split(' '), ...FILES];
+    expect(byDefault(args)).toEqual(run('sha256sum', args));
+  },
+);
+
+test.each(['--status', '--strict', '-w'])('%s gives the verdicts of sha256sum', (option) => {
+  for (const list of [sums, `${sums}${'0'.repeat(64)}  plain\n`]) {
+    const { status, stdout } = run('sha256sum', ['-c', option], list);
+    expect(byDefault(['-c', option], list)).toMatchObject({ status, stdout });
+  }
+  const { status, stderr } = byDefault(['-c', option], `${sums}some words\n`);
+  expect([status, stderr.includes('line 3')]).toEqual([2, option !== '--status']);
+});
+
+test('--expect checks one file against a bare digest', () => {
+  const digest = sums.slice(0, 64);
+  for (const given of [digest, ` ${digest.toUpperCase()}\r\n`, `sha256:${digest}`])
+    expect(byDefault(['--expect', given, 'plain'])).toEqual({ ...ALL_OK, stdout: 'plain: OK\n' });
+  expect(byDefault(['--expect', digest], 'other')).toMatchObject({
+    status: 1,
+    stdout: '-: FAILED\n',
+  });
+  expect(byDefault(['--expect', digest, '--status'], 'other')).toEqual({
+    status: 1,
+    stdout: '',
+    stderr: '',
+  });
+  for (const [args, why] of [
+    [['', 'plain'], 'must be a digest'],
+    [[digest.slice(32), 'plain'], 'has 32 digits, but sha256 gives 64'],
+    [[digest, 'plain', 'plain'], 'checks one file'],
+    [[digest, 'missing'], 'ENOENT'],
+  ])
+    expect(byDefault(['--expect', ...args])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(why),
+    });
+});
+
+// xxhsum 0.8.1 wrote the tags, and the prefix is that of its later releases.
+test("xxhsum's lines are written and read", () => {
+  const lines = [
+    'XXH3 (plain) = 06970358410f36a7',
+    'XXH128 (plain) = 69c328b64e8baf3e5eb9a28a23024ea5',
+  ];
+  for (const [i, name] of ['xxh3_64', 'xxh3_128'].entries())
+    expect(byDefault(['-a', name, '--tag', 'plain']).stdout).toBe(`${lines[i]}\n`);
+  const list = [...lines, `XXH3_${lines[0].slice(-16)}  plain`].join('\n');
+  expect(byDefault(['-c'], list)).toEqual({ ...ALL_OK, stdout: 'plain: OK\n'.repeat(3) });
 });

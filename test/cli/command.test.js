@@ -1,4 +1,4 @@
-// The `hashlanes` command, from the packed package. sum.test.js has its `sum`.
+// The `hashlanes` command. sum.test.js has its `sum`.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import argon2 from 'argon2';
@@ -7,12 +7,12 @@ import { describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
 import wrapped from '../fixtures/wrapped-v1.json';
 import { scratchFile } from '../support/files.js';
+import { COMMAND } from '../support/node.js';
 import { OLDER_ROWS, PASSWORD, rowOf } from '../support/older-rows.js';
-import { tool } from './support.js';
 
 function hashlanes(args, input = '', variables = {}) {
   const env = { ...process.env, ...variables };
-  const { status, stdout, stderr } = spawnSync(tool('hashlanes'), args, {
+  const { status, stdout, stderr } = spawnSync(COMMAND, args, {
     input,
     env,
     maxBuffer: 2 ** 28,
@@ -126,7 +126,7 @@ describe('verify', () => {
 describe('on a terminal', () => {
   /** Types each answer at a prompt. Gives the exit code, and all that the terminal showed. */
   async function type(command, answers) {
-    const terminal = spawn('script', ['-qec', `'${tool('hashlanes')}' ${command}`, '/dev/null'], {
+    const terminal = spawn('script', ['-qec', `'${COMMAND}' ${command}`, '/dev/null'], {
       env: { ...process.env, TERM: 'dumb' },
     });
     let shown = '';
