@@ -2,8 +2,16 @@
 // vector works on a message of its own, and takes the next as soon as it is done, so that lengths
 // may differ freely. Branches and addresses depend on the lengths alone.
 //
-// The including file's state is `word h[WORDS]`. It defines `lanes`, a vector of words, and
-// MAX_PADDED_LEN before it includes this file, and the functions that are only declared here.
+// The including file's state is `word h[WORDS]`. Before it includes this one, it defines:
+//
+//   lanes, MAX_PADDED_LEN  A vector of words, and the most that `write_last_blocks` writes.
+//   block_len_of(config)
+//   write_last_blocks(config, out, tail, tail_len, message_len)
+//                          Writes the bytes that fill no block, and the padding. Returns the length
+//                          of both.
+//   absorb_blocks(s, config, in, len)  Absorbs whole blocks of one message.
+//   absorb_lanes(h, config, blocks)    Absorbs one block in each lane.
+//   digest_words(words)    Words of the final state, with their bytes as the digest has them.
 #pragma once
 
 #include "hash.h"
@@ -19,38 +27,6 @@ typedef struct {
   uint32_t at, end; // Offsets in the padded message. They are equal while the lane is idle.
   uint8_t *digest;
 } lane_work;
-
-INLINE uint32_t block_len_of(const hash_config *config);
-
-// Writes the `tail_len` bytes that fill no block, and the padding. Returns the length of both.
-INLINE uint32_t write_last_blocks(const hash_config *config, uint8_t out[MAX_PADDED_LEN],
-                                  const uint8_t *tail, uint32_t tail_len, uint32_t message_len);
-
-// Absorbs whole blocks of one message.
-INLINE void absorb_blocks(hash_state *s, const hash_config *config, const uint8_t *in,
-                          uint32_t len);
-
-// Absorbs one block in each lane.
-static void absorb_lanes(lanes h[WORDS], const hash_config *config,
-                         const uint8_t *const blocks[LANES]);
-
-// Words of the final state, with their bytes as the digest has them.
-INLINE lanes digest_words(lanes words);
-
-// Fills `len` bytes, rounded up to 16: the tail, `mark`, and zeros. It reads as many, and masks off
-// what is not the tail, because an engine's own copy and fill are slow to start.
-INLINE void copy_marked(uint8_t *out, uint32_t len, const uint8_t *tail, uint8_t tail_len,
-                        uint8_t mark) {
-  typedef uint8_t u8x16 __attribute__((vector_size(16)));
-  u8x16 offsets = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  uint32_t at = 0;
-  ROLLED for (; at <= tail_len; at += 16, offsets += 16) {
-    u8x16 kept = LOAD(u8x16, tail + at) & (u8x16)(offsets < tail_len);
-    STORE(u8x16, out + at, kept | (mark & (u8x16)(offsets == tail_len)));
-  }
-  u64x2 zeros = in_order((u64x2){0}); // Or Clang would make a fill of the loop.
-  ROLLED for (; at < len; at += 16) STORE(u64x2, out + at, zeros);
-}
 
 INLINE void assign(lane_work *work, const hash_config *config, const uint8_t *in, uint32_t len,
                    uint8_t *digest) {

@@ -5,11 +5,11 @@
 //   SCHEDULE_WORDS       The length of `w`.
 #pragma once
 
+#include "copy_marked.h"
 #include "merkle_damgard.h"
 
 typedef u32x4 lanes;
 enum { MAX_PADDED_LEN = 2 * BLOCK_LEN };
-#include "many.h"
 
 INLINE uint32_t block_len_of(UNUSED const hash_config *config) { return BLOCK_LEN; }
 

@@ -43,12 +43,13 @@ void hash_absorb(hash_state *s, const hash_config *config, UNUSED hash_position 
 
 #ifdef __wasm_simd128__
 
+#include "../copy_marked.h"
+
 #define KECCAK_LANE u64x2
 #include "permutation.h"
 
 typedef u64x2 lanes;
 enum { MAX_PADDED_LEN = 176 }; // The greatest rate, rounded up to whole vectors.
-#include "../many.h"
 
 INLINE uint32_t block_len_of(const hash_config *config) { return config->constants[RATE]; }
 
@@ -73,6 +74,8 @@ NOINLINE static void absorb_lanes(u64x2 h[WORDS], const hash_config *config,
   UNROLL for (int i = 0; i < WORDS; i++) parities[i % 5] = in_order(parities[i % 5] ^ h[i]);
   keccak_rounds(h, parities, config->constants[ROUNDS]);
 }
+
+#include "../many.h"
 
 uint32_t hash_many(const hash_state *s, const hash_config *config, const uint8_t *in,
                    const uint32_t *lens, uint32_t count, uint8_t *out) {

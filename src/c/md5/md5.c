@@ -26,6 +26,8 @@ uint32_t hash_init(hash_state *s, UNUSED const hash_config *config, UNUSED uint8
 #ifdef __wasm_simd128__
 #include "../merkle_damgard_many.h"
 
+#include "../many.h"
+
 uint32_t hash_many(const hash_state *s, const hash_config *config, const uint8_t *in,
                    const uint32_t *lens, uint32_t count, uint8_t *out) {
   return hash_in_lanes(s, config, in, lens, count, out);

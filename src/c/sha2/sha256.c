@@ -24,6 +24,8 @@ uint32_t hash_init(hash_state *s, const hash_config *config, UNUSED uint8_t *pre
 #ifdef __wasm_simd128__
 #include "../merkle_damgard_many.h"
 
+#include "../many.h"
+
 // A node of a Merkle tree is two digests, and so exactly one block. The block after it is padding
 // alone, whose schedule, a third of a block's work, is a constant.
 NOINLINE static void hash_four_nodes(const hash_state *s, const uint8_t *in, uint8_t *out) {
