@@ -4,7 +4,7 @@ import { SCALAR_ONLY, wordBits } from '../kernel-flags.js';
 const kdf = { constantBytes: 2048, stateBytes: 1024, stackBytes: 2048, checkBytes: 3072 };
 
 export default {
-  scrypt: { sources: ['scrypt/scrypt.c'], kdf },
+  scrypt: { sources: ['scrypt/scrypt.c'], kdf, builds: SCALAR_ONLY },
   bcrypt: {
     sources: ['bcrypt/bcrypt.c'],
     kdf: { ...kdf, constantBytes: 6144, checkBytes: 6144 },

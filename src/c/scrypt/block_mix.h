@@ -1,55 +1,82 @@
 // Salsa20/8 and scryptBlockMix: sections 3 and 4 of RFC 7914.
+//
+// The code is scalar on purpose. In vectors Salsa20/8 is one chain of 128 dependent steps, and
+// takes twice as long on processors whose vector steps take two cycles, such as Zen 5.
 #pragma once
 
 #include "../vector.h"
 
-// Position i holds word 5i mod 16. So each vector is a diagonal of Salsa's matrix, and four
-// quarter-rounds go at once. Word 0 keeps its place.
+// Words are read and written in pairs, since V8 on ARM takes six instructions for a store to a
+// shared memory.
 typedef union {
-  u32x4 diagonals[4];
   uint32_t words[16];
+  uint64_t pairs[8];
 } block;
 
-INLINE void to_diagonals(block *out, const block *in) {
-  UNROLL for (int i = 0; i < 16; i++) out->words[i] = in->words[5 * i % 16];
-}
-
-INLINE void from_diagonals(block *out, const block *in) {
-  UNROLL for (int i = 0; i < 16; i++) out->words[5 * i % 16] = in->words[i];
-}
-
-INLINE void salsa(u32x4 x[4]) {
-  u32x4 a = x[0], b = x[1], c = x[2], d = x[3];
-  UNROLL for (int round = 0; round < 8; round++) {
-    b ^= rotate_right(a + d, 32 - 7);
-    c ^= rotate_right(b + a, 32 - 9);
-    d ^= rotate_right(c + b, 32 - 13);
-    a ^= rotate_right(d + c, 32 - 18);
-    u32x4 old_b = b; // Columns become rows, and rows columns.
-    b = TURN(d, 1), c = TURN(c, 2), d = TURN(old_b, 3);
+// Two quarter-rounds, step by step: of the columns `first` and `first + 1`, or of those rows. With
+// all four at once, more of the words would leave x86's registers.
+INLINE void quarter_rounds(uint32_t x[16], int on_rows, int first) {
+  static const int ROTATIONS[4] = {7, 9, 13, 18};
+#define WORD(k)                                                                                    \
+  x[on_rows ? 4 * q + (q + (k)) % 4 : 4 * ((q + (k)) % 4) + q] // From the diagonal on.
+  UNROLL for (int step = 0; step < 4; step++) {
+    UNROLL for (int q = first; q < first + 2; q++) {
+      WORD(step + 1) ^= rotate_left(WORD(step) + WORD(step + 3), ROTATIONS[step]);
+      KEEP_ORDER(WORD(step + 1));
+    }
   }
-  x[0] += a, x[1] += b, x[2] += c, x[3] += d;
+#undef WORD
+}
+
+// Salsa20/8 without its final addition. Each round begins with the half that the last one ended
+// with.
+INLINE void salsa_rounds(uint32_t x[16]) {
+  UNROLL for (int round = 0; round < 8; round += 2) {
+    quarter_rounds(x, 0, 0), quarter_rounds(x, 0, 2);
+    quarter_rounds(x, 1, 2), quarter_rounds(x, 1, 0);
+  }
+}
+
+// XORs the block `x` into `t`, and `v` too if `has_v`.
+INLINE void add_input(uint32_t t[16], const volatile block *x, const volatile block *v, int has_v) {
+  OPAQUE(x); // With an opaque base, the offsets from it fold into the loads.
+  if (has_v) OPAQUE(v);
+  UNROLL for (int k = 0; k < 16; k += 2) {
+    uint64_t pair = opaque(has_v ? x->pairs[k / 2] ^ v->pairs[k / 2] : x->pairs[k / 2]);
+    t[k] ^= (uint32_t)pair, t[k + 1] ^= pair >> 32;
+    KEEP_ORDER(t[k]);
+    KEEP_ORDER(t[k + 1]);
+  }
+}
+
+// Replaces `t` by its Salsa20/8, and writes that to `out` too.
+INLINE void salsa(uint32_t t[16], volatile block *out) {
+  uint32_t input[16];
+  UNROLL for (int k = 0; k < 16; k++) input[k] = t[k];
+  salsa_rounds(t);
+  OPAQUE(out);
+  UNROLL for (int k = 0; k < 16; k += 2) {
+    t[k] = in_order(t[k] + input[k]), t[k + 1] = in_order(t[k + 1] + input[k + 1]);
+    out->pairs[k / 2] = t[k] | (uint64_t)t[k + 1] << 32;
+  }
 }
 
 // Writes part of scryptBlockMix(x), or of scryptBlockMix(x ^ v) if `has_v`: what comes of the pairs
 // of blocks from `first` up to `end`. The pairs before them must have been done.
 INLINE void block_mix(block *out, const block *x, const block *v, int has_v, uint32_t r,
                       uint32_t first, uint32_t end) {
-#define INPUT(i, k) (has_v ? x[i].diagonals[k] ^ v[i].diagonals[k] : x[i].diagonals[k])
-  u32x4 t[4];
-  if (first == 0) UNROLL for (int k = 0; k < 4; k++) t[k] = INPUT(2 * r - 1, k);
-  else UNROLL for (int k = 0; k < 4; k++) t[k] = out[r + first - 1].diagonals[k];
+  uint32_t t[16] = {0};
+  if (first == 0) add_input(t, x + 2 * r - 1, v + 2 * r - 1, has_v);
+  else add_input(t, out + r + first - 1, v, 0);
 
   ROLLED for (uint32_t i = 2 * first; i < 2 * end; i++) {
-    UNROLL for (int k = 0; k < 4; k++) t[k] ^= INPUT(i, k);
-    salsa(t);
-    UNROLL for (int k = 0; k < 4; k++) out[i / 2 + i % 2 * r].diagonals[k] = t[k];
+    add_input(t, x + i, v + i, has_v);
+    salsa(t, out + i / 2 + i % 2 * r);
   }
-#undef INPUT
 }
 
 NOINLINE static void mix(block *out, const block *x, uint32_t r, uint32_t first, uint32_t end) {
-  block_mix(out, x, NULL, 0, r, first, end);
+  block_mix(out, x, x, 0, r, first, end);
 }
 
 enum { PREFETCHED_BLOCKS = 32 };

@@ -82,28 +82,26 @@ static double fill_b(kdf_state *s, uint32_t lane, uint32_t step) {
   return fraction(end, pairs);
 }
 
-// Section 5: scryptROMix of the row `b`, as 2N + 2 passes that each write one row. This does the
+// Section 5: scryptROMix of the row `b`, as 2N + 1 passes that each write one row. This does the
 // pairs from `first` up to `end` of one pass.
 NOINLINE static void do_pass(const kdf_state *s, block *b, block *v, uint32_t pass, uint32_t first,
                              uint32_t end) {
   uint32_t n = s->p.n, r = s->p.r;
   block *last = row_at(s, v, n);
   if (pass == 0) {
-    ROLLED for (uint32_t i = 2 * first; i < 2 * end; i++) to_diagonals(v + i, b + i);
+    __builtin_memcpy(v + 2 * first, b + 2 * first, (end - first) * PAIR_LEN);
   } else if (pass <= n) {
-    mix(row_at(s, v, pass), row_at(s, v, pass - 1), r, first, end);
-  } else if (pass <= 2 * n) {
-    // X goes to and fro between V's last row and `b`. N is even, so it ends where it began.
-    block *x = pass % 2 ? last : b, *out = pass % 2 ? b : last;
-    mix_with(out, x, row_at(s, v, x[2 * r - 1].words[0] & (n - 1)), r, first, end);
+    mix(pass < n ? row_at(s, v, pass) : b, row_at(s, v, pass - 1), r, first, end);
   } else {
-    ROLLED for (uint32_t i = 2 * first; i < 2 * end; i++) from_diagonals(b + i, last + i);
+    // X goes to and fro between `b` and V's last row. N is even, so it ends where it began.
+    block *x = pass % 2 ? b : last, *out = pass % 2 ? last : b;
+    mix_with(out, x, row_at(s, v, x[2 * r - 1].words[0] & (n - 1)), r, first, end);
   }
 }
 
 // Section 6, step 2. The pairs of all of a lane's passes are numbered in a row.
 static double mix_b(kdf_state *s, uint32_t share, uint32_t lane, uint64_t step) {
-  uint32_t r = s->p.r, passes = 2 * s->p.n + 2;
+  uint32_t r = s->p.r, passes = 2 * s->p.n + 1;
   uint64_t pairs = (uint64_t)row_count_of(s, lane) * passes * r;
   uint64_t start = pairs * share / s->p.mixing_rounds;
   uint64_t stop = pairs * (share + 1) / s->p.mixing_rounds;
