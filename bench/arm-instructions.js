@@ -1,77 +1,143 @@
-// Counts the instructions that V8's code for arm64 executes for a block of Argon2, in each build.
-// It runs Node under QEMU, so these are counts and no times.
+// Predicts the cycles that each build takes on ARM's processors. Node for arm64 runs under QEMU,
+// which logs the instructions that V8's code executes, and llvm-mca times them.
 //
-//   node bench/arm-instructions.js [module.wasm...]
+//   node bench/arm-instructions.js [--x86] [--write] [kernel or module.wasm...]
+//
+// --x86 checks the method: it predicts this machine's cycles likewise, and measures them too.
+// --write replaces the table in the docs. A module's file name must begin with its kernel's and a dot.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { availableParallelism } from 'node:os';
 import { basename, join } from 'node:path';
-import { KERNELS } from '../scripts/kernels.js';
-import { layoutOf } from '../scripts/layouts.js';
-import { armNode } from '../scripts/programs.js';
+import { parseArgs } from 'node:util';
+import { BUILDS, KERNELS } from '../scripts/kernels.js';
+import { runtime } from '../scripts/programs.js';
 import { root } from '../scripts/run.js';
+import { describeCommit, describeMachine } from './machine.js';
+import { disassemble, hostCpu, LLVM, predictCycles } from './model/llvm.js';
+import { ARM, x86 } from './model/processors.js';
+import { trace } from './model/trace.js';
+import { RUNNER, runOf, WORKLOADS } from './model/workloads.js';
+import { writeSection } from './page.js';
+import { median, rounded, table } from './reports/figures.js';
 
-const BLOCKS = 128;
+const ROUNDS = 101;
 
-/** Runs under emulation: a segment of Argon2id's second pass, on a shared memory that may grow. */
-function fillSegment({ file, layout, blocks }) {
-  const bytes = require('node:fs').readFileSync(file);
-  bytes[bytes.indexOf('memory\x02') + 7] |= 2; // As src/ts/wasm/compile.ts does.
-  const memory = new WebAssembly.Memory({ initial: 64, maximum: 65_536, shared: true });
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), { env: { memory } });
-  const { state, window, work } = layout.job;
-  const [lanes, passes, version, type, round] = [1, 2, 19, 2, 5];
-  exports.__stack_pointer.value = layout.stacks + layout.stackBytes;
-  new Uint32Array(memory.buffer, window).set([lanes, 4 * blocks, passes, version, type, 1, blocks]);
-  exports.kdf_init(state, work, 32, window);
-  exports.kdf_work(state, round, 0, 0, 0, 0);
+/** The traits that hold in V8 on ARM. */
+const ARM_TRAITS = ['simd', 'relaxedSimd', 'fastShuffles', 'fastPairShuffles', 'manyRegisters'];
+
+function chosenOnArm(kernel) {
+  const { builds, needs } = KERNELS[kernel];
+  const needsOf = (build) => [...BUILDS[build].needs, ...(needs[build] ?? [])];
+  return builds.find((build) => needsOf(build).every((trait) => ARM_TRAITS.includes(trait)));
 }
 
-/** Gives V8's listing of the code. With a fixed seed, that has the same addresses in every run. */
-function emulate(file, qemuFlags = []) {
-  const [qemu, ...node] = armNode();
-  const settings = JSON.stringify({ file, layout: layoutOf(KERNELS.argon2), blocks: BLOCKS });
-  const flags = ['--random-seed=1', '--no-liftoff', '--print-wasm-code'];
-  const args = [...qemuFlags, ...node, ...flags, '--eval', `(${fillSegment})(${settings})`];
-  return execFileSync(qemu, args, { encoding: 'utf8', maxBuffer: 2 ** 26 });
+/** The modules that an argument names: one file, or those builds of a kernel that `isWanted` accepts. */
+function modulesOf(argument, isWanted) {
+  const [kernel, build] = basename(argument).split('.');
+  if (!Object.hasOwn(WORKLOADS, kernel))
+    throw new Error(
+      `There is no model of '${kernel}'. Choose from ${Object.keys(WORKLOADS).join(', ')}.`,
+    );
+  const moduleOf = (build, file) => ({
+    ...WORKLOADS[kernel],
+    kernel,
+    build,
+    run: runOf(kernel, file),
+  });
+  if (build) return [moduleOf(build, argument)];
+  return KERNELS[kernel].builds
+    .filter(isWanted)
+    .map((build) => moduleOf(build, join(root, `wasm/${kernel}.${build}.wasm`)));
 }
 
-/** Where each function of a listing lies, in QEMU's notation. */
-function rangesIn(listing) {
-  const heads = listing.matchAll(/^Instructions \(size = (\d+).*\n(0x[\da-f]+)/gm);
-  return [...heads].map(([, size, start]) => `${start}+${size}`);
+/** For each module, the instructions and each processor's cycles for one unit of work. */
+async function predict(modules, { triple, emulatedNode, processors }) {
+  const [command, results, waiting] = [emulatedNode(), [], modules.entries()];
+  // The loops share one iterator, so each takes the next module that none has begun.
+  async function work() {
+    for (const [i, { run, units }] of waiting) {
+      const instructions = await disassemble(triple, await trace(command, run));
+      const cycles = [];
+      for (const one of processors)
+        cycles.push((await predictCycles(triple, one, instructions)) / units);
+      results[i] = { instructions: instructions.length / units, cycles };
+    }
+  }
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  return results;
 }
 
-/** QEMU lists a run of instructions when it translates it, and logs its address at every entry. */
-function executedIn(log, range) {
-  const [first, size] = range.split('+').map(Number);
-  const lengths = new Map();
-  for (const [, lines, start] of log.matchAll(/^IN:.*\n((0x[\da-f]+):.*\n(?:0x.*\n)*)/gm))
-    if (start >= first && start < first + size)
-      lengths.set(Number(start), lines.split('\n').length - 1);
-  const entries = [...log.matchAll(/^Trace .*\[[\da-f]+\/([\da-f]+)\//gm)];
-  return entries.reduce((sum, [, start]) => sum + (lengths.get(parseInt(start, 16)) ?? 0), 0);
+function measureCycles({ run, units }) {
+  const args = ['--no-liftoff', RUNNER, JSON.stringify(run), `${ROUNDS}`];
+  return median(JSON.parse(execFileSync(runtime('Node 24'), args))) / units;
 }
 
-const scratch = mkdtempSync(join(tmpdir(), 'hashlanes-'));
-process.on('exit', () => rmSync(scratch, { recursive: true }));
+const versionOf = ([program, ...args]) =>
+  execFileSync(program, [...args, '--version'], { encoding: 'utf8' })
+    .trim()
+    .replace('v', '');
 
-const shipped = KERNELS.argon2.builds.map((build) => join(root, `wasm/argon2.${build}.wasm`));
-for (const file of process.argv.length > 2 ? process.argv.slice(2) : shipped) {
-  const [ranges, logFile] = [rangesIn(emulate(file)), join(scratch, 'log')];
-  const again = emulate(file, [
-    '-d',
-    'in_asm,exec,nochain',
-    '-dfilter',
-    `${ranges}`,
-    '-D',
-    logFile,
+const titleOf = ({ title, unit }) => `${title}, for a ${unit}`;
+
+async function armReport(modules) {
+  const rows = (await predict(modules, ARM)).map(({ instructions, cycles }, i) => {
+    const { kernel, build } = modules[i];
+    const name = build === chosenOnArm(kernel) ? `**\`${build}\`**` : `\`${build}\``;
+    const title = kernel === modules[i - 1]?.kernel ? '' : titleOf(modules[i]);
+    return [title, name, ...[instructions, ...cycles].map(rounded)];
+  });
+  const header = [
+    'predicted cycles',
+    'build',
+    'instructions',
+    ...ARM.processors.map(({ title }) => title),
+  ];
+  const tools = `llvm-mca ${LLVM}, for the code of Node ${versionOf(ARM.emulatedNode())}`;
+  return [
+    table(header, rows),
+    `*Predicted at ${describeCommit()} by ${tools}. Nothing here is measured.*`,
+  ];
+}
+
+async function x86Report(modules) {
+  const measured = modules.map(measureCycles);
+  const machine = x86(await hostCpu());
+  const predictions = await predict(modules, machine);
+  const errors = predictions.map(({ cycles }, i) => cycles.map((one) => one / measured[i] - 1));
+  const percent = (error) => `${Math.round(100 * error)}%`;
+  const rows = modules.map((module, i) => [
+    module.kernel === modules[i - 1]?.kernel ? '' : titleOf(module),
+    `\`${module.build}\``,
+    rounded(measured[i]),
+    ...predictions[i].cycles.flatMap((one, j) => [rounded(one), percent(errors[i][j])]),
   ]);
-  if (`${rangesIn(again)}` !== `${ranges}`) throw new Error('V8 moved its code between two runs.');
-  const log = readFileSync(logFile, 'utf8');
-  const counts = ranges.map((range) => executedIn(log, range) / BLOCKS);
-  const [all, most] = [counts.reduce((a, b) => a + b), Math.max(...counts)].map(Math.round);
-  console.log(
-    `${basename(file, '.wasm')}: ${all} instructions a block, ${most} of them in compress`,
-  );
+  const sizes = machine.processors.map((_, j) => errors.map((row) => Math.abs(row[j])));
+  const summary = (title, of) => [title, '', '', ...sizes.flatMap((all) => ['', percent(of(all))])];
+  const header = machine.processors.flatMap(({ title }) => [`predicted: ${title}`, 'error']);
+  const tools = `Node ${versionOf([runtime('Node 24')])}; llvm-mca ${LLVM}`;
+  return [
+    table(
+      ['cycles', 'build', 'measured', ...header],
+      [
+        ...rows,
+        summary('Median error', median),
+        summary('Largest error', (all) => Math.max(...all)),
+      ],
+    ),
+    `*Measured at ${describeCommit()} on ${describeMachine()}; ${tools}.*`,
+  ];
 }
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { x86: { type: 'boolean' }, write: { type: 'boolean' } },
+});
+if (flags.write && positionals.length > 0)
+  throw new Error('--write replaces a whole table, so it cannot go with names.');
+
+const isWanted = (build) => !flags.x86 || build === 'simd' || build === 'scalar';
+const names = positionals.length > 0 ? positionals : Object.keys(WORKLOADS);
+const modules = names.flatMap((name) => modulesOf(name, isWanted));
+const text = (await (flags.x86 ? x86Report : armReport)(modules)).join('\n\n');
+console.log(text);
+if (flags.write) writeSection(flags.x86 ? 'model-check' : 'predicted', text);
