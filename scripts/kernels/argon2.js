@@ -1,5 +1,3 @@
-import { SHUFFLE_BOUND } from '../kernel-flags.js';
-
 const sources = ['argon2/argon2.c', 'argon2/blake2b.c'];
 
 // The hot code is unrolled and vectorised by hand. Where Clang does the same to the rest, a hash takes
@@ -21,6 +19,6 @@ export default {
     sources,
     flags,
     kdf: { ...kdf, is64Bit: true },
-    needs: SHUFFLE_BOUND,
+    needs: { simd: ['fastShuffles'] },
   },
 };

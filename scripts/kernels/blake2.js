@@ -1,7 +1,7 @@
-import { SHUFFLE_BOUND, wordBits } from '../kernel-flags.js';
+import { IN_ROWS, wordBits } from '../kernel-flags.js';
 
 // They need next to no stack, and wiping it is part of every short call.
-const sequential = { sources: ['blake2/sequential.c'], needs: SHUFFLE_BOUND, stackBytes: 128 };
+const sequential = { sources: ['blake2/sequential.c'], needs: IN_ROWS, stackBytes: 128 };
 
 export default {
   blake2b: { ...sequential, flags: wordBits(64) },

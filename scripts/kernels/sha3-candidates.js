@@ -1,10 +1,10 @@
 // Entries of the SHA-3 competition, and RFSB, which descends from one.
-import { SCALAR_ONLY, SHUFFLE_BOUND, wordBits } from '../kernel-flags.js';
+import { IN_ROWS, SCALAR_ONLY, wordBits } from '../kernel-flags.js';
 
 const blake = (bits, rounds) => ({
   sources: ['blake/blake.c'],
   flags: [...wordBits(bits), `-DROUNDS=${rounds}`],
-  needs: SHUFFLE_BOUND,
+  needs: IN_ROWS,
 });
 const groestl = (columns) => ({
   sources: ['groestl/groestl.c'],

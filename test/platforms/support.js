@@ -108,13 +108,13 @@ export function expectBuilds(used, order, exceptions = {}) {
   expect(used.toSorted()).toEqual(expected.toSorted());
 }
 
+/** The kernels that ARM, and JavaScriptCore on x86, must run in their scalar builds. */
+export const SCALAR_BLAKE = Object.fromEntries(
+  ['blake2b', 'blake2s', 'blake256', 'blake512', 'blake32r1', 'blake64r1'].map((kernel) => [
+    kernel,
+    'scalar',
+  ]),
+);
+
 /** What JavaScriptCore on x86 must run in place of `simd`. */
-export const WITH_SLOW_SHUFFLES = {
-  argon2: 'few-shuffles',
-  ...Object.fromEntries(
-    ['blake2b', 'blake2s', 'blake256', 'blake512', 'blake32r1', 'blake64r1'].map((kernel) => [
-      kernel,
-      'scalar',
-    ]),
-  ),
-};
+export const WITH_SLOW_SHUFFLES = { argon2: 'few-shuffles', ...SCALAR_BLAKE };

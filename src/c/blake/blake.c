@@ -1,6 +1,5 @@
 // BLAKE, the SHA-3 finalist: BLAKE-224 and 256 with WORD_BITS as 32, BLAKE-384 and 512 with 64.
 // The build sets ROUNDS, which is all that the version of 2008 differs in. Words are big-endian.
-// Vector code is twice as fast as its scalar twin at both sizes.
 // No branch or address depends on the message.
 #include "../hash.h"
 #include "../tables/roots.h"

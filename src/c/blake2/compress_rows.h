@@ -1,5 +1,5 @@
 // F of RFC 7693 section 3.2 for one message, with each row of the 4x4 matrix in vectors.
-// On x86 this beats `compress_words.h`, whose sixteen words do not fit in the scalar registers.
+// It is for x86, whose scalar registers cannot hold the sixteen words of `compress_words.h`.
 #pragma once
 
 #include "blake2.h"

@@ -42,5 +42,8 @@ export const fastPairShuffles: Trait = () => !isFirefox();
 /** ARM has 32 vector registers, and engines on x86 use 16. */
 export const manyRegisters: Trait = () => !isX86();
 
+/** x86 has 16 scalar registers, of which an engine keeps some for itself. ARM has 31. */
+export const fewRegisters: Trait = isX86;
+
 /** V8's revectorizer fuses pairs of vectors into those of AVX2. Without it, a `wide` build is slow. */
 export const fusedVectors: Trait = () => hasRevectorizer() && isX86();
