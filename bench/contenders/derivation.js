@@ -26,31 +26,32 @@ const scrypt = {
 };
 
 /** Not every library takes a salt for bcrypt, so each checks the right password against one row. */
-async function checkingBcrypt(costFactor, verify) {
+async function checkingBcrypt({ cost: costFactor, calls = 1 }, verify) {
   const stored = await (await import('hash-wasm')).bcrypt({ password, salt, costFactor });
   return async () => {
-    if (!(await verify(stored))) throw new Error('bcrypt refused the right password.');
+    const answers = await Promise.all(Array.from({ length: calls }, () => verify(stored)));
+    if (!answers.every(Boolean)) throw new Error('bcrypt refused the right password.');
     return [];
   };
 }
 
 const bcrypt = {
-  async hashlanes({ cost }) {
+  async hashlanes(costs) {
     const { verifyPassword } = await import('hashlanes');
     const { bcryptFormats: formats } = await import('hashlanes/formats');
-    return checkingBcrypt(cost, (stored) => verifyPassword(stored, password, { formats }));
+    return checkingBcrypt(costs, (stored) => verifyPassword(stored, password, { formats }));
   },
-  async 'hashlanes/compat/bcrypt'({ cost }) {
+  async 'hashlanes/compat/bcrypt'(costs) {
     const { compare } = await import('hashlanes/compat/bcrypt');
-    return checkingBcrypt(cost, (stored) => compare(password, stored));
+    return checkingBcrypt(costs, (stored) => compare(password, stored));
   },
-  async 'bcrypt (native)'({ cost }) {
+  async 'bcrypt (native)'(costs) {
     const { compare } = await import('bcrypt');
-    return checkingBcrypt(cost, (stored) => compare(password, stored));
+    return checkingBcrypt(costs, (stored) => compare(password, stored));
   },
-  async 'hash-wasm'({ cost }) {
+  async 'hash-wasm'(costs) {
     const { bcryptVerify } = await import('hash-wasm');
-    return checkingBcrypt(cost, (hash) => bcryptVerify({ password, hash }));
+    return checkingBcrypt(costs, (hash) => bcryptVerify({ password, hash }));
   },
 };
 

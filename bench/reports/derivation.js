@@ -38,6 +38,13 @@ const CASES = [
     peers: { 'Node 24': ['bcrypt (native)'], Chromium: ['hash-wasm'] },
   },
   {
+    title: 'The same at cost 4, 200 calls at once',
+    scheme: 'bcrypt',
+    ours: 'hashlanes/compat/bcrypt',
+    costs: { cost: 4, calls: 200 },
+    peers: { 'Node 24': ['bcrypt (native)'], Chromium: ['hash-wasm'] },
+  },
+  {
     title: 'PBKDF2-SHA-256, 600,000 iterations',
     scheme: 'pbkdf2',
     costs: { hash: 'sha256', iterations: 600_000 },

@@ -7,6 +7,7 @@ const GUARDED = [
   ...[OWASP_CASE, DEFAULT_CASE].map((name) => [`Argon2id, ${name}`, 'argon2', cases[name]]),
   ['scrypt, N=2^15, r=8, p=1', 'scrypt', SCRYPT],
   ['bcrypt, cost 10', 'bcrypt', { cost: 10 }],
+  ['bcrypt, cost 4', 'bcrypt', { cost: 4 }],
 ];
 
 async function besideStreams(run, rounds) {

@@ -11,9 +11,13 @@
 enum { PASSWORD, SALT };
 enum { KEY_LEN = 4 * SUBKEYS, SALT_LEN = 16, TEXT_WORDS = 6, HASH_LEN = 23 };
 
+// An abridged key schedule runs all of the same code, but stops this far into the state.
+enum { ABRIDGED_WORDS = 64 };
+
 // As src/ts/algorithms/bcrypt.ts lists them.
 typedef struct {
   uint32_t iterations_per_round, is_sign_extended;
+  uint32_t is_abridged; // For the known answer alone: the result is not bcrypt.
 } bcrypt_parameters;
 
 struct kdf_state {
@@ -52,15 +56,16 @@ NOINLINE static void read_words(uint32_t *words, uint32_t count, const uint8_t *
 
 double kdf_work(kdf_state *s, kdf_count round, UNUSED uint32_t lane, UNUSED uint32_t piece,
                 UNUSED kdf_count step, UNUSED uint32_t thread) {
+  uint32_t len = s->p.is_abridged ? ABRIDGED_WORDS : BLOWFISH_WORDS;
   if (round == 0) {
     read_words(s->password_key, SUBKEYS, s->password, s->password_len, s->p.is_sign_extended);
     read_words(s->salt_key, SUBKEYS, s->salt, SALT_LEN, 0);
     __builtin_memcpy(s->cipher, PI_WORDS, sizeof PI_WORDS);
-    expand_with_salt(s->cipher, s->password_key, s->salt_key);
+    expand_with_salt(s->cipher, s->password_key, s->salt_key, len);
   }
   ROLLED for (uint32_t i = 0; i < s->p.iterations_per_round; i++) {
-    expand(s->cipher, s->password_key);
-    expand(s->cipher, s->salt_key);
+    expand(s->cipher, s->password_key, len);
+    expand(s->cipher, s->salt_key, len);
   }
   return 1;
 }
@@ -75,10 +80,12 @@ double kdf_wipe(kdf_state *s, UNUSED uint32_t lane, UNUSED uint32_t piece, UNUSE
 uint32_t kdf_squeeze(kdf_state *s, uint8_t *out, UNUSED uint32_t capacity) {
   uint32_t text[TEXT_WORDS] = {0};
   read_words(text, TEXT_WORDS, (const uint8_t *)"OrpheanBeholderScryDoubt", sizeof text, 0);
-  ROLLED for (int i = 0; i < TEXT_WORDS; i += 2) {
-    halves x = {text[i], text[i + 1]};
-    ROLLED for (int times = 0; times < 64; times++) x = encrypt(s->cipher, x);
-    text[i] = x.left, text[i + 1] = x.right;
+  // The three blocks take turns, so that the processor can overlap their chains.
+  ROLLED for (int times = 0; times < 64; times++) {
+    ROLLED for (int i = 0; i < TEXT_WORDS; i += 2) {
+      halves x = encrypt(s->cipher, (halves){text[i], text[i + 1]});
+      text[i] = x.left, text[i + 1] = x.right;
+    }
   }
   ROLLED for (int i = 0; i < HASH_LEN; i++) out[i] = text[i / 4] >> (24 - 8 * (i % 4));
   wipe(s->cipher, sizeof s->cipher->words);

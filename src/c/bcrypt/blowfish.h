@@ -72,18 +72,20 @@ INLINE halves encrypt(const blowfish *c, halves x) {
   return (halves){other ^ c->words[17], late ^ early};
 }
 
-// XORs the key into the subkeys, then replaces the whole state by a chain of encryptions, each
-// under the state so far. If there is a `salt`, its two halves are XORed into the chain by turns.
-INLINE void expand_with_salt(blowfish *c, const uint32_t key[SUBKEYS], const uint32_t *salt) {
+// XORs the key into the subkeys, then replaces `len` words of the state by a chain of encryptions,
+// each under the state so far. If there is a `salt`, its two halves are XORed into the chain by
+// turns.
+INLINE void expand_with_salt(blowfish *c, const uint32_t key[SUBKEYS], const uint32_t *salt,
+                             uint32_t len) {
   ROLLED for (int i = 0; i < SUBKEYS; i++) c->words[i] ^= key[i];
   halves x = {0, 0};
-  ROLLED for (uint32_t i = 0; i < BLOWFISH_WORDS; i += 2) {
+  ROLLED for (uint32_t i = 0; i < len; i += 2) {
     if (salt) x.left ^= salt[i % 4], x.right ^= salt[i % 4 + 1];
     x = encrypt(c, x);
     c->words[i] = x.left, c->words[i + 1] = x.right;
   }
 }
 
-NOINLINE static void expand(blowfish *c, const uint32_t key[SUBKEYS]) {
-  expand_with_salt(c, key, NULL);
+NOINLINE static void expand(blowfish *c, const uint32_t key[SUBKEYS], uint32_t len) {
+  expand_with_salt(c, key, NULL, len);
 }

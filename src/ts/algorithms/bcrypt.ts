@@ -17,15 +17,18 @@ const ITERATIONS_PER_ROUND = 8;
 /** Blowfish's state has 4,168 bytes, which the kernel moves up to a multiple of 1,024. */
 const STATE_KIB = 6;
 
-/** One iteration, which no stored hash has, by passlib's Blowfish. */
+/**
+ * One iteration, in which each key schedule replaces only the first 64 words of the state. Whole ones
+ * would add a tenth to a hash at cost 4. The answer is by passlib's Blowfish, held to those words.
+ */
 const KNOWN_ANSWER: KnownAnswer = {
   rounds: 1,
   lanes: 1,
   pieces: 1,
-  parameters: [1, 0],
+  parameters: [1, 0, 1],
   inputs: ['password', 'sixteen byte slt'],
   output:
-    '\xf1\x94\x5a\x52\x56\xb8\x81\x5a\xc3\x9e\xa8\x45\x5d\x86\x23\x0b\x2e\xe7\x13\x2a\x40\xd5\x9f',
+    '\x98\x81\xac\x47\x26\x15\xe5\x10\x5c\xab\x54\x24\x08\x4b\xc6\x2b\x15\x15\x4f\x69\xcc\x5c\x74',
 };
 
 /** Gives the 23 bytes of the hash. Only the first 72 bytes of the password count. */
@@ -45,7 +48,7 @@ export function bcryptJob(
     rounds: 2 ** cost / ITERATIONS_PER_ROUND,
     lanes: 1,
     pieces: 1,
-    parameters: [ITERATIONS_PER_ROUND, isSignExtended ? 1 : 0],
+    parameters: [ITERATIONS_PER_ROUND, isSignExtended ? 1 : 0, 0],
   });
   const isQuick = cost <= 10;
   return kdfJob(call, {
