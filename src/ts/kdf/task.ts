@@ -57,67 +57,93 @@ function* untilDone(step: (count: number) => number): Generator<number> {
   }
 }
 
-/** One thread's calls for one derivation, which lives in a region of the memory. */
-function driverOf(
-  instance: KernelInstance,
-  layout: KdfLayout,
-  region: KdfRegion,
-  work: KdfWork,
-  threadIndex: number,
-) {
-  const kernel = instance.exports as unknown as KdfExports;
-  const toAddress = addressType(layout);
-  const [state, windowAddress] = [toAddress(region.state), toAddress(region.window)];
-  const window = new Uint8Array(instance.memory.buffer, region.window, region.windowBytes);
-  const { rounds, lanes, pieces, parameters } = work;
-  let written = 0;
-  kernel.__stack_pointer.value = toAddress(stackTop(layout, threadIndex));
+/**
+ * One thread's calls for one derivation, which lives in a region of the memory. It is a class because
+ * V8 makes a new prototype for each generator function, so closures would slow every short job.
+ */
+class Driver {
+  readonly #kernel: KdfExports;
+  readonly #layout: KdfLayout;
+  readonly #region: KdfRegion;
+  readonly #work: KdfWork;
+  readonly #threadIndex: number;
+  readonly #toAddress: (count: number) => number;
+  readonly #state: number;
+  readonly #window: Uint8Array;
+  #written = 0;
 
-  const wipePart = (lane: number, piece: number, isAbandoned: boolean) =>
-    untilDone((step) => kernel.kdf_wipe(state, lane, piece, step, +isAbandoned));
+  constructor(
+    instance: KernelInstance,
+    layout: KdfLayout,
+    region: KdfRegion,
+    work: KdfWork,
+    threadIndex = 0,
+  ) {
+    this.#kernel = instance.exports as unknown as KdfExports;
+    this.#layout = layout;
+    this.#region = region;
+    this.#work = work;
+    this.#threadIndex = threadIndex;
+    this.#toAddress = addressType(layout);
+    this.#state = this.#toAddress(region.state);
+    this.#window = new Uint8Array(instance.memory.buffer, region.window, region.windowBytes);
+    this.#kernel.__stack_pointer.value = this.#toAddress(stackTop(layout, threadIndex));
+  }
+
+  init(outputLength: number): void {
+    const [{ window, workArea }, toAddress] = [this.#region, this.#toAddress];
+    new Uint32Array(this.#window.buffer, window).set(this.#work.parameters);
+    this.#kernel.kdf_init(this.#state, toAddress(workArea), outputLength, toAddress(window));
+  }
 
   /** After the last round of work comes one in which the threads share the wiping. */
-  const share = (runParts: RunParts) =>
-    runParts({ rounds: rounds + 1, lanes, pieces }, (round, lane, piece) =>
+  share(runParts: RunParts): Steps<void> {
+    const { rounds, lanes, pieces } = this.#work;
+    return runParts({ rounds: rounds + 1, lanes, pieces }, (round, lane, piece) =>
       round < rounds
-        ? untilDone((step) => kernel.kdf_work(state, round, lane, piece, step, threadIndex))
-        : wipePart(lane, piece, false),
+        ? untilDone((step) =>
+            this.#kernel.kdf_work(this.#state, round, lane, piece, step, this.#threadIndex),
+          )
+        : this.#wipePart(lane, piece, false),
     );
+  }
 
-  return {
-    share,
-    init(outputLength: number): void {
-      new Uint32Array(window.buffer, region.window).set(parameters);
-      kernel.kdf_init(state, toAddress(region.workArea), outputLength, windowAddress);
-    },
-    *derive(inputs: readonly Uint8Array[], key: Bytes, runParts: RunParts): Steps<void> {
-      for (const [i, input] of inputs.entries()) {
-        for (let at = 0; at === 0 || at < input.length; at += window.length) {
-          const bytes = input.subarray(at, at + window.length);
-          window.set(bytes);
-          kernel.kdf_absorb(state, i, input.length, at, windowAddress, bytes.length);
-          yield;
-        }
-      }
-      yield* share(runParts);
-      while (written < key.length) {
+  *derive(inputs: readonly Uint8Array[], key: Bytes, runParts: RunParts): Steps<void> {
+    const [kernel, state, window] = [this.#kernel, this.#state, this.#window];
+    const windowAddress = this.#toAddress(this.#region.window);
+    for (const [i, input] of inputs.entries()) {
+      for (let at = 0; at === 0 || at < input.length; at += window.length) {
+        const bytes = input.subarray(at, at + window.length);
+        window.set(bytes);
+        kernel.kdf_absorb(state, i, input.length, at, windowAddress, bytes.length);
         yield;
-        const length = kernel.kdf_squeeze(state, windowAddress, window.length);
-        key.set(window.subarray(0, length), written);
-        written += length;
       }
-    },
-    *abandon(key: Bytes): Generator<undefined> {
-      wipe(key.subarray(0, written));
-      for (let part = 0; part < lanes * pieces; part++)
-        for (const _ of wipePart(part % lanes, Math.floor(part / lanes), true)) yield;
-    },
-    /** Wipes all that lies between the constants and the work area, as far as the threads used it. */
-    wipeReserved(threads: number): void {
-      const start = layout.job.state;
-      kernel.wipe(toAddress(start), toAddress(stackTop(layout, threads - 1) - start));
-    },
-  };
+    }
+    yield* this.share(runParts);
+    while (this.#written < key.length) {
+      yield;
+      const length = kernel.kdf_squeeze(state, windowAddress, window.length);
+      key.set(window.subarray(0, length), this.#written);
+      this.#written += length;
+    }
+  }
+
+  *abandon(key: Bytes): Generator<undefined> {
+    const { lanes, pieces } = this.#work;
+    wipe(key.subarray(0, this.#written));
+    for (let part = 0; part < lanes * pieces; part++)
+      for (const _ of this.#wipePart(part % lanes, Math.floor(part / lanes), true)) yield;
+  }
+
+  /** Wipes all that lies between the constants and the work area, as far as the threads used it. */
+  wipeReserved(threads: number): void {
+    const [start, end] = [this.#layout.job.state, stackTop(this.#layout, threads - 1)];
+    this.#kernel.wipe(this.#toAddress(start), this.#toAddress(end - start));
+  }
+
+  #wipePart(lane: number, piece: number, isAbandoned: boolean): Generator<number> {
+    return untilDone((step) => this.#kernel.kdf_wipe(this.#state, lane, piece, step, +isAbandoned));
+  }
 }
 
 /**
@@ -128,11 +154,34 @@ function givesKnownAnswer(
   instance: KernelInstance,
   { layout, knownAnswer }: KdfParameters,
 ): boolean {
-  const driver = driverOf(instance, layout, layout.check, knownAnswer, 0);
+  const driver = new Driver(instance, layout, layout.check, knownAnswer);
   const output = new Uint8Array(knownAnswer.output.length);
   driver.init(output.length);
   runAtOnce(driver.derive(knownAnswer.inputs.map(fromLatin1), output, runPartsInOrder));
   return toLatin1(output) === knownAnswer.output;
+}
+
+/** A job as its owner holds it. */
+interface OwnedJob {
+  readonly parameters: KdfParameters;
+  readonly context: TaskContext;
+  readonly instance: KernelInstance;
+  readonly driver: Driver;
+  readonly key: Bytes;
+  isFinished: boolean;
+}
+
+function* derive(job: OwnedJob, inputs: readonly Bytes[]): Steps<Bytes[]> {
+  yield* job.driver.derive(inputs, job.key, job.context.runParts);
+  if (!givesKnownAnswer(job.instance, job.parameters)) throw WRONG_ANSWER;
+  job.isFinished = true;
+  return [job.key];
+}
+
+function* cleanUp(job: OwnedJob): Generator<undefined> {
+  yield* job.context.stopHelpers();
+  if (!job.isFinished) yield* job.driver.abandon(job.key);
+  job.driver.wipeReserved(job.parameters.work.threads);
 }
 
 function start(
@@ -143,29 +192,15 @@ function start(
   const { layout, work, outputLength } = parameters;
   const key = allocate(context.call, outputLength);
   const instance = context.open(layout);
-  const driver = driverOf(instance, layout, layout.job, work, 0);
-  let isFinished = false;
+  const driver = new Driver(instance, layout, layout.job, work);
   driver.init(outputLength);
-
-  function* derive(): Steps<Bytes[]> {
-    yield* driver.derive(inputs, key, context.runParts);
-    if (!givesKnownAnswer(instance, parameters)) throw WRONG_ANSWER;
-    isFinished = true;
-    return [key];
-  }
-
-  function* cleanUp(): Generator<undefined> {
-    yield* context.stopHelpers();
-    if (!isFinished) yield* driver.abandon(key);
-    driver.wipeReserved(work.threads);
-  }
-
-  return { work: derive(), cleanUp: cleanUp() };
+  const job = { parameters, context, instance, driver, key, isFinished: false };
+  return { work: derive(job, inputs), cleanUp: cleanUp(job) };
 }
 
 export const kdfTask: Task<KdfParameters> = {
   name: 'kdf',
   start,
   help: ({ layout, work }, instance, threadIndex, runParts) =>
-    driverOf(instance, layout, layout.job, work, threadIndex).share(runParts),
+    new Driver(instance, layout, layout.job, work, threadIndex).share(runParts),
 };
