@@ -24,7 +24,9 @@ const capture = async (program, args) =>
   (await promisify(execFile)(program, args, { maxBuffer: 2 ** 26 })).stdout;
 
 async function startRuntime(name) {
-  const program = runtime(name);
+  // Where this process is such a Node already, as on a hosted runner, nothing needs installing.
+  const isThisNode = name === `Node ${parseInt(process.versions.node, 10)}`;
+  const program = isThisNode ? process.execPath : runtime(name);
   return {
     version: (await capture(program, ['--version'])).trim().replace('v', ''),
     async run(measurement, options = {}, flags = []) {

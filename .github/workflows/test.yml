@@ -1,4 +1,5 @@
-# `npm test` on each system. The other suites need Debian, and are in .ci/run.
+# `npm test` on each system, and the speed of each build on ARM.
+# The other suites need Debian, and are in .ci/run.
 name: test
 
 on:
@@ -24,3 +25,7 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
       - run: npm test
+      # ARM's builds are chosen by a model. This report shows what real processors make of them.
+      - if: matrix.node == 24 && runner.arch == 'ARM64'
+        shell: bash
+        run: npm run --silent bench -- builds --engine 'Node 24' | tee -a "$GITHUB_STEP_SUMMARY"

@@ -4,10 +4,14 @@ import * as hashes from '../contenders/hashes.js';
 import { importTesting } from '../contenders/testing.js';
 import { noise, takeTurns } from './support.js';
 
-/** A hash's call on 1 MiB, or Argon2id's for a case. */
-async function callFor({ name, caseName }) {
-  if (caseName) {
-    return argon2.contenders.hashlanes(argon2.cases[caseName]);
+const PASSWORD = 'correct horse battery staple';
+
+/** A hash's call on 1 MiB, Argon2id's for a case, or a job of the pool with these costs. */
+async function callFor({ name, caseName, job, costs, salt }) {
+  if (caseName) return argon2.contenders.hashlanes(argon2.cases[caseName]);
+  if (job) {
+    const testing = await importTesting();
+    return () => testing.submitForKey(testing[job](name, costs, PASSWORD, salt), {});
   }
   const [hash, message] = [await hashes.ours(name)(), noise(2 ** 20)];
   return () => hash(message);

@@ -1,7 +1,8 @@
 import { BUILDS, KERNELS } from '../../scripts/kernels.js';
 import { SPECS } from '../../scripts/specs.js';
 import { OWASP_CASE } from './argon2.js';
-import { expectSameOutput, ratioOf, table, times } from './figures.js';
+import { SCRYPT } from './derivation.js';
+import { expectSameOutput, median, ratioOf, rounded, table, times } from './figures.js';
 
 const REVECTORIZE = '--experimental-wasm-revectorize';
 
@@ -20,6 +21,25 @@ export function oneHashPerKernel() {
 
 const hashSubject = (name) => ({ name, kernel: SPECS[name].kernel.builds[0].name.split('.')[0] });
 const argon2Subject = (caseName) => ({ name: 'argon2id', kernel: 'argon2', caseName });
+
+const jobSubject = (kernel, job, costs, salt = 'sixteen byte slt') => ({
+  name: kernel,
+  kernel,
+  job,
+  costs,
+  salt,
+});
+
+/** Those with one build are listed too, so that a report from another processor has their times. */
+const PASSWORD_SUBJECTS = [
+  argon2Subject(OWASP_CASE),
+  jobSubject('scrypt', 'scryptJob', { ...SCRYPT, outputLength: 32 }),
+  jobSubject('bcrypt', 'bcryptJob', { cost: 8, isSignExtended: false }),
+  jobSubject('sha256-crypt', 'shaCryptJob', { bits: 256, rounds: 50_000 }),
+  jobSubject('sha512-crypt', 'shaCryptJob', { bits: 512, rounds: 50_000 }),
+  jobSubject('md5-crypt', 'md5CryptJob', { magic: '$1$' }, 'saltsalt'),
+  jobSubject('phpass', 'phpassJob', { log2Rounds: 16 }, 'saltsalt'),
+];
 
 /** Times each subject's builds, as far as `isWanted` accepts their names. */
 async function timeBuilds(run, { subjects, isWanted, rounds, flags }) {
@@ -41,23 +61,25 @@ function besideChosen({ chosen, results }) {
       const text = `${build} ${times(ratio)}`;
       return ratio < CLEARLY_FASTER ? `**${text}**` : text;
     });
-  return [chosen, others.join(', ')];
+  return [chosen, rounded(median(results[chosen].times)), others.join(', ') || 'none'];
 }
 
 export const buildReports = {
   async builds({ inEach, rounds }) {
-    const subjects = [argon2Subject(OWASP_CASE), ...oneHashPerKernel().map(hashSubject)].filter(
-      ({ kernel }) => KERNELS[kernel].builds.length > 1,
-    );
+    const hasChoice = ({ kernel }) => KERNELS[kernel].builds.length > 1;
+    const subjects = [
+      ...PASSWORD_SUBJECTS,
+      ...oneHashPerKernel().map(hashSubject).filter(hasChoice),
+    ];
     const header = ['kernel of'];
     const columns = await inEach(['Node 24', 'Chromium'], async (run, engine) => {
       const isWanted = (build) => engine === 'Node 24' || !BUILDS[build].isForNodeOnly;
-      header.push(`${engine} chose`, 'the others');
+      header.push(`${engine} chose`, 'ms', 'the others');
       return (await timeBuilds(run, { subjects, isWanted, rounds })).map(besideChosen);
     });
     return [
       '## Every build beside the chosen one',
-      `Hashes take 1 MiB, and Argon2id runs at ${OWASP_CASE}. A ratio is the time of another build divided by that of the chosen one. It is bold if it is below ${CLEARLY_FASTER}, where the other build would have been the better choice.`,
+      `Hashes take 1 MiB. Argon2id runs at ${OWASP_CASE}, scrypt at N=2^15, r=8, p=1, bcrypt at cost 8, sha-crypt with 50,000 rounds and phpass with 65,536. A ratio is the time of another build divided by that of the chosen one. It is bold if it is below ${CLEARLY_FASTER}, where the other build would have been the better choice.`,
       table(
         header,
         subjects.map(({ name }, i) => [`\`${name}\``, ...columns.flatMap((column) => column[i])]),
