@@ -20,7 +20,7 @@ import { RUNNER, runOf, WORKLOADS } from './model/workloads.js';
 import { writeSection } from './page.js';
 import { median, rounded, table } from './reports/figures.js';
 
-const ROUNDS = 101;
+const [PASSES, ROUNDS] = [7, 41];
 
 /** The traits that hold in V8 on ARM. */
 const ARM_TRAITS = ['simd', 'relaxedSimd', 'fastShuffles', 'fastPairShuffles', 'manyRegisters'];
@@ -67,9 +67,15 @@ async function predict(modules, { triple, emulatedNode, processors }) {
   return results;
 }
 
-function measureCycles({ run, units }) {
+function medianCycles({ run, units }) {
   const args = ['--no-liftoff', RUNNER, JSON.stringify(run), `${ROUNDS}`];
   return median(JSON.parse(execFileSync(runtime('Node 24'), args))) / units;
+}
+
+/** Each module's best pass. A model assumes a whole core, and a virtual machine often shares one. */
+function measureCycles(modules) {
+  const passes = Array.from({ length: PASSES }, () => modules.map(medianCycles));
+  return modules.map((_, i) => Math.min(...passes.map((pass) => pass[i])));
 }
 
 const versionOf = ([program, ...args]) =>
@@ -100,7 +106,7 @@ async function armReport(modules) {
 }
 
 async function x86Report(modules) {
-  const measured = modules.map(measureCycles);
+  const measured = measureCycles(modules);
   const machine = x86(await hostCpu());
   const predictions = await predict(modules, machine);
   const errors = predictions.map(({ cycles }, i) => cycles.map((one) => one / measured[i] - 1));

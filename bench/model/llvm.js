@@ -8,6 +8,9 @@ export const LLVM = '22.1.2';
 /** The largest share of a trace that a model may leave out, for want of timings. */
 const MAX_SKIPPED = 0.01;
 
+/** llvm-mca slows down on long input. Draining its pipeline after each piece adds under 1%. */
+const PIECE_LENGTH = 20_000;
+
 function tool(name, args, input) {
   const program = join(condaBin(`llvm-tools-${LLVM}`, [`llvm-tools=${LLVM}`]), name);
   return new Promise((resolve, reject) => {
@@ -31,16 +34,30 @@ export async function disassemble(triple, runs) {
   return stdout.split('\n').filter((line) => /^\t[a-z]/.test(line));
 }
 
-/** The trace is taken as one straight run: every branch is predicted, and every load hits the cache. */
-export async function predictCycles(triple, { cpu, correct }, instructions) {
+async function timePiece(triple, { cpu, correct }, instructions) {
   const args = [
     ...[`--mtriple=${triple}`, `--mcpu=${cpu}`, '--iterations=1', '--call-latency=1'],
     ...['--skip-unsupported-instructions=lack-sched', '--all-views=false', '--summary-view'],
   ];
-  const { stdout } = await tool('llvm-mca', args, instructions.map(correct).join('\n'));
+  const { stdout } = await tool(
+    'llvm-mca',
+    args,
+    instructions.map((line) => `${correct(line)}\n`).join(''),
+  );
   const figure = (name) => Number(new RegExp(`^${name}: +(\\d+)`, 'm').exec(stdout)[1]);
-  const skipped = instructions.length - figure('Instructions');
-  if (skipped > MAX_SKIPPED * instructions.length)
-    throw new Error(`The model of ${cpu} skips ${skipped} of ${instructions.length} instructions.`);
-  return figure('Total Cycles');
+  return { cycles: figure('Total Cycles'), timed: figure('Instructions') };
+}
+
+/** The trace is taken as one straight run: every branch is predicted, and every load hits the cache. */
+export async function predictCycles(triple, processor, instructions) {
+  let [cycles, skipped] = [0, instructions.length];
+  for (let at = 0; at < instructions.length; at += PIECE_LENGTH) {
+    const piece = await timePiece(triple, processor, instructions.slice(at, at + PIECE_LENGTH));
+    cycles += piece.cycles;
+    skipped -= piece.timed;
+  }
+  if (skipped <= MAX_SKIPPED * instructions.length) return cycles;
+  throw new Error(
+    `The model of ${processor.cpu} skips ${skipped} of ${instructions.length} instructions.`,
+  );
 }

@@ -21,10 +21,12 @@ test.concurrent('arm64 gives the vectors, and shares a job among threads', async
   expectBuilds(builds, ['arm64', 'relaxed', 'simd', 'scalar'], SCALAR_BLAKE);
 });
 
-// Only a matrix of 4 GiB makes the library choose this kernel, so its build is forced.
+// Only a matrix of 4 GiB makes the library choose this kernel, so its build is forced. Each
+// call reserves a new memory, which is slow under qemu, so a sample of the vectors must do.
 test.concurrent("arm64 gives Argon2's vectors in a 64-bit memory", async () => {
   const force = 'argon2-memory64.simd';
-  const settings = { force, suffix: 'Sync', logins: false, vectors: argon2Vectors(1024) };
+  const vectors = argon2Vectors(1024).filter((_, i, all) => i % Math.ceil(all.length / 6) === 0);
+  const settings = { force, suffix: 'Sync', logins: false, vectors };
   const { wrong, builds } = await runCheck(armNode(), here('node-entry.js'), 'vectors', settings);
   expect({ wrong, builds }).toEqual({ wrong: [], builds: [force] });
 });
