@@ -41,7 +41,8 @@ test.each(WAYS)('known answers: $build, $mode', async (way) => {
 });
 
 describeWithVectors('scrypt conformance', () => {
-  test.each(WAYS)('$build, $mode', async (way) => {
+  const ways = WAYS.filter(({ build }) => KERNELS.scrypt.builds.includes(build));
+  test.each(ways)('$build, $mode', async (way) => {
     await take(way);
     for (const vector of loadVectors('scrypt')) {
       if (vector.slow || (way.mode !== 'threads' && !isQuick(vector.options))) continue;

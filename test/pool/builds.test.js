@@ -96,3 +96,26 @@ describe.each([
     expect(await logIn(Infinity)).toMatchObject({ answer: 'WASM_UNAVAILABLE', failed: 1 });
   });
 });
+
+// bcrypt's known answer rewrites only the start of the cipher's state, and must still depend on the rest.
+test.each([0, 1, 2, 3])(
+  "a wrong word in bcrypt's S-box %i gives an error, and no hash",
+  async (box) => {
+    const source = `
+    import { hashSync } from 'hashlanes/compat/bcrypt';
+    const { Instance } = WebAssembly;
+    WebAssembly.Instance = function (module, imports) {
+      const instance = new Instance(module, imports);
+      const words = new Uint32Array(imports.env.memory.buffer);
+      const firstSubkey = words.indexOf(0x243f6a88);
+      words[firstSubkey + 18 + 256 * ${box} + 255] ^= 1;
+      return instance;
+    };
+    try {
+      console.log(hashSync('password', 4));
+    } catch ({ code }) {
+      console.log(code);
+    }`;
+    expect(await runModule(source)).toBe('WASM_UNAVAILABLE');
+  },
+);
