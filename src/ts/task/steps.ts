@@ -67,9 +67,13 @@ export function runAtOnce<Result>(steps: Steps<Result>): Result {
 }
 
 /** Runs steps to their end, letting the thread's event loop turn every few milliseconds. */
-export async function runInSlices<Result>(steps: Steps<Result>): Promise<Result> {
-  // Slices start short, because helpers ask to join just after a job begins.
-  for (let sliceMs = SLICE_MS / 32; ; sliceMs = Math.min(2 * sliceMs, SLICE_MS)) {
+export async function runInSlices<Result>(steps: Steps<Result>, isAlone = false): Promise<Result> {
+  // Slices start short where helpers may come, because they ask to join just after a job begins.
+  for (
+    let sliceMs = isAlone ? SLICE_MS : SLICE_MS / 32;
+    ;
+    sliceMs = Math.min(2 * sliceMs, SLICE_MS)
+  ) {
     const deadline = now() + sliceMs;
     const nextTurn = prepareTurn();
     do {

@@ -86,6 +86,7 @@ export function own(command: RunCommand, task: Task): Assignment {
       const started = task.start(parameters, inputs, context);
       const outputs = await runInSlices(
         execute(started, command.wantsProgress ? onProgress : undefined, () => isStopped),
+        slots === 1,
       );
       kept = outputs ?? [];
       return { outputs, capacityKiB: arena.capacityKiB, runMs: now() - start };
