@@ -1,5 +1,5 @@
-// Builds dist/ from src/ts and wasm/: the library for Node, the web and workerd, the worker files,
-// the command and the type declarations.
+// Builds dist/ from src/ts and wasm/: the library for Node, the web and workerd, the worker files, the
+// standalone files, the command and the type declarations.
 import { createHash } from 'node:crypto';
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -56,6 +56,7 @@ const baseOptions = (name) => ({
 /** The package's entries, and one for the tests. */
 const ENTRIES = [...PUBLIC_ENTRIES, 'testing'];
 const sourceOf = (entry) => `./src/ts/${entry}.ts`;
+const ADAPTERS = ['compat/argon2', 'compat/bcrypt'];
 const WORKER_ENTRY = 'src/ts/worker/main.ts';
 
 /**
@@ -68,7 +69,7 @@ const oneChunk = {
     function contentsOf(path) {
       if (path === 'shared') return `export * as index from '${sourceOf('index')}';`;
       const from = `from '${sourceOf(path)}';`;
-      return `import 'entry:shared'; export * ${from}${/argon2|bcrypt/.test(path) ? `export { default } ${from}` : ''}`;
+      return `import 'entry:shared'; export * ${from}${ADAPTERS.includes(path) ? `export { default } ${from}` : ''}`;
     }
     onResolve({ filter: /^entry:/ }, ({ path }) => ({
       path: path.slice('entry:'.length),
@@ -94,12 +95,41 @@ const WORKER_VERSION = await workerVersion();
 
 const optionsFor = (name) => ({ ...baseOptions(name), define: { WORKER_VERSION } });
 
-/** Writes the worker's file, and returns the minified text of the built-in worker. */
+/** The minified text of a built-in worker. */
+async function workerText(name, format, entry = WORKER_ENTRY) {
+  const options = { format, entryPoints: [entry], minify: true, sourcemap: false, write: false };
+  return (await build({ ...optionsFor(name), ...options })).outputFiles[0].text;
+}
+
+/** Writes the worker's file, and returns the text of the same worker. */
 async function buildWorker(name, format, file) {
-  const options = { ...optionsFor(name), format, entryPoints: [WORKER_ENTRY] };
-  await build({ ...options, outfile: inDist(`worker/${file}`) });
-  const { outputFiles } = await build({ ...options, minify: true, sourcemap: false, write: false });
-  return outputFiles[0].text;
+  const outfile = inDist(`worker/${file}`);
+  await build({ ...optionsFor(name), format, entryPoints: [WORKER_ENTRY], outfile });
+  return workerText(name, format);
+}
+
+/** `require` gives the same plain object as a default import, so that tests can stub its methods. */
+const exportingAdapter = (adapter) =>
+  `module.exports = Object.defineProperty(${adapter}, 'default', { value: ${adapter}, configurable: true });\n`;
+
+/** A module and a classic script, each in one file. */
+async function buildStandalone(name) {
+  const workerSource = await workerText('web', 'iife', sourceOf(`standalone/${name}-worker`));
+  const options = {
+    ...optionsFor('web'),
+    define: { WORKER_VERSION, WORKER_SOURCE: JSON.stringify(workerSource) },
+    minify: true,
+  };
+  const source = sourceOf(`standalone/${name}`);
+  await build({
+    ...options,
+    entryPoints: [source],
+    format: 'esm',
+    outfile: inDist(`standalone/${name}.js`),
+  });
+  const contents = `import * as all from '${source}'; Object.assign(globalThis.hashlanes ??= {}, all);`;
+  const outfile = inDist(`standalone/${name}.global.js`);
+  await build({ ...options, stdin: { contents, resolveDir: root }, format: 'iife', outfile });
 }
 
 async function buildLibrary(name, workerSource) {
@@ -115,6 +145,10 @@ async function buildLibrary(name, workerSource) {
     outdir: inDist(name),
   };
   await build(options);
+  for (const adapter of ADAPTERS) {
+    const required = `require('./${basename(adapter)}.js').default`;
+    writeFileSync(inDist(`${name}/${adapter}.of-esm.cjs`), exportingAdapter(required));
+  }
   if (name === 'workerd') return;
 
   // esbuild splits only ESM, so the CommonJS files are converted from that.
@@ -131,7 +165,9 @@ async function buildLibrary(name, workerSource) {
       supported: { 'dynamic-import': false },
     };
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, (await transform(text, commonJs)).code);
+    const isAdapter = ADAPTERS.some((adapter) => path === inDist(`${name}/${adapter}.cjs`));
+    const { code } = await transform(text, commonJs);
+    writeFileSync(path, isAdapter ? code + exportingAdapter('module.exports.default') : code);
   }
 }
 
@@ -140,6 +176,7 @@ rmSync(inDist(''), { recursive: true, force: true });
 await buildLibrary('node', await buildWorker('node', 'cjs', 'node.cjs'));
 // An IIFE runs as a classic worker and as a module worker.
 await buildLibrary('web', await buildWorker('web', 'iife', 'web.js'));
+for (const name of ['passwords', 'files']) await buildStandalone(name);
 await buildLibrary('workerd', '');
 
 // The command imports the library's entries as a user would, and so adds nothing to them.

@@ -24,3 +24,6 @@ export async function bundleSize(names, resolveDir, { splitting = false } = {}) 
   const loaded = outputFiles.filter(({ path }) => !path.includes('memory64'));
   return loaded.reduce((sum, { contents }) => sum + gzipSync(contents, { level: 9 }).length, 0);
 }
+
+/** The same for each standalone file, as a module and as a classic script. */
+export const STANDALONE = { passwords: 55_000, files: 59_000 };

@@ -1,4 +1,4 @@
-# Publishes a release to npm, with provenance. CONTRIBUTING.md has the steps.
+# Publishes a release of all three packages to npm, as their trusted publisher. CONTRIBUTING.md has the steps.
 name: publish
 
 on:
@@ -7,7 +7,7 @@ on:
 
 permissions:
   contents: read
-  id-token: write # npm signs the provenance with it.
+  id-token: write # npm takes this in place of a token, and signs the provenance with it.
 
 jobs:
   publish:
@@ -18,12 +18,15 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-      - name: The tag is the package's version
-        run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
+      - name: The tag is each package's version
+        run: |
+          for folder in . ./packages/*; do
+            test "$GITHUB_REF_NAME" = "v$(node -p "require('$folder/package.json').version")"
+          done
       - run: npm test
       - name: Publish
         run: |
-          npm config set "$(npm config get registry | sed 's/^https://'):_authToken" "$NPM_TOKEN"
-          npm publish --provenance --access public
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+          npm install --global npm@11 # Trusted publishing needs 11.5.1 or later.
+          for folder in . ./packages/*; do
+            (cd "$folder" && npm publish --provenance --access public)
+          done

@@ -59,7 +59,21 @@ const DAMAGED = [
 const WRONG = [undefined, null, 5, {}];
 
 const CALLS = {
-  genSalt: [[], [0], [3], [4.9], [12], [32], [-1], ['10'], [5, 'a'], [5, 'y'], [null, null]],
+  genSalt: [
+    [],
+    [0],
+    [3],
+    [4.9],
+    [12],
+    [32],
+    [256],
+    [266],
+    [-1],
+    ['10'],
+    [5, 'a'],
+    [5, 'y'],
+    [null, null],
+  ],
   hash: [
     ...PASSWORDS.flatMap((password) =>
       ['2b', '2a', '2'].map((version) => [password, SALT.replace('2b', version)]),
@@ -158,10 +172,18 @@ test.each(['2a', '2b', '2y'])(
   },
 );
 
-test("bcryptjs's progress callback ends at 1", async () => {
+test("bcryptjs's progress callback begins at 0 and ends at 1", async () => {
   const onProgress = vi.fn();
   await new Promise((resolve) => imported.hash('password', 4, resolve, onProgress));
-  expect(onProgress).toHaveBeenLastCalledWith(1);
+  expect([onProgress.mock.calls[0], onProgress.mock.lastCall]).toEqual([[0], [1]]);
+});
+
+test("bcryptjs's seed length is passed over", async () => {
+  for (const { genSalt, genSaltSync } of [bcryptjs, imported]) {
+    const byCallback = new Promise((resolve) => genSalt(5, 20, (_, salt) => resolve(salt)));
+    for (const salt of [genSaltSync(5, 20), await genSalt(5, 20), await byCallback])
+      expect(salt).toMatch(/^\$2b\$05\$.{22}$/);
+  }
 });
 
 test('the async calls are jobs of the pool, and an error in a callback is uncaught', async () => {

@@ -1,5 +1,7 @@
 // The package in browsers, with no bundler.
+import { createHash } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import keyParameters from '../fixtures/key-parameters-v1.json';
 import { ISOLATION_HEADERS, launchChromium, launchFirefox, serve } from '../support/browsers.js';
 import { here, passing, visit } from './support.js';
 
@@ -33,6 +35,22 @@ const ROWS = [
   ],
 ];
 
+const [KEYS] = keyParameters.cases;
+
+const USE_STANDALONE = `async (passwords, files) => {
+  const stored = await passwords.hashPassword('right', { memoryKiB: 8192 });
+  const { login } = await passwords.deriveKeys(
+    ${JSON.stringify(KEYS.password)}, '${KEYS.parameters}', { login: ${KEYS.keys.login.length / 2} });
+  const blobs = [3e6, ...Array(20).fill(1000)].map((length) => new Blob([new Uint8Array(length)]));
+  const results = await Array.fromAsync(files.hashFiles(files.sha256, blobs));
+  return {
+    logins: await Promise.all(['right', 'wrong'].map((attempt) => passwords.verifyPassword(stored, attempt))),
+    key: passwords.toHex(login),
+    digests: results.map(({ digests }) => files.toHex(digests)),
+    infos: await Promise.all([passwords, files].map(async (one) => ({ mode: (await one.runtimeInfo()).mode }))),
+  };
+}`;
+
 describe.each([
   ['Chromium', launchChromium],
   ['Firefox', launchFirefox],
@@ -65,4 +83,43 @@ describe.each([
     );
     expect(other.requested).toContain('/node_modules/hashlanes/dist/web/index.js');
   });
+
+  const LOADERS = {
+    modules: (urls) => `Promise.all(${urls}.map((url) => import(url + '.js')))
+      .then((modules) => (${USE_STANDALONE})(...modules))`,
+    'classic scripts': (urls) => `Promise.all(${urls}.map((url) => new Promise((onload) =>
+      document.head.append(Object.assign(document.createElement('script'), { src: url + '.global.js', onload })))))
+      .then(() => (${USE_STANDALONE})(hashlanes, hashlanes))`,
+    importScripts: (urls) => `new Promise((resolve) => {
+      const source = ${JSON.stringify(`importScripts(...${urls}.map((url) => url + '.global.js'));
+        (${USE_STANDALONE})(hashlanes, hashlanes).then(postMessage);`)};
+      new Worker(URL.createObjectURL(new Blob([source]))).onmessage = ({ data }) => resolve(data);
+    })`,
+  };
+
+  test.for(Object.keys(LOADERS))(
+    'the standalone files from another origin, as %s',
+    async (how, context) => {
+      const headers = {
+        'Access-Control-Allow-Origin': '*',
+        'Cross-Origin-Resource-Policy': 'cross-origin',
+      };
+      const [own, other] = [await host(context, ISOLATION_HEADERS), await host(context, headers)];
+      const page = await browser.newPage();
+      context.onTestFinished(() => page.close());
+      await page.goto(own.url);
+      const urls = ['passwords', 'files'].map(
+        (name) => `${other.url}node_modules/hashlanes/dist/standalone/${name}`,
+      );
+      expect(await page.evaluate(LOADERS[how](JSON.stringify(urls)))).toEqual({
+        logins: [true, false],
+        key: KEYS.keys.login,
+        digests: Array(21)
+          .fill(createHash('sha256').update(Buffer.alloc(1000)).digest('hex'))
+          .with(0, createHash('sha256').update(Buffer.alloc(3e6)).digest('hex')),
+        infos: [{ mode: 'threads' }, { mode: 'threads' }],
+      });
+      expect(other.requested).toHaveLength(2);
+    },
+  );
 });

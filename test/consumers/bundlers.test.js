@@ -1,11 +1,23 @@
 // The package through each bundler, with no plugin or setting, on an isolated page in Chromium.
 import { createHash, randomBytes } from 'node:crypto';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import commonjs from '@rollup/plugin-commonjs';
+import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { build as esbuild } from 'esbuild';
+import { rollup } from 'rollup';
 import * as vite from 'vite';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import webpack from 'webpack';
 import { ISOLATION_HEADERS, launchChromium, serve } from '../support/browsers.js';
 import { scratchFolder } from '../support/files.js';
@@ -37,18 +49,16 @@ function expectNoNodeImport(folder) {
   expect(scripts.filter((_, i) => /["'`]node:|worker_threads/.test(texts[i]))).toEqual([]);
 }
 
+async function runWebpack(settings) {
+  const stats = await promisify(webpack)(settings);
+  expect(stats.toJson()).toMatchObject({ errors: [], warnings: [] });
+}
+
 const BUNDLERS = {
   Vite: (outDir) =>
     vite.build({ root: app, configFile: false, logLevel: 'error', build: { outDir } }),
-  async webpack(path) {
-    const stats = await new Promise((resolve, reject) =>
-      webpack(
-        { mode: 'production', entry: join(app, 'main.js'), output: { path } },
-        (error, stats) => (error ? reject(error) : resolve(stats)),
-      ),
-    );
-    expect(stats.toJson()).toMatchObject({ errors: [], warnings: [] });
-  },
+  webpack: (path) =>
+    runWebpack({ mode: 'production', entry: join(app, 'main.js'), output: { path } }),
   esbuild: (outdir) =>
     esbuild({
       entryPoints: [join(app, '*.js')],
@@ -153,3 +163,40 @@ test.for(['--turbopack', '--webpack'])(
     });
   },
 );
+
+describe('a server that both imports and requires the package has one pool, and only what it uses', () => {
+  const entry = here('apps/server-bundle/main.mjs');
+
+  test.each(
+    Object.entries({
+      esbuild: (file) =>
+        esbuild({ entryPoints: [entry], bundle: true, platform: 'node', outfile: file }),
+      webpack: (file) =>
+        runWebpack({
+          mode: 'production',
+          target: 'node',
+          entry,
+          output: { path: dirname(file), filename: basename(file) },
+        }),
+      Rollup: async (file) =>
+        (await rollup({ input: entry, plugins: [nodeResolve(), commonjs()] })).write({
+          file,
+          format: 'cjs',
+          inlineDynamicImports: true,
+        }),
+      'Rollup, for Node': async (file) =>
+        (
+          await rollup({
+            input: entry,
+            plugins: [nodeResolve({ exportConditions: ['node'] }), commonjs()],
+          })
+        ).write({ file, format: 'cjs' }),
+    }),
+  )('%s', async (_, bundle) => {
+    const file = join(scratchFolder(), 'server.cjs');
+    await bundle(file);
+    for (const program of [entry, file])
+      expect(await run(process.execPath, [program])).toBe('17\n');
+    expect(statSync(file).size).toBeLessThan(130_000);
+  });
+});

@@ -1,9 +1,11 @@
 // The package itself: its manifest, its files, its size, and installing it.
-import { cpSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import { expect, inject, test } from 'vitest';
-import { BUNDLES, bundleSize } from '../../scripts/sizes.js';
+import { newestNpm, runtime } from '../../scripts/programs.js';
+import { BUNDLES, bundleSize, STANDALONE } from '../../scripts/sizes.js';
 import { scratchFolder } from '../support/files.js';
 import { deadLinksOf } from '../support/links.js';
 import { root } from '../support/node.js';
@@ -52,6 +54,13 @@ test.each(Object.entries(BUNDLES))(
   },
 );
 
+test.each(Object.entries(STANDALONE))('the standalone %s takes at most %i bytes', (name, limit) => {
+  for (const file of [`${name}.js`, `${name}.global.js`]) {
+    const bytes = readFileSync(join(installed, 'dist/standalone', file));
+    expect(gzipSync(bytes, { level: 9 }).length).toBeLessThanOrEqual(limit);
+  }
+});
+
 function emptyProject() {
   const project = scratchFolder();
   writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
@@ -64,22 +73,49 @@ test('installing it runs no script, and npm warns of none', async () => {
   expect(output.trim()).toMatch(/^added 1 package in \w+$/);
 });
 
-test('it installs from a git URL with no C toolchain', async () => {
-  // A PATH with nothing but what npm and git need, and no cache in which to find Emscripten.
+/** A PATH with nothing but what npm and git need, and no cache in which to find Emscripten. */
+async function withOnly(programs) {
   const bin = scratchFolder();
-  for (const name of ['node', 'npm', 'git', 'sh', 'basename', 'sed', 'uname']) {
-    symlinkSync((await run('sh', ['-c', `command -v ${name}`])).trim(), join(bin, name));
-  }
-  const project = emptyProject();
-  const install = [
-    'npm',
-    'install',
-    '--no-audit',
-    '--prefer-offline',
-    `git+${pathToFileURL(root)}`,
-  ];
-  await run('env', [`PATH=${bin}`, `XDG_CACHE_HOME=${bin}`, ...install], project);
+  for (const name of ['node', 'npm', 'git', 'sh', 'basename', 'sed', 'uname'])
+    symlinkSync(
+      programs[name] ?? (await run('sh', ['-c', `command -v ${name}`])).trim(),
+      join(bin, name),
+    );
+  return (script, cwd) =>
+    run(
+      'env',
+      [
+        `PATH=${bin}`,
+        `XDG_CACHE_HOME=${bin}`,
+        'npm_config_prefer_offline=true',
+        'sh',
+        '-ec',
+        script,
+      ],
+      cwd,
+    );
+}
 
+test("the README's commands work with the newest npm, and need no C toolchain", async () => {
+  const shell = await withOnly({ node: runtime('Node 24'), npm: newestNpm() });
+  expect(await shell('npm --version')).toMatch(/^12\./);
+  const readme = readFileSync(join(root, 'README.md'), 'utf8');
+  const commands = /```sh\n(.*?)```/s.exec(readme)[1].trim().split('\n');
+  const [clone, project] = [join(scratchFolder(), 'hashlanes'), emptyProject()];
+  await shell(`git clone --quiet '${root}' '${clone}'`);
+  // CI runs `npm test` itself.
+  for (const command of commands.filter((line) => !line.startsWith('npm test')))
+    await shell(
+      command.replace('path/to/clone', clone),
+      command.includes('in your project') ? project : clone,
+    );
+  writeFileSync(join(project, 'try.mjs'), /```js\n(.*?)```/s.exec(readme)[1]);
+  expect(await shell('node try.mjs', project)).toMatch(/^true\n[\da-f]{64}\n$/);
+});
+
+test('it also installs from a git URL, where npm allows that', async () => {
+  const [shell, project] = [await withOnly({}), emptyProject()];
+  await shell(`npm install --no-audit git+${pathToFileURL(root)}`, project);
   for (const file of ['check.js', 'runtime/import.js'])
     cpSync(here(`apps/${file}`), join(project, file));
   expect(JSON.parse(await run(process.execPath, ['runtime/import.js'], project))).toMatchObject(

@@ -1,5 +1,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -77,4 +79,15 @@ export async function visit({ onTestFinished }, browser, url) {
     await setTimeout(100);
   }
   throw new Error(`${url} gave no result`);
+}
+
+/** A project that lasts until the end of the test, with these files. It finds this folder's packages. */
+export function projectWith({ onTestFinished }, files) {
+  const folder = mkdtempSync(here('apps/scratch-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [name, text] of Object.entries({ 'package.json': '{}', ...files })) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
 }

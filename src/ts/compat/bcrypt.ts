@@ -4,6 +4,7 @@ import { type Bytes, timingSafeEqual, withBytes } from '../common/bytes.js';
 import { writeBcryptSalt } from '../formats/encodings.js';
 import { randomSalt } from '../passwords/salt.js';
 import { submitForKey } from '../pool/api.js';
+import type { JobOptions } from '../pool/controls.js';
 import type { JobSpec } from '../task/contract.js';
 import { runSync } from '../task/run-sync.js';
 import { jobsFor, KEY_LENGTH, parseSetting, type Setting, writeHash } from './bcrypt-rows.js';
@@ -28,12 +29,15 @@ const isFunction = (value: unknown) => typeof value === 'function';
 /** Gives the promise, or hands its outcome to the first function among the arguments. */
 function answer<Result>(
   args: readonly unknown[],
-  work: (controls: { onProgress?: ProgressCallback }) => Promise<Result>,
+  work: (controls: JobOptions) => Promise<Result>,
 ): Promise<Result> | undefined {
   const callback = args.slice(0, 3).find(isFunction) as
     | ((error: unknown, result?: Result) => void)
     | undefined;
-  const outcome = work(isFunction(args[3]) ? { onProgress: args[3] as ProgressCallback } : {});
+  const onProgress = isFunction(args[3]) ? (args[3] as ProgressCallback) : undefined;
+  // bcryptjs reports 0 before the work, and after the call has returned.
+  if (onProgress) queueMicrotask(() => onProgress(0));
+  const outcome = work({ onProgress });
   if (!callback) return outcome;
   // Outside the promise, so that an error in the callback is an uncaught one.
   outcome.then(
@@ -48,17 +52,18 @@ function checkCallback(callback: unknown): void {
     throw new Error('cb must be a function or null to return a Promise');
 }
 
-/** A salt for `hash`, with a cost from 4 to 31. Default: 10. */
-export function genSaltSync(rounds?: number, minor?: 'a' | 'b'): string {
+/** A salt for `hash`, with a cost from 4 to 31. Default: 10. bcryptjs's seed length is passed over, as it is there. */
+export function genSaltSync(rounds?: number, minorOrSeedLength?: 'a' | 'b' | number): string {
   if (rounds && typeof rounds !== 'number') throw new Error('rounds must be a number');
-  if (minor && minor !== 'a' && minor !== 'b') throw new Error('minor must be either "a" or "b"');
-  const cost = Math.trunc(rounds || DEFAULT_ROUNDS);
-  const clamped = cost < 0 || cost > 31 ? 31 : Math.max(cost, 4);
-  return writeBcryptSalt(`2${minor || 'b'}`, clamped, randomSalt('genSalt'));
+  const minor = (typeof minorOrSeedLength !== 'number' && minorOrSeedLength) || 'b';
+  if (minor !== 'a' && minor !== 'b') throw new Error('minor must be either "a" or "b"');
+  // `bcrypt` keeps the rounds in one byte, so that 256 gives the lowest cost and not one that takes days.
+  const cost = Math.min(Math.max((rounds || DEFAULT_ROUNDS) & 255, 4), 31);
+  return writeBcryptSalt(`2${minor}`, cost, randomSalt('genSalt'));
 }
 
 /** {@link genSaltSync} as a promise. */
-export function genSalt(rounds?: number, minor?: 'a' | 'b'): Promise<string>;
+export function genSalt(rounds?: number, minorOrSeedLength?: 'a' | 'b' | number): Promise<string>;
 /** The same with a callback. */
 export function genSalt(callback: Callback<string>): void;
 /** The same with a callback. */
@@ -68,7 +73,11 @@ export function genSalt(rounds: number, callback: Callback<string>): void;
 /** The same with a callback. */
 export function genSalt(rounds: number, callback: BcryptjsCallback<string>): void;
 /** The same with a callback. */
-export function genSalt(rounds: number, minor: 'a' | 'b', callback: Callback<string>): void;
+export function genSalt(
+  rounds: number,
+  minorOrSeedLength: 'a' | 'b' | number,
+  callback: Callback<string>,
+): void;
 export function genSalt(...args: unknown[]): Promise<string> | undefined {
   const [rounds, minor] = args.slice(0, 2).map((one) => (isFunction(one) ? undefined : one));
   return answer(args, async () => genSaltSync(rounds as number, minor as 'a'));

@@ -25,7 +25,7 @@ class CallSession extends Session {
   }
 }
 
-/** A build keeps its session itself. Making one for each call would double the time of a short one. */
+/** A build keeps its session itself. Making one for each call would add a quarter to a short one's time. */
 type BuildWithSession = Build & { session?: CallSession | undefined };
 
 function keptSession(spec: HashSpec, build: BuildWithSession): CallSession {

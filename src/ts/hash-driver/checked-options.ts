@@ -46,14 +46,12 @@ export function toConfig(call: string, spec: HashSpec, options: GivenOptions): C
   return configOf(spec, outputLength, values);
 }
 
-const defaultConfigs = /* @__PURE__ */ new WeakMap<HashSpec, Config>();
-
-/** Without options there are no secrets, so all calls share one config, which a wipe leaves as it is. */
 export function readConfig(call: string, spec: HashSpec, options: unknown): Config {
-  if (options !== undefined)
-    return toConfig(call, spec, readOptions(call, options, optionNames(spec)));
-  if (!defaultConfigs.has(spec)) defaultConfigs.set(spec, toConfig(call, spec, {}));
-  return defaultConfigs.get(spec) as Config;
+  return toConfig(
+    call,
+    spec,
+    options === undefined ? {} : readOptions(call, options, optionNames(spec)),
+  );
 }
 
 /** A copy of what a hasher needs after its start, or once it `isSqueezing`. */

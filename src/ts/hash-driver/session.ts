@@ -141,7 +141,7 @@ export class Session {
 
   /** Begins another hash, with the options of the one that has finished. */
   restart(): void {
-    this.#bytes.fill(0, this.#state, this.#stateEnd);
+    this.#kernel.wipe(this.#state, this.#stateEnd - this.#state);
     this.#position = 0;
     this.init();
   }
@@ -230,13 +230,22 @@ export class Session {
 
   /** Takes a few bytes of input from the scratch room. */
   feedScratch(start: number, end: number): void {
-    this.#bytes.copyWithin(this.#window + this.#filled, start, end);
+    this.#move(this.#window + this.#filled, start, end);
     this.#added(end - start);
   }
 
   /** Puts a short output into the scratch room. */
   squeezeToScratch(at: number, length: number): void {
-    this.#bytes.copyWithin(at, this.#window, this.#squeezeToWindow(length));
+    this.#move(at, this.#window, this.#squeezeToWindow(length));
+  }
+
+  /** For a few whole words, a loop is several times as quick as `copyWithin`. */
+  #move(target: number, start: number, end: number): void {
+    const words = this.#words;
+    if ((target | start | end) & 3) this.#bytes.copyWithin(target, start, end);
+    else
+      for (let at = 0; at < end - start; at += 4)
+        words[(target + at) >>> 2] = words[(start + at) >>> 2] as number;
   }
 
   squeeze(length: number): Bytes {

@@ -59,7 +59,8 @@ export function defineHash<
   const spec = toSpec(facts);
   const { name, outputLength, blockLength } = spec;
 
-  // For a short message, reading even no options would take a fifth of the time.
+  // For a short message, reading even no options would take a quarter of the time. There is no secret
+  // among the defaults, so a wipe leaves them as they are.
   let defaults: Config | undefined;
 
   function hash(input: Input, given?: unknown, extra?: unknown): Bytes {

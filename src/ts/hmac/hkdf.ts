@@ -34,9 +34,11 @@ function extract(session: KeyedSession, salt: Message, key: Message): void {
 
 /** Section 2.3, for a session that has its key. */
 function expand(session: KeyedSession, hashLength: number, info: Message, output: Bytes): void {
-  for (let at = 0, counter = 1; at < output.length; at += hashLength, counter++) {
+  const counter = new Uint8Array(1);
+  for (let at = 0; at < output.length; at += hashLength) {
+    counter[0] = 1 + at / hashLength;
     const previous = at > 0 ? output.subarray(at - hashLength, at) : EMPTY;
-    session.compute([previous, info, Uint8Array.of(counter)]);
+    session.compute([previous, info, counter]);
     session.readMac(output, at);
   }
 }

@@ -195,7 +195,7 @@ function start(
   const driver = new Driver(instance, layout, layout.job, work);
   driver.init(outputLength);
   const job = { parameters, context, instance, driver, key, isFinished: false };
-  return { work: derive(job, inputs), cleanUp: cleanUp(job) };
+  return { work: derive(job, inputs), cleanUp: cleanUp(job), recover: () => wipe(key) };
 }
 
 export const kdfTask: Task<KdfParameters> = {

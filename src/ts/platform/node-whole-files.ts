@@ -5,7 +5,7 @@ import { fs } from './node-modules.js';
 import type { PostedFile, WholeFileReader } from './types.js';
 
 /** Our workers start without Node's flags, so under `--permission` they could read what the program may not. */
-export const forWorker = (file: unknown): PostedFile | undefined =>
+export const forWorker = (file: unknown, _maxBytes: number): PostedFile | undefined =>
   typeof file === 'string' && !('permission' in process) ? file : undefined;
 
 const isSame = (a: Stats, b: Stats) =>

@@ -43,6 +43,13 @@ export async function beforeStartingWorker(): Promise<void> {
   await nextTurn();
 }
 
+export function succeedLastPool(retire: () => void): void {
+  // On a built-in module, since Jest gives each test file a `globalThis` and a `process` of its own.
+  const key = Symbol.for('hashlanes.retireLastPool');
+  Reflect.get(asyncHooks, key)?.();
+  Reflect.defineProperty(asyncHooks, key, { value: retire, configurable: true });
+}
+
 export function startWorker(source: string): WorkerLike {
   if (!threads().isMainThread && bun()?.semver.satisfies(process.versions.bun as string, '<1.3.14'))
     throw new Error("Bun before 1.3.14 crashes when a worker's own workers end");

@@ -119,6 +119,11 @@ export interface Platform {
   readonly STARTS_WORKERS_SLOWLY: boolean;
   /** Resolves at a good moment to start a worker. */
   beforeStartingWorker(): Promise<void>;
+  /**
+   * Test runners and hot reloads load the library again and again, and drop the old copy with its workers
+   * still idle. This calls the `retire` of the pool that was made before this one.
+   */
+  succeedLastPool(retire: () => void): void;
   startWorker(source: string): WorkerLike;
   connect(worker: WorkerLike, events: WorkerEvents): Connection;
   listen<Message>(
@@ -159,8 +164,8 @@ export interface Platform {
   /** Calls `onEndless` before it waits for a pipe or a terminal, which may take for ever. */
   openFile(source: unknown, onEndless: () => void): Promise<OpenFile>;
   readRange(range: FileRange, mayBlock: boolean): RangeReader;
-  /** The file in the form in which a worker can open it, if there is one. */
-  forWorker(file: unknown): PostedFile | undefined;
+  /** The file in the form in which a worker can open it, unless it has none or is known to be too long. */
+  forWorker(file: unknown, maxBytes: number): PostedFile | undefined;
   /** On a worker: a reader for each file in turn. */
   readWholeFiles(files: readonly PostedFile[], maxBytes: number): Generator<WholeFileReader>;
   /** Whether a worker can be sent this Blob, to read it there. */

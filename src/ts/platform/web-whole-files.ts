@@ -10,9 +10,9 @@ async function bytesOf(blob: Blob): Promise<Uint8Array> {
   return bytes;
 }
 
-/** Reads the Blobs as one, which takes Chromium a tenth less time. If one of them fails, each is read alone. */
-function joinedReads(blobs: readonly Blob[]): Promise<Uint8Array>[] {
-  const joined = bytesOf(new Blob([...blobs]));
+/** Reads the Blobs as one, which takes Chromium a quarter less time. If one of them fails, each is read alone. */
+function joinedReads(blobs: Blob[]): Promise<Uint8Array>[] {
+  const joined = bytesOf(new Blob(blobs));
   let end = 0;
   return blobs.map((blob) => {
     const start = end;
@@ -24,17 +24,20 @@ function joinedReads(blobs: readonly Blob[]): Promise<Uint8Array>[] {
   });
 }
 
+/** Few enough that the first are hashed while the others are being read. */
+const JOINED_BLOBS = 16;
+
+/** The calling thread knows a Blob's size, and sends none that is too long. */
 export function* readWholeFiles(
   files: readonly PostedFile[],
-  maxBytes: number,
+  _maxBytes: number,
 ): Generator<WholeFileReader> {
-  const isSmall = (blob: Blob) => blob.size <= maxBytes;
-  const small = (files as Blob[]).filter(isSmall);
-  // In Firefox, one file that has grown and one that has shrunk would pass for unchanged together.
-  const reads = isFirefox() ? small.map(bytesOf) : joinedReads(small);
-  Promise.allSettled(reads); // The job may end before it comes to one that fails.
-  for (const blob of files as Blob[]) {
-    const read = isSmall(blob) ? reads.shift() : undefined;
-    yield { hasEnded: true, read: () => read ?? Promise.reject(new Error('it is too large')) };
+  const reads = [];
+  for (let at = 0; at < files.length; at += JOINED_BLOBS) {
+    const blobs = files.slice(at, at + JOINED_BLOBS) as Blob[];
+    // In Firefox, one file that has grown and one that has shrunk would pass for unchanged together.
+    reads.push(...(isFirefox() ? blobs.map(bytesOf) : joinedReads(blobs)));
   }
+  Promise.allSettled(reads); // The job may end before it comes to one that fails.
+  for (const read of reads) yield { hasEnded: true, read: () => read };
 }

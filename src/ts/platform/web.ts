@@ -26,6 +26,9 @@ let workerUrl: string | undefined;
 /** No wait, since a background tab may get its next turn only in a second. */
 export async function beforeStartingWorker(): Promise<void> {}
 
+/** A page that is loaded again loses its workers. */
+export function succeedLastPool(_retire: () => void): void {}
+
 export function startWorker(source: string): WorkerLike {
   if (typeof Worker === 'undefined') throw new Error('this context has no Worker');
   // Kept for later workers. Revoking it while one is still loading would fail that worker.
@@ -144,8 +147,8 @@ export function canPostBlob(blob: Blob): boolean {
   }
 }
 
-export const forWorker = (file: unknown): PostedFile | undefined =>
-  typeof Blob === 'function' && file instanceof Blob ? file : undefined;
+export const forWorker = (file: unknown, maxBytes: number): PostedFile | undefined =>
+  typeof Blob === 'function' && file instanceof Blob && file.size <= maxBytes ? file : undefined;
 
 export { readWholeFiles } from './web-whole-files.js';
 export { streamedSlicesOf as readBlob };

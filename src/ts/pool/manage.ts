@@ -2,20 +2,6 @@
 import { allowSimd } from '../wasm/select.js';
 import { pool } from './pool.js';
 import { type PoolOptions, readPoolOptions } from './settings.js';
-import type { Workers } from './workers.js';
-
-function forgetFailures(workers: Workers): void {
-  workers.startFailure = workers.whySharingFailed = undefined;
-}
-
-/** Ends each present worker once it is free. Resolves when they have all gone. */
-function retireAll(workers: Workers): Promise<unknown> {
-  const present = [...workers.all];
-  for (const worker of present) worker.isRetiring = true;
-  forgetFailures(workers);
-  workers.tidy();
-  return Promise.all([...present, ...workers.exiting].map(({ exited }) => exited));
-}
 
 /**
  * Changes the pool's settings, at any time. Running jobs are not disturbed.
@@ -31,10 +17,10 @@ export function configure(options: PoolOptions): void {
   Object.assign(settings, changes);
   if (settings.createWorker !== createWorker) {
     workers.greeting = undefined; // Nothing is known yet about the new workers.
-    retireAll(workers);
+    workers.retireAll();
   }
   // A failed start gets another try, and idle workers count their idle time anew.
-  forgetFailures(workers);
+  workers.forgetFailures();
   for (const worker of workers.all) worker.wake();
   pool().dispatch();
 }
@@ -50,8 +36,7 @@ export async function shutdown(): Promise<void> {
     (job) => new Promise<void>((resolve) => job.onEnded.push(resolve)),
   );
   if (accepted.length > 0) await Promise.all(untilEnded);
-  workers.cancelSpawn?.();
-  await retireAll(workers);
+  await workers.retireAll();
 }
 
 /** Resolves once the workers that are starting now are ready, or have failed. */

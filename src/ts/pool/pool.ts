@@ -1,4 +1,4 @@
-import { nextTurn, now, STARTS_WORKERS_SLOWLY } from '#platform';
+import { nextTurn, now, STARTS_WORKERS_SLOWLY, succeedLastPool } from '#platform';
 import type { Bytes } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 import { Queue } from '../common/queue.js';
@@ -51,6 +51,7 @@ export class Pool {
 
   constructor() {
     trackPromisedMemory(() => this.heldKiB());
+    succeedLastPool(() => this.workers.retireAll());
   }
 
   /** Throws if the job is aborted already, cannot fit in memory, or would have to wait in a full queue. */

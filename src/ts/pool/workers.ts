@@ -33,8 +33,8 @@ export class Workers {
   /** What the latest worker to start said about itself. */
   greeting: { readonly whyUnshared: string | undefined } | undefined;
   startFailure: { readonly reason: string; readonly at: number } | undefined;
-  cancelSpawn: (() => void) | undefined;
 
+  #cancelSpawn: (() => void) | undefined;
   readonly #settings: Settings;
   readonly #listener: WorkersListener;
   readonly #maxWorkers = workersThatFit();
@@ -97,9 +97,9 @@ export class Workers {
 
   /** Has a worker ready for later jobs, unless the process exits first. */
   spawnSoon(): void {
-    this.cancelSpawn?.();
+    this.#cancelSpawn?.();
     const spawnIfNone = () => this.all.size === 0 && this.maySpawn && this.spawn();
-    this.cancelSpawn = inSharedContext(() => startTimer(0, spawnIfNone));
+    this.#cancelSpawn = inSharedContext(() => startTimer(0, spawnIfNone));
   }
 
   /** Ends the idle workers that are not wanted any more, and lets the others rest. */
@@ -109,6 +109,20 @@ export class Workers {
       if (worker.isRetiring || this.all.size > this.limit) this.end(worker);
       else worker.rest(this.#settings.idleTimeoutMs);
     }
+  }
+
+  forgetFailures(): void {
+    this.startFailure = this.whySharingFailed = undefined;
+  }
+
+  /** Ends each present worker once it is free. Resolves when they have all gone. */
+  retireAll(): Promise<unknown> {
+    const present = [...this.all];
+    this.#cancelSpawn?.();
+    for (const worker of present) worker.isRetiring = true;
+    this.forgetFailures();
+    this.tidy();
+    return Promise.all([...present, ...this.exiting].map(({ exited }) => exited));
   }
 
   /** Ends a worker. Those that have seen its memory keep it allocated, so they end too when they can. */

@@ -108,6 +108,7 @@ export async function* hashFiles(
       if (signal.aborted) return;
       queue.add(file);
       if (queue.isFull) await adder.next();
+      else if (isSliceOver()) await nextSlice();
       if (signal.aborted) return;
     }
   }

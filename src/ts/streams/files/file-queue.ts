@@ -7,7 +7,7 @@ import { JOB_WORKSPACES } from '../../hash-driver/memory.js';
 import { optionBytesOf } from '../../hash-driver/session.js';
 import type { PostedFile } from '../../platform/types.js';
 import { spareThreads } from '../../pool/api.js';
-import { BLOB_JOBS, DESCRIPTOR_JOBS, MIN_WORKER_BYTES } from '../pipeline/hash-range.js';
+import { MIN_WORKER_BYTES } from '../pipeline/hash-range.js';
 import { Progress } from '../progress.js';
 import { isBlob } from '../sources/open-source.js';
 import type { Targets } from '../targets.js';
@@ -17,8 +17,14 @@ import { hashWholeFiles, MAX_NATIVE_JOB_BYTES, outputLengthOf } from './whole-fi
 /** The most files that are taken from the iterable and not yet given to the loop. */
 const MAX_AHEAD = 1000;
 
-/** Enough that a job's two messages cost little. A browser reads all Blobs of a batch at once. */
-const [MAX_BATCH_PATHS, MAX_BATCH_BLOBS] = [250, 32];
+/** Enough that a job's two messages cost little. */
+const MAX_BATCH_FILES = 200;
+
+/** A browser reads all Blobs of a batch at once, so their size bounds a job, and not its time. */
+const MAX_BATCH_BYTES = 0xc0_0000;
+
+/** A login may have to wait for a job. One on a large file takes about this long. */
+const PATHS_JOB_MS = 4;
 
 /** Fewer files than this are hashed alone sooner than a worker has started. */
 const MIN_BATCH_FILES = 8;
@@ -47,6 +53,13 @@ function fitsInJob({ hashes, states }: Targets): boolean {
   );
 }
 
+function takeBatch(entries: Entry[], wanted: number): Entry[] {
+  let [count, bytes] = [0, 0];
+  for (; count < Math.min(wanted, MAX_BATCH_FILES) && bytes < MAX_BATCH_BYTES; count++)
+    bytes += ((entries[count] as Entry).posted as Partial<Blob>).size ?? 0;
+  return entries.splice(0, count);
+}
+
 export class FileQueue {
   /** In the order of the iterable. */
   readonly entries: Entry[] = [];
@@ -54,6 +67,8 @@ export class FileQueue {
   /** New states, of which each file gets a clone. */
   readonly #blank: Targets;
   readonly #canBatch: boolean;
+  /** Of a file in a batch. */
+  readonly #maxBytes: number;
   readonly #progress: Progress;
   readonly #stopper: AbortController;
   readonly #onOutcome: () => void;
@@ -72,6 +87,7 @@ export class FileQueue {
     this.#call = call;
     this.#blank = blank;
     this.#canBatch = fitsInJob(blank);
+    this.#maxBytes = blank.states.length > 0 ? MIN_WORKER_BYTES : MAX_NATIVE_JOB_BYTES;
     this.#progress = progress;
     this.#stopper = stopper;
     this.#onOutcome = onOutcome;
@@ -83,11 +99,11 @@ export class FileQueue {
 
   /** A full queue is refilled a batch at a time. */
   get hasRoomForBatch(): boolean {
-    return this.entries.length <= MAX_AHEAD - MAX_BATCH_PATHS;
+    return this.entries.length <= MAX_AHEAD - MAX_BATCH_FILES;
   }
 
   add(file: unknown): void {
-    const posted = this.#canBatch ? forWorker(file) : undefined;
+    const posted = this.#canBatch ? forWorker(file, this.#maxBytes) : undefined;
     this.entries.push({ file, posted, isTaken: false, outcome: undefined });
     if (this.#isDispatchDue) return;
     this.#isDispatchDue = true;
@@ -110,11 +126,10 @@ export class FileQueue {
     const postable = waiting.filter(({ posted }) => posted !== undefined);
     const isBatching =
       threads > 0 && (postable.length >= MIN_BATCH_FILES || this.#batches.size > 0);
-    const most = typeof postable[0]?.posted === 'string' ? MAX_BATCH_PATHS : MAX_BATCH_BLOBS;
     // One job more than threads, so that a worker's next is ready when it finishes one.
     while (isBatching && postable.length > 0 && this.#batches.size <= threads) {
       const share = Math.ceil(postable.length / (threads + 1 - this.#batches.size));
-      this.#track(this.#batches, this.#hashBatch(postable.splice(0, Math.min(share, most))));
+      this.#track(this.#batches, this.#hashBatch(takeBatch(postable, share)));
     }
     const first = this.entries.find(({ outcome }) => !outcome);
     for (const entry of waiting) {
@@ -138,12 +153,12 @@ export class FileQueue {
 
   async #hashBatch(entries: readonly Entry[]): Promise<void> {
     for (const entry of entries) entry.isTaken = true;
-    const { hashes, states } = this.#blank;
+    const { hashes } = this.#blank;
     const files = entries.map(({ posted }) => posted as PostedFile);
     const batch = {
       files,
-      maxBytes: states.length > 0 ? MIN_WORKER_BYTES : MAX_NATIVE_JOB_BYTES,
-      maxMs: (typeof files[0] === 'string' ? DESCRIPTOR_JOBS : BLOB_JOBS).ms,
+      maxBytes: this.#maxBytes,
+      maxMs: typeof files[0] === 'string' ? PATHS_JOB_MS : Infinity,
     };
     const results = await hashWholeFiles(this.#call, hashes, batch, {
       signal: this.#stopper.signal,

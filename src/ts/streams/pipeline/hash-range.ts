@@ -11,10 +11,10 @@ import { Pipeline } from './pipeline.js';
 export const MIN_WORKER_BYTES = 0x10_0000;
 
 /** A job's length adapts to take about `ms`, since a password job may have to wait for it. */
-export const DESCRIPTOR_JOBS = { ms: 10, firstBytes: 0x20_0000, maxBytes: 0x80_0000 };
+const DESCRIPTOR_JOBS = { ms: 10, firstBytes: 0x20_0000, maxBytes: 0x80_0000 };
 
 /** A browser takes milliseconds to begin each read, so the jobs on a Blob must be longer. */
-export const BLOB_JOBS = { ms: 60, firstBytes: 0x80_0000, maxBytes: 0x200_0000 };
+const BLOB_JOBS = { ms: 60, firstBytes: 0x80_0000, maxBytes: 0x200_0000 };
 
 /** Has the pool's workers read a range of a file and hash it. The calling thread only joins their results. */
 export async function hashRange(

@@ -5,13 +5,7 @@ import { allocate, type Bytes, EMPTY, wipe } from '../../common/bytes.js';
 import type { Config } from '../../hash-driver/facts.js';
 import { borrowSession, type PortableFacts } from '../../hash-driver/job-session.js';
 import type { FileRange, NativeHash, PostedFile, WholeFileReader } from '../../platform/types.js';
-import {
-  REDO_ON_CALLER,
-  type Steps,
-  type Task,
-  type TaskContext,
-  type TaskSteps,
-} from '../../task/contract.js';
+import { REDO_ON_CALLER, type Steps, type Task, type TaskContext } from '../../task/contract.js';
 import { awaited } from '../../task/steps.js';
 import { pieceReader, ROOM_BYTES } from './read-range.js';
 
@@ -103,96 +97,110 @@ function kernelHash(
   };
 }
 
-function start(
-  { hashes: wanted, digestsLength, input }: WholeFilesParameters,
-  inputs: readonly Bytes[],
-  context: TaskContext,
-): TaskSteps {
-  const { call, runner } = context;
-  const count = 'files' in input ? input.files.length : 1;
-  const room = allocate(call, 'files' in input ? BATCH_ROOM_BYTES : ROOM_BYTES);
-  const digests = allocate(call, count * digestsLength);
-  const lengths = new Float64Array(count).fill(DECLINED);
-  const hashes: FileHash[] = [];
-  let readers: Generator<WholeFileReader> | undefined;
-  let isFinished = false;
+/** A class, since V8 makes a new prototype for each generator function, and closures would slow every file. */
+class WholeFilesJob {
+  readonly #parameters: WholeFilesParameters;
+  readonly #context: TaskContext;
+  readonly #room: Bytes;
+  readonly #digests: Bytes;
+  readonly #lengths: Float64Array<ArrayBuffer>;
+  readonly #hashes: FileHash[] = [];
+  #readers: Generator<WholeFileReader> | undefined;
+  #isFinished = false;
 
-  function takeDigests(index: number, lastPiece: Uint8Array = EMPTY): void {
-    let at = index * digestsLength;
-    for (const hash of hashes) {
-      const digest = hash.digest(lastPiece);
-      digests.set(digest, at);
-      at += digest.length;
-      wipe(digest);
-    }
+  constructor(parameters: WholeFilesParameters, context: TaskContext) {
+    const { input, digestsLength } = parameters;
+    const [count, roomBytes] =
+      'files' in input ? [input.files.length, BATCH_ROOM_BYTES] : [1, ROOM_BYTES];
+    this.#parameters = parameters;
+    this.#context = context;
+    this.#room = allocate(context.call, roomBytes);
+    this.#digests = allocate(context.call, count * digestsLength);
+    this.#lengths = new Float64Array(count).fill(DECLINED);
   }
 
-  function* hashRange(range: FileRange): Steps<number> {
-    const [readPiece, length] = [pieceReader(range, room, runner), range.end - range.start];
+  *work(inputs: Bytes[]): Steps<Bytes[]> {
+    const { hashes, input } = this.#parameters;
+    let kernel = 0;
+    for (const hash of hashes)
+      this.#hashes.push(
+        typeof hash === 'string'
+          ? platformHash(hash)
+          : kernelHash(hash, inputs, this.#context, kernel++),
+      );
+    const count = yield* 'files' in input ? this.#hashBatch(input) : this.#hashRange(input);
+    this.#isFinished = true;
+    return [
+      this.#digests,
+      new Uint8Array(this.#lengths.buffer, 0, count * Float64Array.BYTES_PER_ELEMENT),
+    ];
+  }
+
+  // biome-ignore lint/correctness/useYield: it is short enough to be one step.
+  *cleanUp(): Generator<undefined> {
+    this.#readers?.return(undefined);
+    for (const hash of this.#hashes) hash.close();
+    wipe(this.#room, this.#isFinished ? undefined : this.#digests);
+  }
+
+  *#hashRange(range: FileRange): Steps<number> {
+    const readPiece = pieceReader(range, this.#room, this.#context.runner);
+    const length = range.end - range.start;
     for (let done = 0; done < length; ) {
       const piece = yield* readPiece();
-      for (const hash of hashes) hash.update(piece);
+      for (const hash of this.#hashes) hash.update(piece);
       done += piece.length;
       yield done / length;
     }
-    lengths[0] = length;
-    takeDigests(0);
+    this.#finishFile(0, length, EMPTY);
     return 1;
   }
 
-  function* hashFile(reader: WholeFileReader, index: number): Steps<void> {
-    for (let length = 0; ; ) {
-      let piece: Uint8Array;
-      try {
-        const reading = reader.read(room);
-        piece = 'then' in reading ? yield* awaited(reading) : reading;
-      } catch {
-        return takeDigests(index); // Its length stays DECLINED, and the hashes begin anew.
-      }
-      length += piece.length;
-      if (reader.hasEnded) {
-        lengths[index] = length;
-        return takeDigests(index, piece);
-      }
-      for (const hash of hashes) hash.update(piece);
-      yield;
-    }
-  }
-
   /** Gives how many files it came to. */
-  function* hashBatch({ files, maxBytes, maxMs }: FileBatch): Steps<number> {
-    if (runner !== 'worker') return count; // The readers block.
+  *#hashBatch({ files, maxBytes, maxMs }: FileBatch): Steps<number> {
+    if (this.#context.runner !== 'worker') return files.length; // The readers block.
     const deadline = now() + maxMs;
     let index = 0;
-    readers = readWholeFiles(files, maxBytes);
-    for (const reader of readers) {
-      yield* hashFile(reader, index++);
+    this.#readers = readWholeFiles(files, maxBytes);
+    for (const reader of this.#readers) {
+      yield* this.#hashFile(reader, index++);
       if (now() >= deadline) break;
-      yield;
     }
     return index;
   }
 
-  function* work(): Steps<Bytes[]> {
-    const unread = [...inputs];
-    let kernel = 0;
-    for (const hash of wanted)
-      hashes.push(
-        typeof hash === 'string' ? platformHash(hash) : kernelHash(hash, unread, context, kernel++),
-      );
-    const done = yield* 'files' in input ? hashBatch(input) : hashRange(input);
-    isFinished = true;
-    return [digests, new Uint8Array(lengths.buffer, 0, done * lengths.BYTES_PER_ELEMENT)];
+  *#hashFile(reader: WholeFileReader, index: number): Steps<void> {
+    for (let length = 0; ; ) {
+      let piece: Uint8Array;
+      try {
+        const reading = reader.read(this.#room);
+        piece = 'then' in reading ? yield* awaited(reading) : reading;
+      } catch {
+        return this.#finishFile(index, DECLINED, EMPTY);
+      }
+      length += piece.length;
+      if (reader.hasEnded) return this.#finishFile(index, length, piece);
+      for (const hash of this.#hashes) hash.update(piece);
+      yield;
+    }
   }
 
-  // biome-ignore lint/correctness/useYield: it is short enough to be one step.
-  function* cleanUp(): Generator<undefined> {
-    readers?.return(undefined);
-    for (const hash of hashes) hash.close();
-    wipe(room, isFinished ? undefined : digests);
+  #finishFile(index: number, length: number, lastPiece: Uint8Array): void {
+    this.#lengths[index] = length;
+    let at = index * this.#parameters.digestsLength;
+    for (const hash of this.#hashes) {
+      const digest = hash.digest(lastPiece);
+      this.#digests.set(digest, at);
+      at += digest.length;
+      digest.fill(0);
+    }
   }
-
-  return { work: work(), cleanUp: cleanUp() };
 }
 
-export const wholeFilesTask: Task<WholeFilesParameters> = { name: 'whole files', start };
+export const wholeFilesTask: Task<WholeFilesParameters> = {
+  name: 'whole files',
+  start(parameters, inputs, context) {
+    const job = new WholeFilesJob(parameters, context);
+    return { work: job.work([...inputs]), cleanUp: job.cleanUp() };
+  },
+};

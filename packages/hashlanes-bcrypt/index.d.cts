@@ -1,0 +1,2 @@
+export * from 'hashlanes/compat/bcrypt';
+export { default } from 'hashlanes/compat/bcrypt';
