@@ -109,8 +109,17 @@ async function buildWorker(name, format, file) {
 }
 
 /** `require` gives the same plain object as a default import, so that tests can stub its methods. */
-const exportingAdapter = (adapter) =>
-  `module.exports = Object.defineProperty(${adapter}, 'default', { value: ${adapter}, configurable: true });\n`;
+function writeAdapterForRequire(adapter) {
+  mkdirSync(inDist(dirname(adapter)), { recursive: true });
+  writeFileSync(
+    inDist(`${adapter}.cjs`),
+    `const adapter = require('#${adapter}').default;
+module.exports = Object.defineProperty(adapter, 'default', { value: adapter, configurable: true });
+`,
+  );
+  const declarations = `import adapter = require('../types/cjs/${adapter}.js');\nexport = adapter;\n`;
+  writeFileSync(inDist(`${adapter}.d.cts`), declarations);
+}
 
 /** A module and a classic script, each in one file. */
 async function buildStandalone(name) {
@@ -145,10 +154,6 @@ async function buildLibrary(name, workerSource) {
     outdir: inDist(name),
   };
   await build(options);
-  for (const adapter of ADAPTERS) {
-    const required = `require('./${basename(adapter)}.js').default`;
-    writeFileSync(inDist(`${name}/${adapter}.of-esm.cjs`), exportingAdapter(required));
-  }
   if (name === 'workerd') return;
 
   // esbuild splits only ESM, so the CommonJS files are converted from that.
@@ -165,9 +170,7 @@ async function buildLibrary(name, workerSource) {
       supported: { 'dynamic-import': false },
     };
     mkdirSync(dirname(path), { recursive: true });
-    const isAdapter = ADAPTERS.some((adapter) => path === inDist(`${name}/${adapter}.cjs`));
-    const { code } = await transform(text, commonJs);
-    writeFileSync(path, isAdapter ? code + exportingAdapter('module.exports.default') : code);
+    writeFileSync(path, (await transform(text, commonJs)).code);
   }
 }
 
@@ -178,6 +181,7 @@ await buildLibrary('node', await buildWorker('node', 'cjs', 'node.cjs'));
 await buildLibrary('web', await buildWorker('web', 'iife', 'web.js'));
 for (const name of ['passwords', 'files']) await buildStandalone(name);
 await buildLibrary('workerd', '');
+for (const adapter of ADAPTERS) writeAdapterForRequire(adapter);
 
 // The command imports the library's entries as a user would, and so adds nothing to them.
 const useEntries = {

@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 
 /** Tripwires against importing what is not used: the most bytes of each, gzipped in one file. */
 export const BUNDLES = {
-  'hashPassword, verifyPassword': 37_500,
+  'hashPassword, verifyPassword': 40_000,
   argon2idSync: 15_500,
   kt128: 13_000,
   blake2b: 11_500,

@@ -1,2 +1,3 @@
-export * from 'hashlanes/compat/argon2';
-export { default } from 'hashlanes/compat/argon2';
+import adapter = require('hashlanes/compat/argon2');
+
+export = adapter;

@@ -1,2 +1,3 @@
-export * from 'hashlanes/compat/bcrypt';
-export { default } from 'hashlanes/compat/bcrypt';
+import adapter = require('hashlanes/compat/bcrypt');
+
+export = adapter;

@@ -40,6 +40,8 @@ test("it carries the entries' declarations and no others, and not the tests' ent
   expect(files.filter((file) => /\.[cm]?ts$/.test(file))).toEqual(
     [
       ...ENTRIES.flatMap(({ name }) => [`types/cjs/${name}.d.ts`, `types/esm/${name}.d.ts`]),
+      'compat/argon2.d.cts',
+      'compat/bcrypt.d.cts',
       'worker/node.d.cts',
       'worker/web.d.ts',
     ].sort(),

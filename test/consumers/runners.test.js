@@ -77,8 +77,7 @@ test("Mocha's watch mode keeps one pool", async (context) => {
     'usage.txt': '',
     'test/login.js': `${REQUIRING} it('login', async () => { ${LOGIN} });`,
   });
-  // With this flag `require` takes the CommonJS build, which Mocha can load anew.
-  const args = ['--no-experimental-require-module', tool('mocha'), '--watch', '--timeout=20000'];
+  const args = [tool('mocha'), '--watch', '--timeout=20000'];
   const mocha = spawn(process.execPath, args, { cwd: folder, stdio: ['pipe', 'ignore', 'ignore'] });
   context.onTestFinished(() => mocha.kill());
   for (let runs = 1; runs <= 12; runs++) {

@@ -11,7 +11,8 @@ import type * as NodeTimers from 'node:timers';
 import type * as NodeThreads from 'node:worker_threads';
 import type * as NodeZlib from 'node:zlib';
 
-const load = createRequire('/');
+// Jest's `require` fails once a test file has ended, which may be before a worker has started.
+const load = (process.getBuiltinModule ?? createRequire('/')) as NodeJS.Require;
 
 export const asyncHooks: typeof NodeAsyncHooks = load('node:async_hooks');
 export const events: typeof NodeEvents = load('node:events');

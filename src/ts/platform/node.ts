@@ -1,3 +1,4 @@
+import type { AsyncResource } from 'node:async_hooks';
 import type { MessagePort, Transferable, Worker } from 'node:worker_threads';
 import { messageOf } from '../common/errors.js';
 import { asyncHooks, events, threads, timers } from './node-modules.js';
@@ -134,12 +135,21 @@ export function startTimer(ms: number, callback: () => void, options?: TimerOpti
   return () => clearTimeout(timer);
 }
 
-export function presentContext(): InContext {
+const contextOf =
+  (resource: AsyncResource): InContext =>
+  (callback) =>
+    resource.runInAsyncScope(callback);
+
+export const presentContext = () => contextOf(new asyncHooks.AsyncResource('hashlanes'));
+
+/** It lasts as long as the library. Unless it is said to have ended, Jest takes it for an open handle. */
+function importContext(): InContext {
   const resource = new asyncHooks.AsyncResource('hashlanes');
-  return (callback) => resource.runInAsyncScope(callback);
+  resource.emitDestroy();
+  return contextOf(resource);
 }
 
-export const inSharedContext: InContext = /* @__PURE__ */ presentContext();
+export const inSharedContext: InContext = /* @__PURE__ */ importContext();
 
 export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   // `addAbortListener` needs Node 20.5.

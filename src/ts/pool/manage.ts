@@ -1,6 +1,8 @@
 // The public calls that change the pool's settings and end its workers.
+import { startTimer } from '#platform';
 import { allowSimd } from '../wasm/select.js';
 import { pool } from './pool.js';
+import { MAX_TIMER_MS } from './pool-worker.js';
 import { type PoolOptions, readPoolOptions } from './settings.js';
 
 /**
@@ -41,5 +43,7 @@ export async function shutdown(): Promise<void> {
 
 /** Resolves once the workers that are starting now are ready, or have failed. */
 export function workersStarted(): Promise<unknown> {
-  return Promise.all([...pool().workers.all].map(({ started }) => started));
+  // A worker without a job does not hold the process open.
+  const release = startTimer(MAX_TIMER_MS, () => {}, { keepsAlive: true });
+  return Promise.all([...pool().workers.all].map(({ started }) => started)).finally(release);
 }

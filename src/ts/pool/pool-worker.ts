@@ -7,7 +7,7 @@ import type { Build } from '../wasm/kernel.js';
 const START_TIMEOUT_MS = 5000;
 
 /** A longer delay overflows, and the timer fires at once. */
-const MAX_TIMER_MS = 0x7fff_ffff;
+export const MAX_TIMER_MS = 0x7fff_ffff;
 
 interface WorkerListener {
   onReport(worker: PoolWorker, report: Report): void;
@@ -43,6 +43,7 @@ export class PoolWorker {
   readonly #listener: WorkerListener;
   #isTerminated = false;
   #isResting = false;
+  #holdsProcess = true;
   #markStarted!: () => void;
   #markExited!: () => void;
   #cancelTimer: (() => void) | undefined;
@@ -86,6 +87,7 @@ export class PoolWorker {
       await this.#connection.terminate(); // `createWorker` itself called `shutdown`.
       return;
     }
+    this.#connection.keepAlive(this.#holdsProcess);
     // In two steps: if this thread was blocked meanwhile, `ready` is queued behind the first.
     this.#setTimer(START_TIMEOUT_MS, () =>
       this.#setTimer(250, () => this.lose(`it did not start within ${START_TIMEOUT_MS} ms`)),
@@ -141,17 +143,16 @@ export class PoolWorker {
 
   /** Holds the process open, so that it does not exit before the result. */
   wake(): void {
-    if (!this.#isResting) return;
+    this.#holdProcess(true);
+    if (this.#isResting) this.#cancelTimer?.();
     this.#isResting = false;
-    this.#cancelTimer?.();
-    this.#connection?.keepAlive(true);
   }
 
-  /** Lets the process exit, and starts counting idle time. */
+  /** Lets the process exit, even while the worker starts. Once it is ready, its idle time counts. */
   rest(timeoutMs: number): void {
+    this.#holdProcess(false);
     if (this.#isResting || !this.isReady) return;
     this.#isResting = true;
-    this.#connection?.keepAlive(false);
     if (timeoutMs <= MAX_TIMER_MS)
       this.#setTimer(timeoutMs, () => this.#listener.onIdleTimeout(this));
   }
@@ -189,6 +190,11 @@ export class PoolWorker {
       if (this.capacityKiB === 0) this.isRetiring = true;
     }
     this.#listener.onReport(this, report);
+  }
+
+  #holdProcess(on: boolean): void {
+    if (on !== this.#holdsProcess) this.#connection?.keepAlive(on);
+    this.#holdsProcess = on;
   }
 
   #setTimer(ms: number, callback: () => void): void {

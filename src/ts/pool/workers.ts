@@ -98,7 +98,8 @@ export class Workers {
   /** Has a worker ready for later jobs, unless the process exits first. */
   spawnSoon(): void {
     this.#cancelSpawn?.();
-    const spawnIfNone = () => this.all.size === 0 && this.maySpawn && this.spawn();
+    const spawnIfNone = () =>
+      this.all.size === 0 && this.maySpawn && this.spawn().rest(this.#settings.idleTimeoutMs);
     this.#cancelSpawn = inSharedContext(() => startTimer(0, spawnIfNone));
   }
 

@@ -4,6 +4,7 @@ import { startTimer } from '#platform';
 import { wipe } from '../../common/bytes.js';
 import { watchAbort } from '../../pool/abort.js';
 import type { JobOptions } from '../../pool/controls.js';
+import { MAX_TIMER_MS } from '../../pool/pool-worker.js';
 import { Attempt } from '../attempt.js';
 import { findMatch, type Search } from '../match.js';
 import { HASH_LENGTH } from '../rows/argon2-row.js';
@@ -11,7 +12,7 @@ import { loginRefuserOf } from '../rows/explain-unread.js';
 import { enforceRowLimits, type Row, readRow } from '../rows/read-row.js';
 import { cleanRow, meansNoPassword } from '../rows/row-text.js';
 import { SALT_LENGTH } from '../salt.js';
-import { MAX_TIMER_MS, type Policy } from './settings.js';
+import type { Policy } from './settings.js';
 import { upgrade } from './upgrade.js';
 
 const CALL = 'passwords.verify';

@@ -10,6 +10,7 @@ import { messageOf } from '../../common/errors.js';
 import { readCallback, readInteger, readOptions } from '../../common/options.js';
 import { enforceLimits, type Limits, readLimits } from '../../kdf/limits.js';
 import type { JobOptions } from '../../pool/controls.js';
+import { MAX_TIMER_MS } from '../../pool/pool-worker.js';
 import { hashWithArgon2 } from '../argon2-passwords.js';
 import { hasCosts, type PasswordHash } from '../rows/argon2-row.js';
 import type { PasswordFormat } from '../rows/format-types.js';
@@ -27,9 +28,6 @@ export interface Policy {
 
 /** A shorter salt or hash makes a row outdated. */
 const MIN_CURRENT_LENGTH = 16;
-
-/** Engines fire a longer timer at once. */
-export const MAX_TIMER_MS = 0x7fff_ffff;
 
 const warn = (error: unknown) =>
   console.warn(`hashlanes: a password hash was not upgraded: ${messageOf(error)}`);
