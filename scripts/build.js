@@ -194,14 +194,19 @@ const useEntries = {
 };
 await build({
   ...baseOptions('node'),
-  entryPoints: ['src/ts/cli/main.ts'],
+  entryPoints: { cli: 'src/ts/cli/main.ts' },
+  splitting: true,
+  chunkNames: 'cli-[name]-[hash]',
   plugins: [useEntries],
   format: 'esm',
   define: {
     PACKAGE_VERSION: JSON.stringify(JSON.parse(readFileSync(join(root, 'package.json'))).version),
   },
-  outfile: inDist('cli.js'),
+  outdir: inDist(''),
 });
+const licenceOf = (name) =>
+  `${name}\n\n${readFileSync(join(root, 'node_modules', name, 'LICENSE'))}`;
+writeFileSync(inDist('cli-LICENSES.txt'), ['csv-parse', 'csv-stringify'].map(licenceOf).join('\n'));
 
 // The package has no side effects, but `import 'hashlanes/worker'` is nothing else. Vite does not
 // read this, and takes the worker by `new URL('hashlanes/worker', import.meta.url)` instead.

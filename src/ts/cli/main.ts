@@ -3,16 +3,18 @@
 import { messageOf } from '../common/errors.js';
 import { calibrateCommand } from './calibrate.js';
 import type { Command } from './command.js';
-import { inspectCommand } from './inspect.js';
 import { complain, exitIfOutputFails, print, showStatus } from './output.js';
 import { hashCommand, verifyCommand } from './passwords.js';
 import { sumCommand } from './sum/sum.js';
+import { inspectCommand } from './table/inspect.js';
+import { wrapCommand } from './table/wrap.js';
 
 const COMMANDS = new Map<string | undefined, Command>([
   ['hash', hashCommand],
   ['verify', verifyCommand],
   ['calibrate', calibrateCommand],
   ['inspect', inspectCommand],
+  ['wrap', wrapCommand],
   ['sum', sumCommand],
 ]);
 

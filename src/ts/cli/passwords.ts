@@ -1,35 +1,19 @@
 // `hashlanes hash` and `hashlanes verify`.
 import { parseArgs } from 'node:util';
-import { decodeText } from '../common/text.js';
-import { commonFormats, hashBcrypt, keycloakFormat } from '../formats.js';
-import { type Argon2Costs, createPasswords, hashPassword, presets } from '../index.js';
-import { readRow } from '../passwords/rows/read-row.js';
-import { cleanRow, refuserOf } from '../passwords/rows/row-text.js';
+import { hashBcrypt } from '../formats.js';
+import { type Argon2Costs, hashPassword, presets } from '../index.js';
 import { type Command, exitWith, MISMATCH, refuseStrayOptions, wholeNumber } from './command.js';
 import { print } from './output.js';
+import { causeOf, loadPolicy, POLICY_HELP, POLICY_OPTION } from './policy.js';
 import { readPassword } from './read-password.js';
-
-/** The formats that need no settings. */
-export const FORMATS = [...commonFormats, keycloakFormat()];
 
 const STRING = { type: 'string' } as const;
 const PASSWORD_HELP =
   'The password is read from the terminal, or from standard input less one line end.';
-const PEPPER_HELP = '  --pepper-env NAME  The environment variable that holds the pepper';
 
 // It does not repeat the argument, which may be a password.
 const tooManyArguments = () =>
   new Error('too many arguments; a password is read from the terminal or standard input');
-
-function pepperIn(variable: string | undefined): string | undefined {
-  if (variable === undefined) return undefined;
-  const pepper = process.env[variable];
-  if (!pepper) throw new Error('the environment variable that --pepper-env names is not set');
-  // Node has already replaced such bytes, so that different peppers would be taken for one.
-  if (pepper.includes('\ufffd'))
-    throw new Error('the pepper is not UTF-8; write it in hex or base64');
-  return pepper;
-}
 
 function presetNamed(name: string | undefined): Partial<Argon2Costs> {
   if (name === undefined) return {};
@@ -44,15 +28,23 @@ const ARGON2_OPTIONS = {
   'memory-kib': STRING,
   passes: STRING,
   parallelism: STRING,
-  'pepper-env': STRING,
 };
 const BCRYPT_OPTIONS = { cost: STRING, prefix: STRING };
 
 /** Gives the function that hashes, once the options are known to suit each other. */
-function readHashOptions(args: string[]): (password: string | Uint8Array) => Promise<string> {
-  const options = { ...ARGON2_OPTIONS, ...BCRYPT_OPTIONS, bcrypt: { type: 'boolean' } } as const;
+async function readHashOptions(
+  args: string[],
+): Promise<(password: string | Uint8Array) => Promise<string>> {
+  const withoutPolicy = {
+    ...ARGON2_OPTIONS,
+    ...BCRYPT_OPTIONS,
+    bcrypt: { type: 'boolean' },
+  } as const;
+  const options = { ...withoutPolicy, ...POLICY_OPTION };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   if (positionals.length > 0) throw tooManyArguments();
+  refuseStrayOptions(values, 'policy', {}, withoutPolicy);
+  if (values.policy !== undefined) return (await loadPolicy(values.policy)).passwords.hash;
   refuseStrayOptions(values, 'bcrypt', BCRYPT_OPTIONS, ARGON2_OPTIONS);
   if (values.bcrypt) {
     const [cost, prefix] = [wholeNumber(values, 'cost'), values.prefix as '2y' | undefined];
@@ -64,8 +56,7 @@ function readHashOptions(args: string[]): (password: string | Uint8Array) => Pro
     passes: wholeNumber(values, 'passes') ?? preset.passes,
     parallelism: wholeNumber(values, 'parallelism') ?? preset.parallelism,
   };
-  const secret = pepperIn(values['pepper-env']);
-  return (password) => hashPassword(password, { ...costs, ...(secret && { secret }) });
+  return (password) => hashPassword(password, costs);
 }
 
 export const hashCommand: Command = {
@@ -76,12 +67,12 @@ ${PASSWORD_HELP}
   --preset NAME      ${Object.keys(presets).join(', ')}. Default: the second
   --memory-kib N, --passes N, --parallelism N
                      Argon2id's costs, each in place of the preset's
-${PEPPER_HELP}
+${POLICY_HELP}
   --bcrypt           Write bcrypt in place of Argon2id
   --cost N           bcrypt's cost. Default: 12
   --prefix 2b|2y     bcrypt's prefix. Default: 2b`,
   async run(args) {
-    const hash = readHashOptions(args);
+    const hash = await readHashOptions(args);
     const password = await readPassword({ isNew: true });
     if (password.length === 0) throw new Error('the password is empty');
     await print(await hash(password));
@@ -93,27 +84,23 @@ export const verifyCommand: Command = {
   help: () => `Usage: hashlanes verify [options] '<stored hash>'
 ${PASSWORD_HELP}
 
-${PEPPER_HELP}`,
+${POLICY_HELP}`,
   async run(args) {
     const { values, positionals } = parseArgs({
       args,
-      options: { 'pepper-env': STRING },
+      options: POLICY_OPTION,
       allowPositionals: true,
     });
     const [stored, more] = positionals;
     if (stored === undefined) throw new Error('verify needs the stored hash, in single quotes');
     if (more !== undefined) throw tooManyArguments();
-    const secret = pepperIn(values['pepper-env']);
-    const { argon2 } = readRow(cleanRow('verify', stored), FORMATS, refuserOf('verify'));
-    const id = argon2?.keyId && decodeText(argon2.keyId);
-    const peppers = secret ? [{ id, secret }] : undefined;
-    const passwords = createPasswords({
-      costs: presets.owasp,
-      formats: FORMATS,
-      peppers,
-      minimumFailureMs: 0,
-    });
-    const isRight = await passwords.verify(stored, await readPassword({ isNew: false }));
+    const policy = await loadPolicy(values.policy);
+    try {
+      policy.read(stored); // Before anyone types a password for it.
+    } catch (error) {
+      throw new Error(`cannot check the stored hash: ${causeOf(error, policy)}`);
+    }
+    const isRight = await policy.verifyAtOnce(stored, await readPassword({ isNew: false }));
     await print(isRight ? 'OK' : 'FAILED');
     if (!isRight) exitWith(MISMATCH);
   },

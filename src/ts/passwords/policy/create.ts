@@ -5,8 +5,9 @@ import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/control
 import type { PasswordHash } from '../rows/argon2-row.js';
 import { readRow } from '../rows/read-row.js';
 import { cleanRow, meansNoPassword, refuserOf } from '../rows/row-text.js';
+import { FOR_COMMAND, type ForCommand } from './for-command.js';
 import { type LoginOptions, logIn } from './login.js';
-import { hashAnew, isCurrentHash, type Policy, readPolicy } from './settings.js';
+import { hashAnew, isCurrentHash, type Policy, readCheckedRow, readPolicy } from './settings.js';
 import type { PasswordInspection, PasswordPolicy, Passwords } from './types.js';
 import { wrap } from './wrap.js';
 
@@ -53,7 +54,13 @@ export function createPasswords(options?: PasswordPolicy): Passwords;
 export function createPasswords(policyOptions?: unknown, more?: unknown): Passwords {
   refuseExtra('createPasswords', more);
   const policy = readPolicy('createPasswords', policyOptions);
-  return Object.freeze({
+  const forCommand: ForCommand = {
+    minimumFailureMs: policy.minimumFailureMs,
+    read: (stored) => readCheckedRow('inspect', policy, stored, refuserOf('inspect')),
+    verifyAtOnce: (stored, password) =>
+      logIn({ ...policy, minimumFailureMs: 0 }, stored, password, { onUpgrade: undefined }),
+  };
+  const passwords = {
     async hash(password: unknown, options?: unknown, extra?: unknown) {
       const call = 'passwords.hash';
       return hashAnew(call, policy, password, readJobOptions(call, options, extra));
@@ -71,5 +78,8 @@ export function createPasswords(policyOptions?: unknown, more?: unknown): Passwo
       const call = 'passwords.wrap';
       return wrap(call, policy, stored, readJobOptions(call, options, extra));
     },
-  }) as Passwords;
+  };
+  return Object.freeze(
+    Object.defineProperty(passwords, FOR_COMMAND, { value: forCommand }),
+  ) as Passwords;
 }

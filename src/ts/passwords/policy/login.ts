@@ -9,10 +9,9 @@ import { Attempt } from '../attempt.js';
 import { findMatch, type Search } from '../match.js';
 import { HASH_LENGTH } from '../rows/argon2-row.js';
 import { loginRefuserOf } from '../rows/explain-unread.js';
-import { enforceRowLimits, type Row, readRow } from '../rows/read-row.js';
-import { cleanRow, meansNoPassword } from '../rows/row-text.js';
+import type { Row } from '../rows/read-row.js';
 import { SALT_LENGTH } from '../salt.js';
-import type { Policy } from './settings.js';
+import { type Policy, readCheckedRow } from './settings.js';
 import { upgrade } from './upgrade.js';
 
 const CALL = 'passwords.verify';
@@ -28,14 +27,6 @@ function decoyOf({ costs, peppers }: Policy): Row {
   return { argon2: { ...costs, variant: 'argon2id', version: 19, keyId, salt, hash }, older: [] };
 }
 
-function rowOf(policy: Policy, stored: unknown, password: unknown): Row {
-  const text = cleanRow(CALL, stored ?? '');
-  if (meansNoPassword(text, policy.formats)) return decoyOf(policy);
-  const row = readRow(text, policy.formats, loginRefuserOf(CALL, password));
-  enforceRowLimits(CALL, row, policy.limits);
-  return row;
-}
-
 function searchOf({ limits, peppers }: Policy, row: Row, attempt: Attempt): Search {
   const { argon2 } = row;
   const secrets = argon2 ? peppers.secretsFor(CALL, argon2) : [];
@@ -49,7 +40,8 @@ async function isRight(
   { onUpgrade, ...controls }: LoginOptions,
 ): Promise<boolean> {
   const { signal } = controls;
-  const row = rowOf(policy, stored, password);
+  const row =
+    readCheckedRow(CALL, policy, stored, loginRefuserOf(CALL, password)) ?? decoyOf(policy);
   const attempt = new Attempt(CALL, password, { triesNfkc: true });
   try {
     const search = searchOf(policy, row, attempt);

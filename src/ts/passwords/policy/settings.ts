@@ -13,8 +13,10 @@ import type { JobOptions } from '../../pool/controls.js';
 import { MAX_TIMER_MS } from '../../pool/pool-worker.js';
 import { hashWithArgon2 } from '../argon2-passwords.js';
 import { hasCosts, type PasswordHash } from '../rows/argon2-row.js';
-import type { PasswordFormat } from '../rows/format-types.js';
+import type { PasswordFormat, Refuse } from '../rows/format-types.js';
 import { readFormats } from '../rows/older-row.js';
+import { enforceRowLimits, type Row, readRow } from '../rows/read-row.js';
+import { cleanRow, meansNoPassword } from '../rows/row-text.js';
 import { Peppers } from './peppers.js';
 
 export interface Policy {
@@ -74,4 +76,19 @@ export function hashAnew(
 ): Promise<string> {
   const { secret, keyId } = peppers.newest;
   return hashWithArgon2(call, costs, password, secret, controls, keyId);
+}
+
+/** The row, if it is within the limits and the policy has its pepper. Undefined if it means "no password". */
+export function readCheckedRow(
+  call: string,
+  policy: Policy,
+  stored: unknown,
+  refuse: Refuse,
+): Row | undefined {
+  const text = cleanRow(call, stored ?? '');
+  if (meansNoPassword(text, policy.formats)) return undefined;
+  const row = readRow(text, policy.formats, refuse);
+  enforceRowLimits(call, row, policy.limits);
+  if (row.argon2) policy.peppers.secretsFor(call, row.argon2);
+  return row;
 }
