@@ -10,6 +10,7 @@ import { describeCommit, describeMachine, watchStolenTime } from './machine.js';
 import { describePeers, expectFullRun, hasSection, writeSection } from './page.js';
 import { argon2Reports } from './reports/argon2.js';
 import { buildReports } from './reports/builds.js';
+import { bundleReports } from './reports/bundles.js';
 import { barChart } from './reports/charts.js';
 import { derivationReports } from './reports/derivation.js';
 import { fileReports } from './reports/files.js';
@@ -18,6 +19,7 @@ import { limitReports } from './reports/limits.js';
 import { poolReports } from './reports/pool.js';
 import { researchReports } from './reports/research.js';
 import { surveyReports } from './reports/survey.js';
+import { tableReports } from './reports/table.js';
 
 const REPORTS = {
   ...argon2Reports,
@@ -28,6 +30,8 @@ const REPORTS = {
   ...fileReports,
   ...researchReports,
   ...surveyReports,
+  ...bundleReports,
+  ...tableReports,
   ...limitReports,
 };
 
@@ -80,8 +84,8 @@ async function inEach(names, use) {
 
 async function chart(name, bars, options) {
   if (!flags.write) return undefined;
-  mkdirSync(join(root, 'docs/charts'), { recursive: true });
-  writeFileSync(join(root, `docs/charts/${name}.svg`), await barChart(bars, options));
+  mkdirSync(join(root, 'docs/internals/charts'), { recursive: true });
+  writeFileSync(join(root, `docs/internals/charts/${name}.svg`), await barChart(bars, options));
   return `![${options.title}](charts/${name}.svg)`;
 }
 

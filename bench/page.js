@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../scripts/run.js';
 
-const PAGES = ['docs/performance.md', 'docs/benchmarks.md'];
+const PAGES = ['docs/internals/performance.md', 'docs/internals/benchmarks.md'];
 
 /** With fewer, a median is too unsteady to publish. */
 const MIN_ROUNDS = 9;

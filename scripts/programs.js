@@ -7,8 +7,8 @@ import { outputOf, run } from './run.js';
 const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'hashlanes');
 
 /** The `bin` folder of an environment with these packages, each given as "name=version". */
-export function condaBin(name, packages) {
-  const prefix = join(cache, name);
+export function condaBin(name, packages, parent = cache) {
+  const prefix = join(parent, name);
   const stamp = join(prefix, 'complete');
   if (!existsSync(stamp)) {
     const installer = ['micromamba', 'mamba', 'conda'].find((tool) =>

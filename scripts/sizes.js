@@ -10,10 +10,14 @@ export const BUNDLES = {
   blake2b: 11_500,
 };
 
-/** The gzipped bytes that a page loads at once, for `hashlanes` as `resolveDir` sees it. */
-export async function bundleSize(names, resolveDir, { splitting = false } = {}) {
+/** The gzipped bytes that a page loads at once, for a package as `resolveDir` sees it. */
+export async function bundleSize(
+  names,
+  resolveDir,
+  { splitting = false, from = 'hashlanes' } = {},
+) {
   const { outputFiles } = await build({
-    stdin: { contents: `export { ${names} } from 'hashlanes'`, resolveDir },
+    stdin: { contents: `export { ${names} } from '${from}'`, resolveDir },
     bundle: true,
     minify: true,
     format: 'esm',

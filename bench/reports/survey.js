@@ -2,7 +2,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../scripts/run.js';
-import { BUNDLES, bundleSize } from '../../scripts/sizes.js';
 import { SPECS } from '../../scripts/specs.js';
 import { oneHashPerKernel } from './builds.js';
 import { median, megabytesPerSecond, rounded, table } from './figures.js';
@@ -54,22 +53,6 @@ export const surveyReports = {
       table(header, chosen.filter((name) => !OF_2008.includes(name)).map(compactness)),
       'These four are candidates for SHA-3, as they were submitted in 2008:',
       table(header, OF_2008.map(compactness)),
-    ];
-  },
-
-  async bundles() {
-    const rows = [];
-    for (const names of Object.keys(BUNDLES)) {
-      rows.push([
-        `\`${names}\``,
-        rounded(await bundleSize(names, root, { splitting: true })),
-        rounded(await bundleSize(names, root)),
-      ]);
-    }
-    return [
-      '## Bundles',
-      'These are the bytes that a browser loads, minified by esbuild and gzipped, with the kernels and the worker. Code splitting keeps the 64-bit Argon2 kernel out until it is needed.',
-      table(['imported', 'with code splitting', 'in one file'], rows),
     ];
   },
 };

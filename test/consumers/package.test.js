@@ -31,7 +31,7 @@ test('it carries its docs', () => {
 
 test('no link in it is dead', () => {
   const pages = filesIn(installed).filter((file) => file.endsWith('.md'));
-  expect(pages).toContain('docs/api.md');
+  expect(pages).toContain('docs/guides/logins.md');
   expect(pages.flatMap((page) => deadLinksOf(installed, page))).toEqual([]);
 });
 

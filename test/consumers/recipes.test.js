@@ -1,38 +1,27 @@
-// The recipes of docs/migrating.md, as they stand there, against the packages that they are for.
+// The recipes of docs/reference/recipes.md, as they stand there, against the packages that they are for.
 import { createHash, createHmac, hkdfSync, pbkdf2Sync } from 'node:crypto';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import nativeArgon2 from 'argon2';
 import nativeBcrypt from 'bcrypt';
 import { betterAuth } from 'better-auth';
 import { memoryAdapter } from 'better-auth/adapters/memory';
+import * as ethers from 'ethers';
 import { argon2i, argon2id, configure, runtimeInfo, verifyPassword } from 'hashlanes';
 import kdbxweb from 'kdbxweb';
 import sodium from 'libsodium-wrappers-sumo';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { hex, pattern } from '../support/bytes.js';
-import { root } from '../support/node.js';
-import { here } from './support.js';
+import { recipesOf } from './support.js';
 
 const PASSWORD = 'a pässword of some length';
 
-/** A recipe has its name after the language of its block. */
-const page = readFileSync(join(root, 'docs/migrating.md'), 'utf8');
-const BLOCKS = [...page.matchAll(/^```js ([\w-]+)\n(.*?)^```/gms)];
-
-// From there, Node loads a recipe untransformed, and finds the packed package.
-const folder = here('node_modules/.recipes');
-const recipe = (name) => import(join(folder, `${name}.mjs`));
-beforeAll(() => {
-  mkdirSync(folder, { recursive: true });
-  for (const [, name, code] of BLOCKS) writeFileSync(join(folder, `${name}.mjs`), code);
-});
-afterAll(() => rmSync(folder, { recursive: true }));
+const { names, recipe } = recipesOf('docs/reference/recipes.md');
 
 test('no recipe is without a test', () => {
-  expect(BLOCKS.map(([, name]) => name)).toEqual([
+  expect(names).toEqual([
+    's3',
     'noble',
     'better-auth',
+    'ethers',
     'kdbxweb',
     'libsodium',
     'bitwarden',
@@ -140,6 +129,34 @@ describe('better-auth', () => {
     stopper.abort();
     await Promise.all(jobs);
     expect((await signIn(auth, OLD_USER, PASSWORD)).status).toBe(200);
+  });
+});
+
+test('ethers opens its own wallet with our scrypt and Keccak, and we write one that it opens', async () => {
+  const { address, privateKey } = new ethers.Wallet(`0x${hex(pattern(32))}`);
+  const write = () =>
+    ethers.encryptKeystoreJson({ address, privateKey }, PASSWORD, { scrypt: { N: 4096 } });
+  const [theirs, digest] = [await write(), ethers.keccak256('0x616263')];
+  await recipe('ethers');
+
+  const { completed } = await runtimeInfo();
+  const progress = [];
+  const wallet = await ethers.Wallet.fromEncryptedJson(theirs, PASSWORD, (p) => progress.push(p));
+  expect([wallet.address, progress.at(-1), ethers.keccak256('0x616263')]).toEqual([
+    address,
+    1,
+    digest,
+  ]);
+  expect((await runtimeInfo()).completed).toBe(completed + 1);
+  await expect(ethers.Wallet.fromEncryptedJson(theirs, 'wrong')).rejects.toThrow(
+    'incorrect password',
+  );
+  // The synchronous call keeps ethers's own scrypt.
+  expect(ethers.Wallet.fromEncryptedJsonSync(await write(), PASSWORD).address).toBe(address);
+
+  const greedy = theirs.replace('"n":4096', `"n":${2 ** 24}`);
+  await expect(ethers.Wallet.fromEncryptedJson(greedy, PASSWORD)).rejects.toMatchObject({
+    code: 'COST_LIMIT',
   });
 });
 

@@ -1,8 +1,8 @@
-// The recipe of docs/s3.md, as it stands there, against SeaweedFS on loopback.
+// The recipe for S3 in docs/reference/recipes.md, as it stands there, against SeaweedFS on loopback.
 import { spawn } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
@@ -17,13 +17,12 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { condaBin } from '../../scripts/programs.js';
 import { freePort } from '../support/browsers.js';
 import { hex } from '../support/bytes.js';
-import { root } from '../support/node.js';
-import { here } from './support.js';
+import { recipesOf } from './support.js';
 
 const [Bucket, MiB] = ['uploads', 2 ** 20];
 const credentials = { accessKeyId: 'dummy', secretAccessKey: 'not a secret' };
 const folder = mkdtempSync(join(tmpdir(), 'hashlanes-s3-'));
-const module = here('node_modules/.s3-recipe.mjs');
+const recipes = recipesOf('docs/reference/recipes.md');
 let [server, settings, recipe] = [];
 
 async function startSeaweed() {
@@ -55,11 +54,7 @@ async function startSeaweed() {
 }
 
 beforeAll(async () => {
-  writeFileSync(
-    module,
-    /^```js s3\n(.*?)^```/ms.exec(readFileSync(join(root, 'docs/s3.md'), 'utf8'))[1],
-  );
-  recipe = await import(module);
+  recipe = await recipes.recipe('s3');
   settings = {
     endpoint: await startSeaweed(),
     region: 'us-east-1',
@@ -73,7 +68,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   if (server?.kill('SIGKILL')) await once(server, 'exit');
-  for (const path of [folder, module]) rmSync(path, { recursive: true, force: true });
+  rmSync(folder, { recursive: true, force: true });
 });
 
 const md5Of = (bytes) => createHash('md5').update(bytes).digest();
@@ -124,6 +119,34 @@ test('a part that is damaged on its way is refused, and the upload resumes there
   const result = await recipe.send(second, JSON.parse(JSON.stringify(upload)), new Blob([bytes]));
   expect(sent).toEqual([2, 3]);
   await expectStored(second, 'resumed', bytes, result);
+});
+
+/** Changes the ETag that each part's answer has, and changes it back in what the server is sent. */
+function changeETags(client, change, restore) {
+  const middleware = (next) => async (request) => {
+    for (const part of request.input.MultipartUpload?.Parts ?? []) part.ETag = restore(part.ETag);
+    const result = await next(request);
+    if (request.input.PartNumber) result.output.ETag = change(result.output.ETag);
+    return result;
+  };
+  client.middlewareStack.add(middleware);
+}
+
+test('an upload whose ETags are not hex is completed', async () => {
+  const [client, bytes] = [recipe.createClient(settings), randomBytes(1000)];
+  changeETags(client, btoa, atob);
+  const upload = await recipe.begin(client, Bucket, 'opaque');
+  await expectStored(client, 'opaque', bytes, await recipe.send(client, upload, new Blob([bytes])));
+});
+
+test('an ETag that CORS hides fails at the first part, and names the rule', async () => {
+  const client = recipe.createClient(settings);
+  changeETags(client, () => undefined);
+  const [upload, sent] = [await recipe.begin(client, Bucket, 'hidden'), watchParts(client)];
+  await expect(recipe.send(client, upload, new Blob([randomBytes(9 * MiB)]))).rejects.toThrow(
+    'ExposeHeaders',
+  );
+  expect([sent, upload.Parts]).toEqual([[1], []]);
 });
 
 test('the wrapper that ignores the key fails as the page says', async () => {

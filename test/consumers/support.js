@@ -5,8 +5,10 @@ import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { afterAll } from 'vitest';
 import { PUBLIC_ENTRIES } from '../../scripts/declarations.js';
 import { freePort } from '../support/browsers.js';
+import { namedBlocksOf } from '../support/manual.js';
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const tool = (name) => here(`node_modules/.bin/${name}`);
@@ -90,4 +92,14 @@ export function projectWith({ onTestFinished }, files) {
     writeFileSync(join(folder, name), text);
   }
   return folder;
+}
+
+/** A page's named blocks, as modules. From their folder, Node loads them untransformed and finds the packed package. */
+export function recipesOf(page) {
+  const blocks = namedBlocksOf(page);
+  const folder = mkdtempSync(here('node_modules/.recipes-'));
+  afterAll(() => rmSync(folder, { recursive: true }));
+  for (const [name, code] of Object.entries(blocks))
+    writeFileSync(join(folder, `${name}.mjs`), code);
+  return { names: Object.keys(blocks), recipe: (name) => import(join(folder, `${name}.mjs`)) };
 }

@@ -1,40 +1,22 @@
 // The code blocks of the README and the manual type-check and run, their links lead somewhere, and
 // they leave out no export or error code.
-import {
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { ISOLATION_HEADERS, launchChromium, serve } from '../support/browsers.js';
 import { deadLinksOf } from '../support/links.js';
+import { namedBlocksOf, PAGES, readPage } from '../support/manual.js';
 import { root, runNode } from '../support/node.js';
 
-const PAGES = [
-  'README.md',
-  'CHANGELOG.md',
-  'CONTRIBUTING.md',
-  'SECURITY.md',
-  'examples/README.md',
-  ...readdirSync(join(root, 'docs'))
-    .filter((file) => file.endsWith('.md'))
-    .map((file) => `docs/${file}`),
-];
-const read = (page) => readFileSync(join(root, page), 'utf8');
-
 const BLOCKS = PAGES.flatMap((page) =>
-  [...read(page).matchAll(/^```[jt]s( browser)?\n(.*?)^```/gms)].map(([, browser, code], i) => ({
-    name: `${page.replace(/\W/g, '-')}-${i + 1}`,
-    isForBrowser: browser !== undefined,
-    code,
-  })),
+  [...readPage(page).matchAll(/^```[jt]s( browser)?\n(.*?)^```/gms)].map(
+    ([, browser, code], i) => ({
+      name: `${page.replace(/\W/g, '-')}-${i + 1}`,
+      isForBrowser: browser !== undefined,
+      code,
+    }),
+  ),
 );
 
 const project = mkdtempSync(join(tmpdir(), 'hashlanes-docs-'));
@@ -51,6 +33,8 @@ test('the blocks type-check, strictly', async () => {
   const tsc = join(root, 'node_modules/typescript/bin/tsc');
   const flags = [
     '--strict',
+    '--noImplicitAny',
+    'false', // The blocks are JavaScript, whose parameters have no types.
     '--noEmit',
     '--module',
     'nodenext',
@@ -92,12 +76,22 @@ test.each(BLOCKS.filter(({ isForBrowser }) => isForBrowser))(
   },
 );
 
+test('named blocks stand only on the pages whose tests run them', () => {
+  const pages = PAGES.filter((page) => Object.keys(namedBlocksOf(page)).length > 0);
+  expect(pages.sort()).toEqual([
+    'docs/guides/browser-keys.md',
+    'docs/guides/users-table.md',
+    'docs/reference/formats.md',
+    'docs/reference/recipes.md',
+  ]);
+});
+
 test.each(PAGES)('the links of %s lead somewhere', (page) => {
   expect(deadLinksOf(root, page)).toEqual([]);
 });
 
 test('the manual names every export', async () => {
-  const manual = PAGES.map(read).join('\n');
+  const manual = PAGES.map(readPage).join('\n');
   const names = Object.keys({
     ...(await import('hashlanes')),
     ...(await import('hashlanes/formats')),
@@ -106,7 +100,7 @@ test('the manual names every export', async () => {
 });
 
 test('the table of errors has exactly the codes that the types declare', () => {
-  const [, union] = /type HashlanesErrorCode = (.*);/.exec(read('dist/types/esm/index.d.ts'));
-  const listed = read('docs/api.md').match(/(?<=^\| `)[A-Z_]+(?=` \|)/gm);
+  const [, union] = /type HashlanesErrorCode = (.*);/.exec(readPage('dist/types/esm/index.d.ts'));
+  const listed = readPage('docs/reference/errors.md').match(/(?<=^\| `)[A-Z_]+(?=` \|)/gm);
   expect(listed.sort()).toEqual(union.match(/[A-Z_]+/g).sort());
 });

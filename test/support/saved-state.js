@@ -1,4 +1,4 @@
-// Saved state, read and written from docs/saved-state.md alone.
+// Saved state, read and written from docs/reference/stored-formats.md alone.
 import { gzipSync } from 'node:zlib';
 
 export function number(value) {
