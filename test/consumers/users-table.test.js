@@ -63,7 +63,15 @@ function startTraffic(passwords, servers) {
 }
 
 test('nobody is locked out, and a password that changes meanwhile is kept', async (context) => {
-  expect(Object.keys(blocks)).toEqual(['policy', 'survey', 'widen', 'accounts', 'wrap', 'apply']);
+  expect(Object.keys(blocks)).toEqual([
+    'policy',
+    'survey',
+    'widen',
+    'accounts',
+    'wrap',
+    'apply',
+    'undo',
+  ]);
   const postgres = await startPostgres();
   context.onTestFinished(postgres.stop);
   const env = { ...postgres.env, PEPPER: 'a pepper for this test' };
@@ -76,6 +84,7 @@ test('nobody is locked out, and a password that changes meanwhile is kept', asyn
     'policy.mjs': blocks.policy,
     'accounts.mjs': blocks.accounts,
     'apply.sql': blocks.apply,
+    'undo.sql': blocks.undo,
   });
   const settings = Object.entries({
     ...env,
@@ -111,6 +120,12 @@ test('nobody is locked out, and a password that changes meanwhile is kept', asyn
   expect((await stored()).join()).not.toContain('argon2');
   for (const servers of [[reading, writing], [reading], [writing]])
     await traffic.serveFrom(...servers);
+
+  // With another pepper the check of the live site fails, and the way back works.
+  await shell(`export PEPPER=wrong\n${blocks.wrap}psql -f apply.sql`);
+  expect(await writing.logIn(CHANGER, passwords.get(CHANGER))).toBe(false);
+  await shell('psql -v ON_ERROR_STOP=1 -f undo.sql');
+  expect(await reading.logIn(CHANGER, passwords.get(CHANGER))).toBe(true);
 
   await shell(blocks.wrap);
   passwords.set(CHANGER, 'changed after the export');

@@ -52,7 +52,12 @@ test('the blocks type-check, strictly', async () => {
 test.each(BLOCKS.filter(({ isForBrowser }) => !isForBrowser))(
   '$name runs in Node',
   async ({ name }) => {
-    await expect(runNode([`${name}.js`], { cwd: project })).resolves.toBeTypeOf('string');
+    await expect(
+      runNode([`${name}.js`], {
+        cwd: project,
+        env: { ...process.env, PEPPER: 'for the guide to logins' },
+      }),
+    ).resolves.toBeTypeOf('string');
   },
 );
 

@@ -28,7 +28,7 @@ const { createServer } = await import(join(site, 'node_modules/server.mjs'));
 
 /** Runs in the page. Sign-up encrypts the text, and every other step decrypts it. */
 async function step(costs, method, args, text) {
-  const { createVault } = await globalThis.load('/vault.js');
+  const { createVault, decrypt, encrypt } = await globalThis.load('/vault.js');
   const call =
     (name) =>
     async (...given) => {
@@ -41,16 +41,9 @@ async function step(costs, method, args, text) {
   const vault = createVault(new Proxy({}, { get: (_, name) => call(name) }), costs);
   const result = await vault[method](...args).catch((error) => error);
   if (result instanceof Error) return result.code ?? result.message;
-  const algorithm = { name: 'AES-GCM', iv: new Uint8Array(12) };
-  if (method !== 'signUp')
-    return new TextDecoder().decode(
-      await crypto.subtle.decrypt(algorithm, result, globalThis.data),
-    );
-  globalThis.data = await crypto.subtle.encrypt(
-    algorithm,
-    result.dataKey,
-    new TextEncoder().encode(text),
-  );
+  if (method === 'replaceRecoveryCode') return result;
+  if (method !== 'signUp') return new TextDecoder().decode(await decrypt(result, globalThis.data));
+  globalThis.data = await encrypt(result.dataKey, new TextEncoder().encode(text));
   return result.recoveryCode;
 }
 
@@ -70,6 +63,18 @@ test("an unknown user's parameters are steady, and look like a real user's", () 
   expect(all[1]).toBe(all[0]);
   expect(new Set(all).size).toBe(3);
   for (const one of all) expect(one).toMatch(/^\$argon2id\$v=19\$m=19456,t=2,p=1\$[\w+/]{22}$/);
+});
+
+test('the server stores no damaged lock', () => {
+  const server = createServer(new Map(), pattern(32), FIRST);
+  const [wrappedKey, login] = [40, 32].map((length) => Buffer.alloc(length).toString('base64'));
+  const lock = { parameters: server.getParameters('ada', 'password'), wrappedKey, login };
+  for (const part of Object.keys(lock))
+    for (const value of [undefined, ''])
+      expect(() =>
+        server.signUp('ada', { password: { ...lock, [part]: value }, recovery: lock }),
+      ).toThrow();
+  expect(() => server.signUp('ada', { password: lock, recovery: lock })).not.toThrow();
 });
 
 describe.each([
@@ -122,6 +127,16 @@ describe.each([
     expect(await at(HIGHER, 'logIn', 'ada', 'pässword 3')).toBe(TEXT);
     expect(await at(HIGHER, 'logIn', 'ada', 'pässword 2')).toBe(WRONG);
     expect(sent.join()).not.toMatch(new RegExp(`ssword \\d|${code}`));
+
+    expect(await at(HIGHER, 'recover', 'ada', code.slice(1), 'pässword 4')).toContain(
+      '32 characters',
+    );
+    const newCode = await at(HIGHER, 'replaceRecoveryCode', 'ada', 'pässword 3');
+    expect(await at(HIGHER, 'recover', 'ada', code, 'pässword 3')).toBe(WRONG);
+    expect(await at(HIGHER, 'recover', 'ada', newCode, 'pässword 3')).toBe(TEXT);
+    const costsOf = (user) =>
+      createServer(users, pattern(32), HIGHER).getParameters(user, 'recovery').split('$')[3];
+    expect(costsOf('ada')).toBe(costsOf('nobody'));
 
     const lock = users.get('ada').password;
     lock.parameters = lock.parameters.replace('m=32768', 'm=64');
