@@ -4,9 +4,9 @@ import fc from 'fast-check';
 import { presets } from 'hashlanes';
 import { describe, expect, test } from 'vitest';
 import { advise } from '../../examples/web/public/advice.js';
-import { algorithmsToTry, compare, shareOut } from '../../examples/web/public/comparison.js';
+import { algorithmsToTry, compare } from '../../examples/web/public/comparison.js';
 import { rate } from '../../examples/web/public/format.js';
-import { readDigests } from '../../examples/web/public/pasted-digests.js';
+import { readDigest } from '../../examples/web/public/pasted-digest.js';
 
 const hexOf = (algorithm, text = 'abc') => createHash(algorithm).update(text).digest('hex');
 const [MD5, SHA1, SHA256, SHA384, SHA512] = ['md5', 'sha1', 'sha256', 'sha384', 'sha512'].map(
@@ -17,81 +17,45 @@ const CRC = '352441c2';
 
 const base64 = (hex, encoding = 'base64') => Buffer.from(hex, 'hex').toString(encoding);
 const broken = (text, size, gap) => text.match(new RegExp(`.{1,${size}}`, 'g')).join(gap);
-const read = (text) =>
-  readDigests(text).map(({ hex, algorithm, fileName }) =>
-    [hex, algorithm, fileName].filter(Boolean),
-  );
+const certutil = (name, hex) =>
+  `SHA256 hash of ${name}:\r\n${hex}\r\nCertUtil: -hashfile command completed successfully.\r\n`;
 
 describe('pasted text', () => {
   test.each([
-    ['capitals and blanks', `\ufeff \u00a0${SHA256.toUpperCase()}\t\r\n\r\n`, [SHA256]],
-    ['invisible breaks', broken(SHA256, 10, '\u200b'), [SHA256]],
-    ['colours', `\x1b[32m${SHA256}\x1b[0m`, [SHA256]],
-    ['another SHA-512', `SHA512/256 (a) = ${SHA256}`, [SHA256, 'a']],
-    ["Debian's lists", `Checksums-Sha1:\n ${SHA1} 1234 a.iso`, [SHA1, 'SHA-1', 'a.iso']],
-    ['quotes', `“${SHA256}”.`, [SHA256]],
-    ['0x', `0x${SHA256}`, [SHA256]],
-    ['pairs', broken(SHA1, 2, ' '), [SHA1]],
-    ['colons', `SHA1 Fingerprint=${broken(SHA1, 2, ':')}`, [SHA1, 'SHA-1']],
-    ['dashes', broken(MD5, 2, '-'), [MD5]],
-    ['groups', `SHA-256 ${broken(SHA256, 8, ' ')}`, [SHA256, 'SHA-256']],
-    ['sha256sum', `${SHA256}  my file.iso\n`, [SHA256, 'my file.iso']],
-    ['sha256sum -b', `${SHA256} *md5.c`, [SHA256, 'md5.c']],
-    ['sha256sum of a pipe', `${SHA256}  -`, [SHA256]],
-    ['an escaped name', `\\${SHA256}  a\\\\b\\nc`, [SHA256, 'a\\b\nc']],
-    ['a digest as the name', `${SHA256}  blobs/${OTHER}`, [SHA256, `blobs/${OTHER}`]],
-    ['a digest in the name', `${SHA256}  app-${SHA1}-linux`, [SHA256, `app-${SHA1}-linux`]],
-    ['a date in the name', `${CRC}  backup-20260101-full`, [CRC, 'backup-20260101-full']],
-    ['the command too', `$ md5sum a.iso\n${MD5}  a.iso\n$`, [MD5, 'MD5', 'a.iso']],
-    ['--tag', `BLAKE2b (a (1).iso) = ${SHA512}`, [SHA512, 'BLAKE2b', 'a (1).iso']],
-    ['OpenSSL', `SHA2-256(stdin)= ${SHA256}`, [SHA256, 'SHA-256']],
-    [
-      'certutil',
-      `SHA1 hash of a.iso:\r\n${SHA1}\r\nCertUtil: -hashfile command completed successfully.`,
-      [SHA1, 'SHA-1'],
-    ],
+    ['capitals and blanks', `\ufeff\r\n \u00a0${SHA256.toUpperCase()}\t\r\n\r\n`, SHA256],
+    ['invisible breaks', broken(SHA256, 10, '\u200b'), SHA256],
+    ['colours', `\x1b[32m${SHA256}\x1b[0m`, SHA256],
+    ['quotes', `“${SHA256}”.`, SHA256],
+    ['0x', `0x${SHA256}`, SHA256],
+    ['pairs', broken(SHA1, 2, ' '), SHA1],
+    ['colons', `SHA1 Fingerprint=${broken(SHA1, 2, ':')}`, SHA1],
+    ['dashes', broken(MD5, 2, '-'), MD5],
+    ['groups', `SHA-256 ${broken(SHA256, 8, '\u00a0')}`, SHA256],
+    ['twice', `${SHA256}\n${SHA256.toUpperCase()}`, SHA256],
+    ['sha256sum', `${SHA256}  my file.iso\n`, SHA256],
+    ['sha256sum -b', `${SHA256} *md5.c`, SHA256],
+    ['an escaped name', `\\${SHA256}  a\\\\b\\nc`, SHA256],
+    ['a date in the name', `${CRC}  backup-20260101-full`, CRC],
+    ['the command too', `$ md5sum a.iso\n${MD5}  a.iso\n$`, MD5],
+    ['BSD', `BLAKE2b (a (1).iso) = ${SHA512}`, SHA512],
+    ['BSD, with a digest as the name', `SHA256 (${OTHER}) = ${SHA256}`, SHA256],
+    ['OpenSSL', `SHA2-256(stdin)= ${SHA256}`, SHA256],
+    ['certutil', certutil('a.iso', SHA256), SHA256],
+    ['certutil, with a digest as the name', certutil(OTHER, broken(SHA256, 2, ' ')), SHA256],
     [
       'Get-FileHash',
       `Algorithm  Hash  Path\n---------  ----  ----\nMD5  ${MD5.toUpperCase()}  C:\\a.iso`,
-      [MD5, 'MD5', 'C:\\a.iso'],
+      MD5,
     ],
-    [
-      'a release page',
-      `a.iso\t20260101\t12345678 bytes\tsha256:${SHA256}`,
-      [SHA256, 'SHA-256', 'a.iso'],
-    ],
-    ['JSON', `{ "sha256": "${SHA256}" }`, [SHA256, 'SHA-256']],
-    ['SFV', `; made 20260101\na.iso ${CRC.toUpperCase()}`, [CRC, 'a.iso']],
-    ['xxhsum', 'XXH3_78af5f94892f3950  a.iso', ['78af5f94892f3950', 'XXH3', 'a.iso']],
-    ['integrity', `integrity="sha384-${base64(SHA384)}"`, [SHA384, 'SHA-384']],
-    ['Content-MD5', `Content-MD5: ${base64(MD5)}`, [MD5, 'MD5']],
-    ['Content-Digest', `sha-256=:${base64(SHA256)}:`, [SHA256, 'SHA-256']],
-    ["S3's CRC", `x-amz-checksum-crc32: ${base64(CRC)}`, [CRC, 'CRC-32']],
-    ['wrapped base64', broken(base64(SHA512), 76, '\n'), [SHA512]],
-    [
-      'a signed list',
-      `-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA512\n\n${SHA256}  a.iso\n-----BEGIN PGP SIGNATURE-----\n\n${base64(SHA384)}\n=AbCd\n-----END PGP SIGNATURE-----`,
-      [SHA256, 'a.iso'],
-    ],
-  ])('gives its digest: %s', (_, text, digest) => {
-    expect(read(text)).toEqual([digest]);
-  });
-
-  test.each(['\n', '\r\n', '\r', '\0', ' '])('gives each line of a list, split by %j', (end) => {
-    const lines = [`${SHA256}  a.iso`, `${OTHER}  b.iso`, `${MD5}  c.iso`];
-    expect(read(lines.join(end))).toEqual([
-      [SHA256, 'a.iso'],
-      [OTHER, 'b.iso'],
-      [MD5, 'c.iso'],
-    ]);
-  });
-
-  test.each([
-    broken(SHA512, 64, '\n'),
-    `${broken(SHA512, 80, '\r\n')}  a.iso`,
-    `a.iso: ${broken(broken(SHA512, 8, ' '), 63, '\n    ')}`,
-  ])('gives a digest that is broken over lines: %j', (text) => {
-    expect(read(text)[0][0]).toBe(SHA512);
+    ['a release page', `a.iso\t20260101\t12345678 bytes\tsha256:${SHA256}`, SHA256],
+    ['JSON', `{ "sha256": "${SHA256}" }`, SHA256],
+    ['xxhsum', 'XXH3_78af5f94892f3950  a.iso', '78af5f94892f3950'],
+    ['integrity', `integrity="sha384-${base64(SHA384)}"`, SHA384],
+    ['Content-MD5', `Content-MD5: ${base64(MD5)}`, MD5],
+    ['Content-Digest', `sha-256=:${base64(SHA256)}:`, SHA256],
+    ["S3's CRC", `x-amz-checksum-crc32: ${base64(CRC)}`, CRC],
+  ])('gives its digest: %s', (_, text, hex) => {
+    expect(readDigest(text)).toEqual({ hex, hasOthers: false });
   });
 
   test('gives any digest, in any of the encodings', () => {
@@ -100,54 +64,72 @@ describe('pasted text', () => {
       .chain((length) => fc.string().map((seed) => hexOf('sha512', seed).slice(0, 2 * length)));
     const encodings = fc.constantFrom('hex', 'base64', 'base64url');
     const property = fc.property(digests, encodings, (hex, encoding) => {
-      expect(read(base64(hex, encoding))).toEqual([[hex]]);
+      expect(readDigest(base64(hex, encoding))).toEqual({ hex, hasOthers: false });
     });
     fc.assert(property, { seed: 1, numRuns: 2000 });
   });
 
   test.each([
-    '',
-    'Some words, and internationalisations',
-    `${SHA256.slice(0, 30)}O${SHA256.slice(31)}`,
-  ])('gives nothing for %j', (text) => expect(read(text)).toEqual([]));
+    `${SHA256}  blobs/${OTHER}`,
+    `${SHA256}  a.iso ${OTHER}  b.iso`,
+    `${CRC}  b.iso\n${SHA256}  a.iso`,
+  ])('tells that it passed over another digest: %j', (text) => {
+    expect(readDigest(text)).toEqual({ hex: SHA256, hasOthers: true });
+  });
+
+  test.each([
+    ...['\n', '\r\n', '\r', '\0'].map((end) => [
+      `${SHA256}  a${end}${OTHER}  b`,
+      '2 different digests',
+    ]),
+    [certutil('a', OTHER) + certutil('b', SHA256), '2 different digests'],
+    [`MD5: ${MD5}\nSHA1: ${SHA1}\nSHA256: ${SHA256}`, '3 different digests'],
+    [broken(SHA512, 64, '\n'), 'on one line'],
+    [`${SHA256}00`, 'has 66 digits'],
+    ['Some words, and internationalisations', 'no digest'],
+    [`${SHA256.slice(0, 30)}O${SHA256.slice(31)}`, 'no digest'],
+  ])('is refused: %j', (text, cause) => {
+    expect(readDigest(text)).toEqual({ problem: expect.stringContaining(cause) });
+  });
 });
 
 describe('the comparison', () => {
-  const file = { name: 'é.iso', size: 3 };
-  const digests = { 'SHA-256': SHA256, MD5 };
-  const own = (text) => shareOut([file], readDigests(text))[0];
+  const hashed = (label, hex) => ({ label, digests: { 'SHA-256': hex }, isComplete: true });
+  const [a, b, copy] = [hashed('a', SHA256), hashed('b', OTHER), hashed('copy', SHA256)];
+  const unread = { label: 'unread', digests: {}, isComplete: false };
+  const FOUND = 'The SHA-256 ba7816bf… is that of';
 
   test.each([
-    [`${OTHER}  b.iso\n${SHA256}  dist/e\u0301.iso`, 'good', 'Matches by SHA-256.'],
-    [`${OTHER}  mac/é.iso\n${SHA256}  linux/é.iso`, 'good', 'Matches by SHA-256.'],
-    [`${OTHER}\n${SHA256}`, 'good', 'Matches by SHA-256.'],
-    [`${SHA256}  old.iso`, 'good', 'Matches by SHA-256. The pasted line names old.iso.'],
-    [`SHA256 (é.iso) = ${OTHER}\nSHA256 (b.iso) = ${SHA256}`, 'bad', 'No match by SHA-256.'],
-    [`MD5: ${MD5}\nSHA256: ${OTHER}`, 'bad', 'MD5 matches, but SHA-256 does not.'],
-    [`${OTHER}  é.iso\nMD5: ${MD5}`, 'bad', 'MD5 matches, but SHA-256 does not.'],
-    [`${MD5}\n${OTHER}`, 'bad', 'MD5 matches, but SHA-256 does not.'],
-    [`${OTHER}  é.iso\n${SHA256}`, 'bad', 'The line that names this file has another SHA-256.'],
+    [[], undefined, 'Now choose a file to compare it with.'],
+    [[a, copy], 'good', `${FOUND} a and copy.`],
+    [[b, a], '', `${FOUND} a. It is not that of 1 other file.`],
+    [[a, unread], '', `${FOUND} a. Not compared: 1 file.`],
+    [[unread], '', 'Not compared: 1 file.'],
+    [Array(12).fill(a), 'good', `${FOUND} ${'a, '.repeat(9)}a and 2 more.`],
     [
-      `${SHA256}00`,
+      [b],
       'bad',
-      'The pasted digest has 66 digits, which no algorithm here gives. Is all of it there, and no more?',
+      'No match for ba7816bf… by SHA-256. If the digest is of another algorithm, tick that one.',
     ],
-    [
-      `SHA256: ${SHA256.slice(0, 32)}`,
-      'bad',
-      'The pasted digest has 32 digits, which SHA-256 does not give. Is all of it there, and no more?',
-    ],
-    [OTHER, 'bad', 'No match by SHA-256. If the digest is of another algorithm, tick that one.'],
-  ])('with %j is %s', (pasted, tone, text) => {
-    expect(compare(file, digests, own(pasted))).toEqual({ tone, text });
+  ])('is good only if every file has the digest: %#', (files, tone, text) => {
+    expect(compare(readDigest(SHA256), files)).toEqual({ tone, text });
   });
 
-  test('tries the likeliest algorithm first, and the others only on a small file', () => {
-    expect(algorithmsToTry(file, {}, own(OTHER))).toEqual(['SHA-256']);
-    expect(algorithmsToTry(file, digests, own(OTHER))).toContain('KT128');
-    expect(algorithmsToTry({ size: 2 ** 24 + 1 }, digests, own(OTHER))).toEqual(['SHA-256']);
-    expect(algorithmsToTry(file, digests, own(`b3sum: ${OTHER}`))).toEqual(['BLAKE3']);
-    expect(algorithmsToTry(file, digests, own(SHA256))).toEqual([]);
+  test('is not good for a list that has become one line', () => {
+    expect(compare(readDigest(`${SHA256}  a ${OTHER}  b`), [a])).toEqual({
+      text: `The paste has other digests, which were not compared. ${FOUND} a.`,
+      tone: '',
+    });
+  });
+
+  test('tries every algorithm that fits, but on much data only the most usual', () => {
+    expect(algorithmsToTry(SHA512, 2 ** 24)).toEqual([
+      'SHA-512',
+      'BLAKE2b',
+      'SHA3-512',
+      'Skein-512',
+    ]);
+    expect(algorithmsToTry(SHA512, 2 ** 24 + 1)).toEqual(['SHA-512']);
   });
 });
 

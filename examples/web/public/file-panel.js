@@ -1,179 +1,164 @@
-// The card that hashes files. They are read in turn, until each has the digests that the card asks for.
-import { algorithmsToTry, compare, matchingAlgorithms, shareOut, summarize } from './comparison.js';
+// The card that hashes files. They are read until each has the digests that the card asks for.
+import { algorithmsToTry, compare } from './comparison.js';
 import { element, showMessage } from './elements.js';
-import { FileEntry } from './file-entry.js';
+import { digestsOf } from './file-digests.js';
 import { FileRow } from './file-row.js';
 import { watchForFiles } from './file-sources.js';
-import { count } from './format.js';
-import { EVERYDAY_HASHES, OTHER_HASHES } from './hashes.js';
+import { count, rate } from './format.js';
+import { EVERYDAY_HASHES, HASHES, OTHER_HASHES } from './hashes.js';
 import { Panel } from './panel.js';
-import { readDigests } from './pasted-digests.js';
+import { readDigest } from './pasted-digest.js';
 
 const TICKED_AT_FIRST = ['SHA-256', 'BLAKE3'];
 const FOLDER = 'This is a folder. Drop the files that are in it.';
 
+/** Fewer bytes are hashed too quickly to have a rate. */
+const MIN_TIMED_BYTES = 1_000_000;
+
 const panel = new Panel('file');
 const [picker, expected] = [panel.field('file'), panel.field('expected')];
 
-/** For each entry: its `row`, its `own` pasted digests, the algorithms `wanted` and the `verdict`. */
-const listed = new Map();
+let rows = [];
 let ticked = TICKED_AT_FIRST;
-let pasted = [];
+let pasted = {};
+/** The algorithms that the pasted digest may be of. */
+let tried = [];
+/** The latest call of `digestsOf`: its algorithms' `names`, the rows `waiting` and its `controller`. */
+let pass;
 
-const entries = () => [...listed.keys()];
-const isComplete = (entry) =>
-  !entry.problem && !entry.isInDoubt && !entry.lacks(listed.get(entry).wanted);
-const isDue = (entry) => !entry.problem && !entry.isCancelled && !isComplete(entry);
+const wanted = () => [...new Set([...ticked, ...tried])];
+const dueRows = () => rows.filter(({ isDue }) => isDue);
 
-/** Works out what an entry needs and how it compares, and shows that. */
-function review(entry) {
-  const { file, digests } = entry;
-  const state = listed.get(entry);
-  const { own, row } = state;
-  state.wanted = [...new Set([...ticked, ...algorithmsToTry(file, digests, own)])];
-  const complete = isComplete(entry);
-  state.verdict = complete && pasted.length > 0 ? compare(file, digests, own) : undefined;
-  const matched = matchingAlgorithms(digests, own);
-  // Without a match, the likeliest algorithms show what the file has instead.
-  const shown = [...ticked, ...(matched.length > 0 ? matched : algorithmsToTry(file, {}, own))];
-  row.draw({ shown, matched, verdict: state.verdict, isComplete: complete });
-}
-
-function showSummary() {
-  const reviewed = [...listed].map(([entry, { verdict }]) => ({ ...entry, verdict }));
-  const { text, tone } = expected.value.trim() ? summarize(reviewed, pasted) : {};
+function draw(changed) {
+  for (const row of changed) row.draw({ ticked, tried, hex: pasted.hex });
+  const { text, tone } = compare(pasted, rows);
   showMessage(panel.field('verdict'), text, tone);
 }
 
-/** Moves the files that do not match to the top, where they are seen. */
-function sortRows() {
-  const [list, focused] = [panel.find('.files'), document.activeElement];
-  const isBad = ({ verdict }) => verdict?.tone === 'bad';
-  const rows = [...listed.values()]
-    .sort((a, b) => isBad(b) - isBad(a))
-    .map(({ row }) => row.element);
-  if (rows.every((row, i) => row === list.children[i])) return;
-  list.append(...rows);
-  if (list.contains(focused)) focused.focus();
-}
-
 function sayHowItStands() {
-  sortRows();
-  const failed = entries().filter(({ problem }) => problem).length;
-  const hashed = entries().filter(isComplete).length;
+  const failed = rows.filter(({ problem }) => problem).length;
   if (failed > 0) panel.say(`${count(failed, 'file')} could not be hashed.`, 'bad');
-  else if (ticked.length + pasted.length === 0) panel.say('Tick an algorithm.');
-  else if (hashed < listed.size) panel.say('Cancelled.');
-  else panel.say(hashed > 0 ? `Hashed ${count(hashed, 'file')}.` : '');
+  else if (wanted().length === 0) panel.say('Tick an algorithm.');
+  else if (rows.some(({ isComplete }) => !isComplete)) panel.say('Cancelled.');
+  else panel.say(rows.length > 0 ? `Hashed ${count(rows.length, 'file')}.` : '');
 }
 
-async function hashAll({ signal, onProgress }) {
+function showRate(bytes, ms, names) {
+  const text = `${count(bytes, 'byte')} at ${rate(bytes, ms)} · ${count(names.length, 'digest')} in one pass`;
+  showMessage(panel.find('.rate'), bytes >= MIN_TIMED_BYTES ? text : '');
+}
+
+async function hashDueRows({ signal, onProgress }) {
+  // Results come in order, so a large file would hold back the small ones after it.
+  const waiting = dueRows().sort((a, b) => a.file.size - b.file.size);
+  const [names, controller, start] = [wanted(), new AbortController(), performance.now()];
+  pass = { names, waiting, controller };
+  const results = digestsOf(
+    waiting.map(({ file }) => file),
+    Object.fromEntries(names.map((name) => [name, HASHES[name]])),
+    {
+      signal: AbortSignal.any([signal, controller.signal]),
+      onProgress(fraction, bytes) {
+        onProgress(fraction);
+        showRate(bytes, performance.now() - start, names);
+      },
+    },
+  );
   try {
-    for (let entry = entries().find(isDue); entry; entry = entries().find(isDue)) {
-      const { row, wanted } = listed.get(entry);
-      await entry.read(wanted, {
-        signal,
-        onProgress(fraction) {
-          onProgress(fraction);
-          row.drawProgress();
-        },
-      });
-      // One that has changed on disk makes way for the later pick.
-      if (entry.isInDoubt && entry.problem && listed.has(entry)) remove(entry);
-      entry.isInDoubt = false;
-      if (listed.has(entry)) review(entry);
-      showSummary();
+    for await (const result of results) {
+      const row = waiting.shift();
+      row.settle(result);
+      draw([row]);
     }
+  } catch (error) {
+    if (signal.aborted || !controller.signal.aborted) throw error;
+  }
+}
+
+async function hashAll(controls) {
+  try {
+    while (dueRows().length > 0) await hashDueRows(controls);
     sayHowItStands();
   } finally {
-    for (const entry of entries().filter(isDue)) {
-      entry.isCancelled = true;
-      review(entry);
-    }
+    for (const row of dueRows()) row.isCancelled = true;
+    draw(rows);
   }
 }
 
 /** Follows any change to the files, the algorithms or the pasted text. */
 function update() {
-  const shares = shareOut(
-    entries().map(({ file }) => file),
-    pasted,
-  );
-  for (const [i, entry] of entries().entries()) {
-    listed.get(entry).own = shares[i];
-    review(entry);
-    entry.interruptUnlessGiving(listed.get(entry).wanted);
-  }
-  showSummary();
-  panel.field('clear').hidden = listed.size < 2;
-  if (panel.isBusy) return;
-  if (entries().some(isDue)) panel.run('Hashing…', hashAll);
+  const totalBytes = rows.reduce((sum, { file }) => sum + file.size, 0);
+  tried = algorithmsToTry(pasted.hex, totalBytes);
+  draw(rows);
+  panel.field('clear').hidden = rows.length < 2;
+  if (rows.length === 0) showMessage(panel.find('.rate'));
+  if (panel.isBusy) {
+    // A pass that lacks an algorithm, or reads a file for nothing, makes way for another.
+    const due = new Set(dueRows());
+    const isLacking = wanted().some((name) => !pass.names.includes(name));
+    if (isLacking || pass.waiting.some((row) => !due.has(row))) pass.controller.abort();
+  } else if (dueRows().length > 0) panel.run('Hashing…', hashAll);
   else sayHowItStands();
 }
 
-function remove(entry) {
-  entry.interrupt();
-  listed.get(entry).row.element.remove();
-  listed.delete(entry);
-}
-
-/** Removes an entry for its own button, and gives the focus to a neighbour. */
-function removeByButton(entry) {
-  const { element } = listed.get(entry).row;
-  const neighbour = element.nextElementSibling ?? element.previousElementSibling;
-  remove(entry);
+/** Removes a row, and gives the focus to a neighbour. */
+function remove(row) {
+  const at = rows.indexOf(row);
+  rows.splice(at, 1);
+  row.element.remove();
   update();
-  ([...listed.values()].find(({ row }) => row.element === neighbour)?.row ?? picker).focus();
+  (rows[at] ?? rows[at - 1] ?? picker).focus();
 }
 
-function retry(entry) {
-  listed.get(entry).row.focus();
-  entry.isCancelled = false;
+function retry(row) {
+  row.focus();
+  row.isCancelled = false;
   update();
-}
-
-/** A page is told no paths, so files of one name are numbered. */
-function labelFor({ name }) {
-  const taken = new Set(entries().map(({ label }) => label));
-  let label = name;
-  for (let number = 2; taken.has(label); number++) label = `${name} (${number})`;
-  return label;
 }
 
 watchForFiles(picker, (chosen) => {
-  // An earlier file of the same name may be from another folder, or this one before a change.
-  const names = new Set(chosen.map(({ file }) => file.name));
-  for (const entry of entries().filter(({ file }) => names.has(file.name))) {
-    if (entry.problem) remove(entry);
-    else entry.isInDoubt = Object.keys(entry.digests).length > 0;
-  }
+  const labels = new Set(rows.map(({ label }) => label));
   for (const { file, isFolder } of chosen) {
-    const entry = new FileEntry(file, labelFor(file), isFolder ? FOLDER : undefined);
-    const row = new FileRow(entry, {
-      onRetry: () => retry(entry),
-      onRemove: () => removeByButton(entry),
+    // A page is told no paths, so files of one name are all kept, and numbered.
+    let label = file.name;
+    for (let number = 2; labels.has(label); number++) label = `${file.name} (${number})`;
+    labels.add(label);
+    const row = new FileRow(file, label, {
+      onRetry: () => retry(row),
+      onRemove: () => remove(row),
     });
-    listed.set(entry, { row });
+    if (isFolder) row.problem = FOLDER;
+    rows.push(row);
     panel.find('.files').append(row.element);
   }
   update();
 });
 
+// Ignores the second click of a double click on a button: the first may have moved another under the pointer.
+panel.element.addEventListener(
+  'click',
+  (event) => {
+    if (event.detail > 1 && event.target.closest('button')) event.stopPropagation();
+  },
+  { capture: true },
+);
+
 panel.field('clear').addEventListener('click', () => {
-  entries().forEach(remove);
+  rows = [];
+  panel.find('.files').replaceChildren();
   update();
   picker.focus();
 });
 
 expected.addEventListener('input', () => {
-  pasted = readDigests(expected.value);
+  pasted = readDigest(expected.value);
   update();
   panel.reveal(panel.field('verdict'));
 });
 
 panel.find('fieldset').addEventListener('change', () => {
   ticked = [...panel.element.querySelectorAll(':checked')].map(({ value }) => value);
-  for (const entry of entries()) entry.isCancelled = false;
+  for (const row of rows) row.isCancelled = false;
   update();
 });
 

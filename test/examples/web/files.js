@@ -17,9 +17,11 @@ const usualDigests = (content) => ({
 export function testFiles(page) {
   const status = (text) => page.status('#file', text);
   const verdict = (text) => page.until('[name=verdict]', text);
+  const tone = () => page.tab.evaluate('document.querySelector("[name=verdict]").dataset.tone');
+  const names = () => page.getAll('.files h3');
   const toggle = (algorithm) => page.click(`[value="${algorithm}"]`);
 
-  test('that are dropped together each get their digests, size and rate', async () => {
+  test('that are dropped together each get their digests and size, and all one rate', async () => {
     await page.open();
     await page.drop({ [MARKUP]: 3_000_000, one: 1, none: 0 });
     await status('Hashed 3 files.');
@@ -30,16 +32,13 @@ export function testFiles(page) {
       digests: usualDigests(Buffer.alloc(length)),
     });
     expect(await page.rows()).toEqual([
-      row(
-        MARKUP,
-        3_000_000,
-        expect.stringMatching(
-          /^3,000,000 bytes at [\d.,]*[1-9][\d.,]* MB\/s · 2 digests in one pass$/,
-        ),
-      ),
-      row('one', 1, '1 byte · 2 digests in one pass'),
-      row('none', 0, '0 bytes · 2 digests in one pass'),
+      row(MARKUP, 3_000_000, '3,000,000 bytes'),
+      row('one', 1, '1 byte'),
+      row('none', 0, '0 bytes'),
     ]);
+    expect(await page.get('.rate')).toMatch(
+      /^3,000,001 bytes at [\d.,]*[1-9][\d.,]* MB\/s · 2 digests in one pass$/,
+    );
 
     await page.drop({ later: 2 });
     await status('Hashed 4 files.');
@@ -62,32 +61,53 @@ export function testFiles(page) {
     });
   });
 
-  test('that change on disk lose their old digests and verdict', async () => {
+  test('that change on disk keep their row when one of their name is chosen', async () => {
     const folder = scratchFolder();
     await page.open();
     await page.pick(folder, { report: 'first' });
-    await page.fill('expected', digest('sha256', 'first'));
-    await verdict('Matches by SHA-256.');
-    await page.pick(folder, { report: 'second' });
-    await verdict(/^No match/);
+    await status('Hashed 1 file.');
+    writeFileSync(join(folder, 'report'), 'changed');
+    await page.pick(scratchFolder(), { report: 'other' });
+    await page.until('li:last-child dl', digest('sha256', 'other'));
     expect(await page.rows()).toMatchObject([
-      { verdict: expect.stringMatching(/^No match/), digests: usualDigests('second') },
+      { name: 'report', digests: usualDigests('first') },
+      { name: 'report (2)', digests: usualDigests('other') },
     ]);
 
-    // Another algorithm must not give a digest of other content beside those.
-    writeFileSync(join(folder, 'report'), 'thirds');
+    await toggle('CRC-32');
+    await status('1 file could not be hashed.');
+    await page.pick(folder, { report: undefined });
+    await page.until('li:last-child dl', digest('sha256', 'changed'));
+    expect(await names()).toEqual(['report', 'report (2)', 'report (3)']);
+  });
+
+  test('that change on disk lose their digests and verdict when they are read again', async () => {
+    const folder = scratchFolder();
+    await page.open();
+    await page.fill('expected', digest('sha256', 'first'));
+    await page.pick(folder, { report: 'first' });
+    await verdict('is that of report.');
+    writeFileSync(join(folder, 'report'), 'later');
     utimesSync(join(folder, 'report'), 1, 1);
     await toggle('CRC-32');
     await status('1 file could not be hashed.');
     expect(await page.rows()).toEqual([
       {
-        name: 'report (2)',
+        name: 'report',
         facts: expect.stringContaining('Choose it again'),
         verdict: '',
         digests: {},
       },
     ]);
-    await verdict('Not compared yet.');
+    await verdict(/^Not compared: 1 file.$/);
+  });
+
+  test('are removed one at a time by a double click', async () => {
+    await page.open();
+    await page.drop({ a: 1, b: 2, c: 3, d: 4 });
+    await status('Hashed 4 files.');
+    await page.tab.click('li:first-child [name=remove]', { count: 2 });
+    expect(await names()).toEqual(['b', 'c', 'd']);
   });
 
   test('can be tried again after Cancel, and removed while they are read', async () => {
@@ -96,8 +116,9 @@ export function testFiles(page) {
     writeFileSync(join(folder, 'large'), '');
     truncateSync(join(folder, 'large'), 2 ** 35); // It takes no room, and outlasts the test.
     await page.open();
-    await page.pick(folder, { large: undefined, small: 'abc' });
-    await page.until('.facts', /of 34,359,738,368 bytes at .* MB\/s/);
+    await page.pick(folder, { large: undefined });
+    await page.until('.rate', /bytes at .* MB\/s/);
+    await page.pick(folder, { small: 'abc' });
     expect([await page.isOnScreen('#file progress'), await page.isOnScreen('.facts')]).toEqual([
       true,
       true,
@@ -109,22 +130,39 @@ export function testFiles(page) {
     await page.click('li:last-child [name=retry]');
     await page.until('li:last-child dl', digest('sha256', 'abc'));
     await page.click('li:first-child [name=retry]');
-    await page.until('li:first-child .facts', 'MB/s');
+    await page.until('.rate', 'MB/s');
     await page.click('li:first-child [name=remove]');
     await status('Hashed 1 file.');
     expect(await page.rows()).toMatchObject([{ name: 'small', digests: usualDigests('abc') }]);
+  });
+
+  test('do not wait for a larger one, nor for its end when an algorithm is ticked', async () => {
+    const folder = scratchFolder();
+    writeFileSync(join(folder, 'large'), '');
+    truncateSync(join(folder, 'large'), 2 ** 38);
+    await page.open();
+    await page.pick(folder, { large: undefined, small: 'abc' });
+    await page.until('li:last-child dl', digest('sha256', 'abc'));
+    await toggle('MD5');
+    await page.until('li:last-child dl', digest('md5', 'abc'));
+    await page.click('[name=clear]');
+    await status(/^$/);
+    expect(await page.get('.rate')).toBe('');
   });
 
   test('are compared with a pasted digest, whose algorithm is found', async () => {
     await page.open();
     await page.pick(scratchFolder(), { 'abc.txt': 'abc' });
     for (const [pasted, text] of [
-      [` ${usualDigests('abc').BLAKE3.toUpperCase()}\r\n`, 'Matches by BLAKE3.'],
-      [`${digest('sha3-256', 'abc')} *abc.txt\n`, 'Matches by SHA3-256.'],
-      [`sha384-${digest('sha384', 'abc', 'base64')}`, 'Matches by SHA-384.'],
-      [digest('md5', 'abc', 'base64'), 'Matches by MD5. That rules out damage, but not forgery.'],
-      [digest('sha1', 'abd'), 'No match by SHA-1.'],
-      [`${digest('sha256', 'abc')}  ${MARKUP}`, `The pasted line names ${MARKUP}.`],
+      [
+        ` ${usualDigests('abc').BLAKE3.toUpperCase()}\r\n`,
+        'The BLAKE3 6437b3ac… is that of abc.txt.',
+      ],
+      [`${digest('sha3-256', 'abc')} *abc.txt\n`, 'The SHA3-256 3a985da7… is that of abc.txt.'],
+      [`sha384-${digest('sha384', 'abc', 'base64')}`, 'The SHA-384 cb00753f… is that of abc.txt.'],
+      [digest('md5', 'abc', 'base64'), /^The MD5 .* rules out damage, but not forgery/],
+      [digest('sha1', 'abd'), /^No match for \w+… by SHA-1.$/],
+      [`${digest('sha256', 'abc')}  ${MARKUP}`, 'The SHA-256 ba7816bf… is that of abc.txt.'],
       [digest('sha256', 'abc').slice(1), 'has 63 digits'],
       [MARKUP, 'There is no digest in that'],
       ['', /^$/],
@@ -134,35 +172,45 @@ export function testFiles(page) {
     }
   });
 
-  test('are each compared with their own line of a list', async () => {
-    const long = `${'a_long_name_'.repeat(8)}.iso`;
+  test('are not checked against a list', async () => {
+    const [d, e] = ['d', 'e'].map((content) => digest('sha256', content));
     await page.open();
-    await page.fill('expected', `${digest('sha512', 'a')}  ./out/a\n${digest('sha512', 'a')}  b\n`);
-    await page.pick(scratchFolder(), { a: 'a', b: 'b', [long]: 'a' });
-    await verdict(`1 of 3 files matches. No match: b. Not listed: ${long}.`);
-    const rows = await page.rows();
-    expect(rows.map(({ verdict }) => verdict)).toEqual([
-      'No match by SHA-512, BLAKE2b or 2 others.',
-      'Matches by SHA-512.',
-      'No pasted line names this file.',
-    ]);
-    expect(rows[1].digests).toEqual({ ...usualDigests('a'), 'SHA-512': digest('sha512', 'a') });
-    expect(rows[0].digests['SHA-512']).toBe(digest('sha512', 'b'));
-    expect(await page.isTooWide()).toBe(false);
+    await page.pick(scratchFolder(), { 'conf.json': 'd' });
+    await page.pick(scratchFolder(), { 'conf.json': 'd' });
+    await status('Hashed 2 files.');
+    for (const list of [
+      `${d}  d/conf.json\n${e}  e/conf.json\n`,
+      `SHA256 hash of a:\r\n${e}\r\nSHA256 hash of b:\r\n${d}\r\n`,
+    ]) {
+      await page.fill('expected', list);
+      expect(await page.get('[name=verdict]')).toMatch(
+        /2 different digests, so nothing was compared/,
+      );
+      expect([await tone(), await page.getAll('.verdict')]).toEqual(['bad', ['', '']]);
+    }
   });
 
-  test('show the one mismatch among 500 at the top and in red, and the lines without a file', async () => {
-    const names = Array.from({ length: 500 }, (_, i) => `file${i}`);
-    const lineOf = (name, i) => `${digest('sha256', Buffer.alloc(i === 400 ? 999 : i))}  ${name}`;
+  test('that have the digest are named above a list of 500', async () => {
+    const long = `${'a_long_name_'.repeat(8)}.iso`;
+    const hex = digest('sha512', Buffer.alloc(400));
+    const files = Object.fromEntries(Array.from({ length: 498 }, (_, i) => [`file${i}`, i]));
     await page.open();
-    await page.fill('expected', [...names, 'absent'].map(lineOf).join('\n'));
-    await page.drop(Object.fromEntries(names.map((name, i) => [name, i])));
+    await page.fill('expected', `${hex}  file7`);
+    await page.drop({ ...files, [MARKUP]: 400, [long]: 400 });
     await status('Hashed 500 files.');
+    const named = `SHA-512 ${hex.slice(0, 8)}…`;
     expect(await page.get('[name=verdict]')).toBe(
-      '499 of 500 files match. No match: file400. Listed but not chosen: absent.',
+      `The ${named} is that of file400, ${MARKUP} and ${long}. It is not that of 497 other files.`,
     );
-    expect(await page.getAll('[name=verdict][data-tone=bad]')).toHaveLength(1);
-    expect(await page.get('.files h3')).toBe('file400');
+    expect(await page.isOnScreen('[name=verdict]')).toBe(true);
+    expect((await page.rows()).filter(({ verdict }) => verdict)).toMatchObject(
+      ['file400', MARKUP, long].map((name) => ({
+        name,
+        verdict: `Has the ${named}`,
+        digests: { 'SHA-512': hex },
+      })),
+    );
+    expect([await tone(), await page.isTooWide()]).toEqual(['', false]);
   });
 
   test('of one name from two folders are both kept', async () => {
@@ -184,7 +232,7 @@ export function testFiles(page) {
     await page.open();
     await page.drop(Object.fromEntries(Array.from({ length: 12 }, (_, i) => [i, i])));
     await page.pick(folder, { large: undefined });
-    await page.until('li:last-child .facts', 'MB/s');
+    await page.until('.rate', 'MB/s');
     await page.click('#file [name=cancel]');
     await status('Cancelled.');
     for (const button of ['retry', 'remove', 'remove']) {
