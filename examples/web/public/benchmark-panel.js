@@ -3,6 +3,7 @@ import { advise } from './advice.js';
 import { drawChart } from './chart.js';
 import { areSame, fitToDevice, guessCost } from './costs.js';
 import { choices, toChoice } from './costs-menu.js';
+import { showMessage } from './elements.js';
 import { count, duration, number } from './format.js';
 import { EVERYDAY_HASHES, HASHES } from './hashes.js';
 import { measureHash, measureKey } from './measure.js';
@@ -14,13 +15,20 @@ const CHARTED = [...Object.keys(EVERYDAY_HASHES), 'BLAKE2b', 'SHA3-256', 'KT128'
 /** The choice that the last run advised. */
 let best;
 
+// Imported this way, so that the benchmark runs even where the note's card cannot.
+const noteCard = await import('./note-panel.js').catch(() => {});
+
+function showStanding() {
+  if (best) showMessage(panel.find('.standing'), noteCard?.standingOf(best));
+}
+
 function drawKeys(results) {
   const rows = results.map((result) => {
     const { label, costs, ms, threads, isEstimate } = result;
-    const lanes = `${count(costs.parallelism, 'lane')} on ${count(threads, 'thread')}`;
+    const work = `${count(costs.passes, 'pass', 'passes')}, ${count(costs.parallelism, 'lane')} on ${count(threads, 'thread')}`;
     return {
       name: label,
-      note: isEstimate ? `${lanes}, estimated` : lanes,
+      note: isEstimate ? `${work}, estimated` : work,
       value: ms,
       text: `${isEstimate ? '≈ ' : ''}${duration(ms)}`,
       className: result === best ? 'best' : isEstimate ? 'estimate' : '',
@@ -74,6 +82,7 @@ async function measure({ signal, onProgress }) {
   drawKeys(keys);
   panel.find('.advice h3').textContent = `Best here: ${best.label}`;
   panel.find('.advice p').textContent = advice.reason;
+  showStanding();
   panel.find('.advice').hidden = false;
   panel.say('Done.');
 }
@@ -83,12 +92,12 @@ panel.field('run').addEventListener('click', async () => {
   if (best) panel.reveal(panel.find('.advice'));
 });
 
-panel.field('use').addEventListener('click', async () => {
-  // Imported late, so that the benchmark runs even where the note's card cannot.
-  const note = await import('./note-panel.js').catch(() => {});
-  if (!note) panel.say('The note cannot be locked in this browser.', 'bad');
-  else panel.say(note.propose(best), 'good');
+panel.field('use').addEventListener('click', () => {
+  if (noteCard) noteCard.propose(best);
+  else panel.say('The note cannot be locked in this browser.', 'bad');
 });
+
+document.addEventListener('notechange', showStanding);
 
 // Other work would take threads from the benchmark, and spoil its figures.
 document.addEventListener('busychange', ({ detail: changed }) => {

@@ -1,6 +1,7 @@
 // The menu named Costs: the presets, and any that came from calibrating or from the stored note.
 import { presets } from 'hashlanes';
-import { areSame, describe } from './costs.js';
+import { areSame } from './costs.js';
+import { memory } from './format.js';
 
 const menu = document.querySelector('[name="costs"]');
 const costsByName = { ...presets };
@@ -15,10 +16,10 @@ export const choices = () =>
     costs: costsByName[value],
   }));
 
-/** Costs as an entry of the menu. `name` is one of TITLES. */
+/** Costs as an entry of the menu, with a label short enough for a phone. `name` is one of TITLES. */
 export const toChoice = (name, costs) => ({
   name,
-  label: `${describe(costs)} (${TITLES[name]})`,
+  label: `${memory(costs.memoryKiB)} (${TITLES[name]})`,
   costs,
 });
 

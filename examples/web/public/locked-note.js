@@ -1,6 +1,6 @@
 // The part to copy: text under a password, as JSON that holds all it takes to open it again.
 // `controls` is hashlanes' `{ signal, onProgress }`, and may be left out.
-import { createKeyParameters, deriveKeys, fromHex, toHex } from 'hashlanes';
+import { createKeyParameters, deriveKeys, fromHex, parseKeyParameters, toHex } from 'hashlanes';
 import { keyOfVersion1 } from './note-version-1.js';
 
 const DAMAGED = 'The stored note is damaged.';
@@ -37,9 +37,7 @@ function read(json) {
 export function costsOf(json) {
   try {
     const { costs, parameters } = read(json);
-    const [, memoryKiB, passes, parallelism] = costs
-      ? [0, costs.memoryKiB, costs.passes, costs.parallelism]
-      : /m=(\d+),t=(\d+),p=(\d+)/.exec(parameters).map(Number);
+    const { memoryKiB, passes, parallelism } = costs ?? parseKeyParameters(parameters);
     const isWhole = [memoryKiB, passes, parallelism].every(
       (cost) => Number.isInteger(cost) && cost > 0,
     );

@@ -10,12 +10,12 @@ for (const id of ['note', 'file', 'benchmark']) {
   });
 }
 
-const badge = document.getElementById('runtime');
+const footer = document.getElementById('runtime');
 try {
   const { runtimeInfo } = await import('hashlanes');
   const { mode, threads, simd, reason } = await runtimeInfo();
   const facts = `Mode: ${mode} · Threads: ${threads} · SIMD: ${simd ? 'yes' : 'no'}`;
-  showMessage(badge, reason ? `${facts} · Because ${reason}` : facts);
+  showMessage(footer, reason ? `${facts} · Because ${reason}` : facts);
 } catch ({ message }) {
-  showMessage(badge, `hashlanes could not start: ${message}`, 'bad');
+  showMessage(footer, `hashlanes could not start: ${message}`, 'bad');
 }

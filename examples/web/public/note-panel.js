@@ -2,37 +2,42 @@
 import { warmUp } from 'hashlanes';
 import { areSame, describe, fitToDevice, guessCost, MODEST_MEMORY_KIB } from './costs.js';
 import { choose, chosenCosts, showStored, toChoice } from './costs-menu.js';
+import { showMessage } from './elements.js';
 import { duration, memory } from './format.js';
 import { costsOf, lock, unlock } from './locked-note.js';
-import {
-  hasOtherTabWritten,
-  isStorageBlocked,
-  readAgain,
-  storedNote,
-  storeNote,
-} from './note-store.js';
+import { isStorageBlocked, storedNote, storeNote } from './note-store.js';
 import { Panel } from './panel.js';
+
+if (!crypto.subtle) throw new Error('browsers offer AES-GCM only over HTTPS, or on localhost.');
 
 const panel = new Panel('note');
 const [text, password, repeat] = ['text', 'password', 'repeat'].map((name) => panel.field(name));
 
+/** The stored note that the card shows, or null. Another tab may have replaced it since. */
+let shown;
 /** `{ text, password }` from unlocking the stored note, which stays stored until the next replaces it. */
 let opened;
 /** The benchmark's choice, until the note is unlocked. */
 let proposed;
 
-const isLocked = () => Boolean(storedNote()) && !opened;
+const isLocked = () => Boolean(shown) && !opened;
+const hasOtherTabWritten = () => storedNote() !== shown;
+const otherTabNews = () => `Another tab has ${storedNote() ? 'changed' : 'discarded'} the note.`;
 const storedCosts = () => costsOf(storedNote());
 const hasNewText = () => text.value !== (opened?.text ?? '');
+const nextCosts = () => proposed?.costs ?? chosenCosts();
+
+function hasCosts(costs) {
+  const stored = storedCosts();
+  return stored !== undefined && areSame(stored, costs);
+}
 
 /** Whether costs are chosen that the stored note gets only when it is locked again. */
-function hasNewCosts() {
-  const stored = storedCosts();
-  return stored !== undefined && !areSame(stored, proposed?.costs ?? chosenCosts());
-}
+const hasNewCosts = () => storedCosts() !== undefined && !hasCosts(nextCosts());
 
 /** Shows the stored note: locked, or as it was opened. */
 function show(unlocked) {
+  shown = storedNote();
   text.value = unlocked?.text ?? '';
   // The field changes line ends, so edits are told by what it holds.
   opened = unlocked && { ...unlocked, text: text.value };
@@ -40,31 +45,33 @@ function show(unlocked) {
   const locked = isLocked();
   text.disabled = panel.field('costs').disabled = panel.field('calibrate').disabled = locked;
   text.placeholder = locked ? 'Locked. Enter its password to read it.' : 'Write something to keep.';
-  repeat.parentElement.hidden = Boolean(storedNote());
+  repeat.parentElement.hidden = Boolean(shown);
   panel.field('toggle').textContent = locked ? 'Unlock' : 'Lock';
   panel.field('discard').hidden = panel.find('details').hidden = !locked;
-  panel.find('pre').textContent = storedNote();
+  panel.find('pre').textContent = shown;
   showStored(storedCosts());
   if (proposed) propose(proposed);
   showEdits();
 }
 
+/** Shows how the card differs from what is stored. The document gets a `notechange` event. */
 function showEdits() {
   panel.find('.unsaved').hidden = !hasNewText();
   panel.find('.new-costs').hidden = isLocked() || !hasNewCosts();
+  showMessage(panel.find('.chosen-costs'), describe(chosenCosts()));
+  const conflict = `${otherTabNews()} Your text is kept here, but is not saved.`;
+  showMessage(panel.find('.conflict'), hasOtherTabWritten() && hasNewText() ? conflict : '', 'bad');
+  document.dispatchEvent(new Event('notechange'));
 }
 
-/**
- * Shows what another tab has stored, and tells whether there was anything. Text that is not saved
- * stays, and `store` asks before it replaces the other tab's note.
- */
+/** Shows what another tab has stored, and tells whether it did. Text that is not saved stays, with a warning. */
 function followOtherTab() {
+  showEdits();
   if (!hasOtherTabWritten() || hasNewText()) return false;
-  readAgain();
   const typed = password.value;
   show();
   password.value = typed;
-  panel.say(`Another tab has ${storedNote() ? 'changed' : 'discarded'} the note.`);
+  panel.say(otherTabNews());
   return true;
 }
 
@@ -87,35 +94,41 @@ function isPasswordSure() {
   return refuse(message, repeat);
 }
 
+/** Asks about all that locking would lose or weaken. */
 function mayLock() {
   const isEmpty = text.value.trim() === '';
   if (isEmpty && !opened) return refuse('Write something to lock first.', text);
   if (!isPasswordSure()) return false;
   const [before, after] = [storedCosts(), chosenCosts()];
-  const questions = [
-    isEmpty && 'The note is empty. Replace the stored note with it, for good?',
+  const overwriting = storedNote()
+    ? 'Overwriting it loses its text, and any new password: it will open only with the one typed here.'
+    : 'Locking stores it again, under the password typed here.';
+  const warnings = [
+    hasOtherTabWritten() && `${otherTabNews()} ${overwriting}`,
+    isEmpty && 'The note is empty, and would replace the stored one for good.',
     before &&
       guessCost(after) < guessCost(before) &&
-      `The note is locked with ${describe(before)}. With ${describe(after)}, its password is cheaper to guess. Weaken it?`,
-  ];
-  const isAgreed = questions.filter(Boolean).every((question) => confirm(question));
+      `The stored note is locked with ${describe(before)}. With ${describe(after)}, its password is cheaper to guess.`,
+  ].filter(Boolean);
+  const isAgreed = warnings.length === 0 || confirm([...warnings, 'Lock it anyway?'].join('\n\n'));
   if (!isAgreed) panel.say('The stored note was left as it is.');
   return isAgreed;
 }
 
-function store(json) {
-  if (hasOtherTabWritten() && !confirm('Another tab has changed the stored note. Overwrite it?'))
-    throw new Error('The stored note was left as it is.');
+/** Stores `json` only in place of `replaced`, the note that the user agreed to lose. */
+function store(json, replaced) {
+  if (storedNote() !== replaced)
+    throw new Error('Another tab wrote meanwhile, so the stored note was left as it is.');
   storeNote(json);
   show();
 }
 
-async function toggle(controls) {
+async function toggle(stored, controls) {
   const wasLocked = isLocked();
   const costs = chosenCosts();
   const start = performance.now();
   const result = await (wasLocked
-    ? unlock(storedNote(), password.value, controls)
+    ? unlock(stored, password.value, controls)
     : lock(text.value, password.value, costs, controls)
   ).catch((error) => {
     if (error.code !== 'OUT_OF_MEMORY') throw error;
@@ -127,20 +140,23 @@ async function toggle(controls) {
   controls.signal.throwIfAborted();
   if (wasLocked && followOtherTab()) return;
   if (wasLocked) show({ text: result, password: password.value });
-  else store(result);
+  else store(result, stored);
   panel.say(`${wasLocked ? 'Unlocked' : 'Locked'} in ${time}.`, 'good');
 }
 
-/** Selects a choice in Costs, and says what becomes of it. A locked note shows its own, so then that waits. */
+/** Selects a choice in Costs. A locked note shows its own, so then the choice waits. */
 export function propose(choice) {
-  const stored = storedCosts();
-  const isTheSame = stored && areSame(stored, choice.costs);
-  proposed = isLocked() && !isTheSame ? choice : undefined;
+  proposed = isLocked() && !hasCosts(choice.costs) ? choice : undefined;
   if (!proposed) choose(choice);
   showEdits();
-  if (isTheSame) return 'The note has these costs already.';
-  if (!stored) return `The note gets ${choice.label} when you lock it.`;
-  return `The note keeps its costs until you ${proposed ? 'unlock it and ' : ''}lock it again. Then it gets ${choice.label}.`;
+}
+
+/** Says whether the stored note has a choice's costs, or when it will get them. */
+export function standingOf({ label, costs }) {
+  if (hasCosts(costs)) return 'The note has these costs.';
+  if (!areSame(costs, nextCosts())) return 'The note does not have these costs.';
+  if (!storedNote()) return `The note gets ${label} when you lock it.`;
+  return `The note keeps its costs until you ${isLocked() ? 'unlock it and ' : ''}lock it again. Then it gets ${label}.`;
 }
 
 panel.find('form').addEventListener('submit', async (event) => {
@@ -148,8 +164,9 @@ panel.find('form').addEventListener('submit', async (event) => {
   // This tab may have missed the news, as while it was in the browser's history.
   const wasLocked = isLocked();
   if (followOtherTab() && !(wasLocked && isLocked())) return;
+  const stored = storedNote();
   if (!isLocked() && !mayLock()) return;
-  await panel.run('Deriving the key…', toggle);
+  await panel.run('Deriving the key…', (controls) => toggle(stored, controls));
   followOtherTab();
   // After a wrong password, typing must replace it.
   const isStillLocked = wasLocked && isLocked();
@@ -159,19 +176,19 @@ panel.find('form').addEventListener('submit', async (event) => {
   }
 });
 
-panel.field('calibrate').addEventListener('click', () =>
-  panel.run('Finding costs that take half a second…', async ({ signal }) => {
+panel.field('calibrate').addEventListener('click', async () => {
+  await panel.run('Finding costs that take half a second…', async ({ signal }) => {
     const costs = await fitToDevice(signal);
     choose(toChoice('calibrated', costs));
-    showEdits();
     panel.say(`Calibrated: ${describe(costs)}.`, 'good');
-  }),
-);
+  });
+  followOtherTab();
+});
 
 panel.field('discard').addEventListener('click', () => {
   if (!confirm('Discard the locked note for good?')) return;
   panel.run('Discarding…', async () => {
-    store(null);
+    store(null, shown);
     panel.say('Discarded.');
   });
 });
@@ -194,6 +211,5 @@ window.addEventListener('beforeunload', (event) => {
   if (hasNewText() || hasNewCosts() || (isStorageBlocked && storedNote())) event.preventDefault();
 });
 
-if (!crypto.subtle) throw new Error('browsers offer AES-GCM only over HTTPS, or on localhost.');
 panel.find('.blocked').hidden = !isStorageBlocked;
 show();

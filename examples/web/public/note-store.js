@@ -2,13 +2,12 @@
 
 const KEY = 'hashlanes-note';
 
-/** What was stored when this tab last looked. */
-let seen = null;
+/** The note, where storage is blocked. */
+let kept = null;
 
 /** Where storage is blocked, even reading `localStorage` throws. */
 function openStorage() {
   try {
-    seen = localStorage.getItem(KEY);
     return localStorage;
   } catch {
     return undefined;
@@ -19,15 +18,8 @@ const storage = openStorage();
 
 export const isStorageBlocked = storage === undefined;
 
-/** The locked note, or null. */
-export const storedNote = () => seen;
-
-export const hasOtherTabWritten = () => !isStorageBlocked && storage.getItem(KEY) !== seen;
-
-/** Takes over what another tab has stored. */
-export function readAgain() {
-  seen = storage.getItem(KEY);
-}
+/** The locked note as it is now, whichever tab wrote it, or null. */
+export const storedNote = () => (storage ? storage.getItem(KEY) : kept);
 
 /** Replaces the locked note, or removes it for null. After an error, the old one is still there. */
 export function storeNote(json) {
@@ -41,5 +33,5 @@ export function storeNote(json) {
         : 'This browser refused to store the note.';
     throw new Error(`${why} Nothing was changed.`, { cause });
   }
-  seen = json;
+  kept = json;
 }

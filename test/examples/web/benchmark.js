@@ -5,7 +5,9 @@ import { PHONE } from '../../support/web-page.js';
 export function testBenchmark(page, browserName) {
   const status = (text) => page.status('#benchmark', text);
 
-  /** The rows of the chart of keys, as `{ label: 'lanes and threads' }`. */
+  const standing = (text) => page.until('.standing', text);
+
+  /** The rows of the chart of keys, as `{ label: 'passes, lanes and threads' }`. */
   async function keyRows() {
     const [headings, notes] = [await page.getAll('.keys th'), await page.getAll('.keys small')];
     return Object.fromEntries(notes.map((note, i) => [headings[i].replace(note, ''), note]));
@@ -18,10 +20,10 @@ export function testBenchmark(page, browserName) {
     await status('Done.');
     const rows = await keyRows();
     expect(rows).toMatchObject({
-      '19 MiB (OWASP)': '1 lane on 1 thread',
-      '64 MiB (RFC 9106)': '4 lanes on 2 threads',
-      '20 MiB, 2 passes, 3 lanes (measured)': '3 lanes on 2 threads',
-      '2 GiB (RFC 9106)': '4 lanes on 2 threads, estimated',
+      '19 MiB (OWASP)': '2 passes, 1 lane on 1 thread',
+      '64 MiB (RFC 9106)': '3 passes, 4 lanes on 2 threads',
+      '20 MiB (measured)': '2 passes, 3 lanes on 2 threads',
+      '2 GiB (RFC 9106)': '1 pass, 4 lanes on 2 threads, estimated',
     });
     expect(Object.keys(rows)).toContainEqual(expect.stringContaining('(calibrated)'));
     const best = (await page.get('.advice h3')).replace('Best here: ', '');
@@ -45,15 +47,15 @@ export function testBenchmark(page, browserName) {
 
     // A locked note goes on showing the costs that it has.
     await page.click('[name=use]');
-    await status('keeps its costs until you unlock it and lock it again');
-    expect(await page.get('[name=costs] :checked')).toBe('21 MiB, 2 passes, 3 lanes (this note)');
+    await standing('keeps its costs until you unlock it and lock it again');
+    expect(await page.get('[name=costs] :checked')).toBe('21 MiB (this note)');
     await page.submit('pw');
     await page.status('#note', 'Unlocked in');
     expect(await page.get('[name=costs] :checked')).toBe(best);
 
     await page.tab.select('[name=costs]', 'rfc9106HighMemory');
     await page.click('[name=use]');
-    await status(`keeps its costs until you lock it again. Then it gets ${best}`);
+    await standing(`keeps its costs until you lock it again. Then it gets ${best}`);
     expect([
       await page.get('[name=costs] :checked'),
       await page.get('.new-costs', 'hidden'),
@@ -62,13 +64,45 @@ export function testBenchmark(page, browserName) {
     expect(page.questions).toEqual(['beforeunload']);
   });
 
+  test('says whether the note has the advised costs, after each change to the note', async () => {
+    const card = () => page.get('#benchmark', 'innerText');
+    const HAS = 'The note has these costs';
+    async function lockAsAdvised() {
+      await page.click('[name=use]');
+      await page.fill('text', 'text');
+      await page.submit('pw', 'pw');
+      await page.status('#note', 'Locked in');
+      await page.click('[name=use]');
+      await expect.poll(card).toContain(HAS);
+    }
+
+    await page.open({ query: '?slow' });
+    page.agrees = true;
+    await page.click('[name=run]');
+    await status('Done.');
+    await lockAsAdvised();
+    await page.click('[name=discard]');
+    await page.status('#note', 'Discarded.');
+    expect(await card()).not.toContain(HAS);
+
+    await lockAsAdvised();
+    await page.submit('pw');
+    await page.status('#note', 'Unlocked in');
+    const isOwaspBest = (await page.get('.advice h3')).includes('OWASP');
+    await page.tab.select('[name=costs]', isOwaspBest ? 'rfc9106LowMemory' : 'owasp');
+    expect(await card()).toContain(HAS);
+    await page.submit('pw');
+    await page.status('#note', 'Locked in');
+    expect(await card()).toContain('The note does not have these costs.');
+  });
+
   test('counts one thread without isolation, and stops for Cancel or for other work', async () => {
     await page.open({ isIsolated: false });
     await page.click('[name=run]');
     await page.until('.keys', '64 MiB');
     await page.press('Tab', 'Enter');
     await status('Cancelled.');
-    expect((await keyRows())['64 MiB (RFC 9106)']).toBe('4 lanes on 1 thread');
+    expect((await keyRows())['64 MiB (RFC 9106)']).toBe('3 passes, 4 lanes on 1 thread');
     expect(await page.focused()).toBe('run');
 
     await page.press('Enter');

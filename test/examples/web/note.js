@@ -2,7 +2,7 @@ import { createDecipheriv, hkdfSync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import native from 'argon2';
 import { presets } from 'hashlanes';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { lock } from '../../../examples/web/public/locked-note.js';
 import { MARKUP, PHONE } from '../../support/web-page.js';
 
@@ -84,7 +84,7 @@ export function testNote(page) {
 
   test.each([
     ['owasp', '19 MiB (OWASP)'],
-    ['calibrated', '183 MiB, 2 passes, 4 lanes (this note)'],
+    ['calibrated', '183 MiB (this note)'],
   ])('from the released page unlocks, and locks again at its costs: %s', async (name, label) => {
     const released = RELEASED[name];
     await unlock(released);
@@ -129,7 +129,9 @@ export function testNote(page) {
     await page.tab.select('[name=costs]', 'owasp');
     await page.submit(password);
     await status('left as it is');
-    expect(page.questions).toEqual([expect.stringMatching(/64 MiB, 3 passes.*19 MiB.*Weaken it/)]);
+    expect(page.questions).toEqual([
+      expect.stringMatching(/64 MiB, 3 passes.*19 MiB.*cheaper to guess/),
+    ]);
     expect(await page.stored()).toBe(stored);
 
     page.agrees = true;
@@ -160,7 +162,10 @@ export function testNote(page) {
       stored: await lock('text', 'pw', { memoryKiB: 19_456, passes: 2, parallelism: 4 }),
       password: 'pw',
     });
-    expect(await costsShown()).toBe('19 MiB, 2 passes, 4 lanes (this note)');
+    expect([await costsShown(), await page.get('.chosen-costs')]).toEqual([
+      '19 MiB (this note)',
+      '19 MiB, 2 passes, 4 lanes',
+    ]);
     await page.tab.select('[name=costs]', 'owasp');
     await page.submit('pw');
     await status('Locked in');
@@ -204,6 +209,60 @@ export function testNote(page) {
       'edited',
       [expect.stringContaining('Another tab')],
     ]);
+  });
+
+  test("with unsaved text is told of another tab's change, and asks about its password and costs", async () => {
+    const { password } = RELEASED.owasp;
+    const newer = await lock('newer', 'changed', presets.rfc9106LowMemory);
+    await unlock(RELEASED.owasp);
+    await page.fill('text', 'edited');
+    await page.inOtherTab((json) => localStorage.setItem('hashlanes-note', json), newer);
+    await page.until('#note [role=alert]', 'Another tab has changed the note.');
+    await page.submit(password);
+    await status('left as it is');
+    expect(page.questions).toEqual([
+      expect.stringMatching(/Another tab.*new password.*64 MiB.*19 MiB.*cheaper to guess/s),
+    ]);
+    expect([await page.stored(), await text()]).toEqual([newer, 'edited']);
+
+    page.agrees = true;
+    await page.submit(password);
+    await status('Locked in');
+    expect(await decrypt(await page.stored(), password.normalize())).toBe('edited');
+    expect(await page.get('#note [role=alert]')).toBe('');
+  });
+
+  test('does not overwrite what another tab stores while the key is derived', async () => {
+    await page.open();
+    page.agrees = true;
+    await page.fill('text', 'kept');
+    await page.fill('password', 'pw');
+    await page.fill('repeat', 'pw');
+    await page.tab.evaluate(() => {
+      document.querySelector('[name=toggle]').click();
+      localStorage.setItem('hashlanes-note', '42');
+    });
+    await status('Another tab wrote meanwhile');
+    expect([await page.stored(), await text()]).toEqual(['42', 'kept']);
+  });
+
+  test('comes first on a narrow phone, explains its costs, and shows their whole label', async () => {
+    await page.tab.setViewport({ ...PHONE, width: 360 });
+    onTestFinished(() => page.tab.setViewport(PHONE));
+    await page.open({ isIsolated: false, query: '?slow' });
+    await page.click('[name=calibrate]');
+    await status('Calibrated:');
+    const { noticeTop, cardTop, spare } = await page.tab.evaluate(() => {
+      const top = (selector) => document.querySelector(selector).getBoundingClientRect().top;
+      const menu = document.querySelector('[name=costs]');
+      const given = menu.offsetWidth;
+      menu.style.width = 'max-content';
+      return { noticeTop: top('#runtime'), cardTop: top('#note'), spare: given - menu.offsetWidth };
+    });
+    expect.soft(noticeTop).toBeGreaterThan(cardTop);
+    expect.soft(spare, 'pixels beside the longest label').toBeGreaterThanOrEqual(0);
+    const [beforeMenu] = (await page.get('#note', 'innerText')).split(/^Costs$/m);
+    expect(beforeMenu).toMatch(/Costs are .* Calibrate finds/);
   });
 
   test('is not lost to a typo in the password', async () => {
