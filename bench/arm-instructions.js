@@ -9,7 +9,7 @@ import { execFileSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { BUILDS, KERNELS } from '../scripts/kernels.js';
+import { BUILDS, KERNELS } from '../scripts/wasm/kernels.js';
 import { runtime } from '../scripts/programs.js';
 import { root } from '../scripts/run.js';
 import { describeCommit, describeMachine } from './machine.js';

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './run.js';
-import { clangFormat } from './toolchain.js';
+import { clangFormat } from './wasm/toolchain.js';
 
 const files = ['src/c', 'test/native/c'].flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true })

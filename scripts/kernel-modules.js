@@ -2,8 +2,8 @@
 // Each holds a kernel's layout and its builds, as src/ts/wasm/kernel.ts describes them.
 // src/ts/embedded.d.ts explains the third kind, `#on-demand-kernel/<name>`.
 import { join } from 'node:path';
-import { BUILDS, KERNELS } from './kernels.js';
-import { layoutOf } from './layouts.js';
+import { BUILDS, KERNELS } from './wasm/kernels.js';
+import { layoutOf } from './wasm/layouts.js';
 import { root } from './run.js';
 
 function sourceOf(specifier, isForNode) {

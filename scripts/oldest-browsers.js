@@ -12,7 +12,7 @@ const data = createRequire(import.meta.url)('@mdn/browser-compat-data');
 /** docs/reference/platforms.md states these. */
 const OLDEST = { chrome: '100', firefox: '104', safari: '15.4' };
 
-/** What scripts/build-wasm.js lets every build use, besides mutable globals, which are older. */
+/** What scripts/wasm/build.js lets every build use, besides mutable globals, which are older. */
 const WASM_FEATURES = [
   'bulk-memory-operations',
   'sign-extension-operations',

@@ -1,7 +1,7 @@
 // For each kernel that the model covers: one short call that is typical of a long run.
 import { fileURLToPath } from 'node:url';
-import { KERNELS } from '../../scripts/kernels.js';
-import { layoutOf } from '../../scripts/layouts.js';
+import { KERNELS } from '../../scripts/wasm/kernels.js';
+import { layoutOf } from '../../scripts/wasm/layouts.js';
 
 const PAGE_BYTES = 65_536;
 

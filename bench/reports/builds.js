@@ -1,4 +1,4 @@
-import { BUILDS, KERNELS } from '../../scripts/kernels.js';
+import { BUILDS, KERNELS } from '../../scripts/wasm/kernels.js';
 import { SPECS } from '../../scripts/specs.js';
 import { OWASP_CASE } from './argon2.js';
 import { SCRYPT } from './derivation.js';

@@ -2,7 +2,7 @@ import { createCipheriv } from 'node:crypto';
 import { configure, scrypt, scryptSync } from 'hashlanes';
 import { afterEach, describe, expect, test } from 'vitest';
 import { aes256Keystream, buildsInUse, forceBuild } from '../../dist/node/testing.js';
-import { KERNELS } from '../../scripts/kernels.js';
+import { KERNELS } from '../../scripts/wasm/kernels.js';
 import { hex, pattern, runArgon2Vector } from '../support/bytes.js';
 import { deriveHere, deriveOnPool, KDF_ANSWERS, KDF_KERNELS, kernelOf } from '../support/kdf.js';
 import { enter, MODES, useFreshPool } from '../support/setups.js';

@@ -3,8 +3,8 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { KERNELS } from '../../scripts/kernels.js';
-import { memoryFlagsOf } from '../../scripts/layouts.js';
+import { KERNELS } from '../../scripts/wasm/kernels.js';
+import { memoryFlagsOf } from '../../scripts/wasm/layouts.js';
 import { root } from '../support/node.js';
 
 const SIMD = ['-D__wasm_simd128__', '-mssse3'];

@@ -1,4 +1,4 @@
-// Written by scripts/tables.
+// Written by scripts/wasm/tables.
 // clang-format off
 #pragma once
 

@@ -37,7 +37,7 @@ export interface KdfRegion {
   readonly workArea: number;
 }
 
-/** scripts/layouts.js has a picture. The kernel's constants end below `job.state`. */
+/** scripts/wasm/layouts.js has a picture. The kernel's constants end below `job.state`. */
 export interface KdfLayout {
   readonly job: KdfRegion;
   /** For the known answer that is computed after each job. */

@@ -1,7 +1,7 @@
 // The kernels' constant tables, computed from their definitions and written to src/c/tables.
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { root } from './run.js';
+import { root } from '../run.js';
 
 function declare([name, bits, origin, entries]) {
   const digits = bits / 4;
@@ -15,15 +15,15 @@ function declare([name, bits, origin, entries]) {
 }
 
 /**
- * A file of scripts/tables that exports a function of its own name gets a header of that name. The
+ * A file of scripts/wasm/tables that exports a function of its own name gets a header of that name. The
  * function gives the tables: for each its name, the bits in an entry, its origin and its entries.
  */
 export async function writeTables() {
   const folder = join(root, 'src/c/tables');
   mkdirSync(folder, { recursive: true });
   const head =
-    '// Written by scripts/tables.\n// clang-format off\n#pragma once\n\n#include <stdint.h>\n';
-  for (const file of readdirSync(join(root, 'scripts/tables'))) {
+    '// Written by scripts/wasm/tables.\n// clang-format off\n#pragma once\n\n#include <stdint.h>\n';
+  for (const file of readdirSync(join(root, 'scripts/wasm/tables'))) {
     const name = basename(file, '.js');
     const { [name]: tables } = await import(`./tables/${file}`);
     if (tables)

@@ -1,4 +1,4 @@
-// The manifest of the modules in wasm/. Each file of scripts/kernels lists one family's kernels:
+// The manifest of the modules in wasm/. Each file of scripts/wasm/kernels lists one family's kernels:
 //
 //   sources  Its C files, under src/c.
 //   flags    Further flags for the compiler.

@@ -3,13 +3,13 @@ import { CommentTag, Converter } from 'typedoc';
 
 /** The files below src/ts whose exports belong to each topic. The first match counts. */
 export const TOPICS = {
-  Passwords: /^passwords\/(?!keys)|^kdf\/limits|\/presets\./,
+  Passwords: /^passwords\/(?!keys)|^kdf-driver\/limits|\/presets\./,
   'Key derivation':
-    /^algorithms\/(argon2\/(derive|parameters)|scrypt|pbkdf2)|^hashes\/hkdf|^passwords\/keys/,
+    /^algorithms\/(argon2\/(derive|parameters)|scrypt|pbkdf2)|^hmac\/hkdf|^passwords\/keys/,
   'Files and streams': /^streams\//,
   'The pool': /^(pool|platform)\/|\/warm-up\./,
   Checksums: /^algorithms\/(adler32|crc|xxhash)/,
-  Hashes: /^(algorithms|hashes)\//,
+  Hashes: /^(algorithms|hashers|hmac)\//,
   'Bytes and errors': /^common\//,
 };
 
@@ -17,7 +17,7 @@ function addTopic(context, reflection) {
   const file = context.getSymbolFromReflection(reflection).declarations[0].getSourceFile().fileName;
   const path = file.split('/src/ts/').at(-1);
   const topic = Object.keys(TOPICS).find((name) => TOPICS[name].test(path));
-  if (!topic) return context.logger.warn(`${path} has no topic in reference/arrange.js`);
+  if (!topic) return context.logger.warn(`${path} has no topic in typedoc/arrange.js`);
   // A function's comment is on its signature. A missing comment is reported later.
   const { comment } = reflection.signatures?.[0] ?? reflection;
   comment?.blockTags.push(new CommentTag('@category', [{ kind: 'text', text: topic }]));

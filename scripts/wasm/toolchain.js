@@ -2,8 +2,8 @@
 import { execFile } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
-import { condaBin } from './programs.js';
-import { outputOf, root, run } from './run.js';
+import { condaBin } from '../programs.js';
+import { outputOf, root, run } from '../run.js';
 
 // Both are pinned, so that a rebuild matches wasm/ byte for byte.
 const EMSCRIPTEN = '4.0.9';

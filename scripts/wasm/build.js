@@ -5,7 +5,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { BUILDS, KERNELS } from './kernels.js';
 import { constantsLimitOf, layoutOf, linkFlagsOf, memoryFlagsOf } from './layouts.js';
-import { root } from './run.js';
+import { root } from '../run.js';
 import { stackDepthOf } from './stack-depth.js';
 import { piTable } from './tables/pi.js';
 import { findEmscripten } from './toolchain.js';

@@ -1,4 +1,4 @@
-// The API reference: `npm run docs:api` writes it into reference/site, from the doc comments.
+// The API reference: `npm run docs:api` writes it into typedoc/site, from the doc comments.
 // This folder is a package of its own, because TypeDoc needs an older TypeScript than the library.
 import { PUBLIC_ENTRIES } from '../scripts/declarations.js';
 import { arrange, TOPICS } from './arrange.js';
