@@ -15,7 +15,7 @@ const isForCoverage = process.argv.includes('--for-coverage');
 const inDist = (path) => join(root, 'dist', path);
 const writeJson = (path, value) => writeFileSync(inDist(path), `${JSON.stringify(value)}\n`);
 
-/** The text that src/ts/platform/deflated-wasm.ts reads. */
+/** The text that src/ts/wasm/packings/deflated.ts reads. */
 const deflateWasm = (bytes, path) =>
   (/argon2\.(simd|arm64)/.test(path) ? bytes : deflateSync(bytes)).toString('base64');
 
@@ -49,6 +49,7 @@ const baseOptions = (name) => ({
   tsconfigRaw: { compilerOptions: { strict: true } },
   alias: {
     '#platform': `./src/ts/platform/${name}.ts`,
+    '#packing': `./src/ts/wasm/packings/${name === 'node' ? 'deflated' : 'split'}.ts`,
     '#memory64-kernel': `./src/ts/algorithms/argon2/memory64-kernel${name === 'node' ? '' : '-on-demand'}.ts`,
   },
 });

@@ -2,9 +2,9 @@
 // Each holds a kernel's layout and its builds, as src/ts/wasm/kernel.ts describes them.
 // src/ts/embedded.d.ts explains the third kind, `#on-demand-kernel/<name>`.
 import { join } from 'node:path';
+import { root } from './run.js';
 import { BUILDS, KERNELS } from './wasm/kernels.js';
 import { layoutOf } from './wasm/layouts.js';
-import { root } from './run.js';
 
 function sourceOf(specifier, isForNode) {
   const [kind, name] = specifier.split('/');

@@ -1,4 +1,4 @@
-// Writes a module as text that compresses well. src/ts/platform/packed-wasm.ts reads it, and
+// Writes a module as text that compresses well. src/ts/wasm/packings/split.ts reads it, and
 // describes the format.
 const BASE = 86;
 const FIRST_CHAR = 40;

@@ -1,5 +1,5 @@
-import { BUILDS, KERNELS } from '../../scripts/wasm/kernels.js';
 import { SPECS } from '../../scripts/specs.js';
+import { BUILDS, KERNELS } from '../../scripts/wasm/kernels.js';
 import { OWASP_CASE } from './argon2.js';
 import { SCRYPT } from './derivation.js';
 import { expectSameOutput, median, ratioOf, rounded, table, times } from './figures.js';

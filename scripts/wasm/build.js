@@ -3,9 +3,9 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { root } from '../run.js';
 import { BUILDS, KERNELS } from './kernels.js';
 import { constantsLimitOf, layoutOf, linkFlagsOf, memoryFlagsOf } from './layouts.js';
-import { root } from '../run.js';
 import { stackDepthOf } from './stack-depth.js';
 import { piTable } from './tables/pi.js';
 import { findEmscripten } from './toolchain.js';

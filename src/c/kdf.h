@@ -1,4 +1,4 @@
-// The interface of every kernel that derives a key. src/ts/kdf/task.ts is its other side.
+// The interface of every kernel that derives a key. src/ts/kdf-driver/task.ts is its other side.
 //
 // The work comes in parts: in each round, each lane has some pieces. A part begins only when all
 // earlier rounds are finished, and the earlier pieces of its lane. Parts of different lanes may run

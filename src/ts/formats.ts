@@ -26,6 +26,6 @@ export {
   scryptHexFormat,
 } from './formats/scrypt.js';
 export type { DigestEncoding, Hasher, PlainHash } from './hashers/types.js';
-export type { PasswordLimits } from './kdf/limits.js';
+export type { PasswordLimits } from './kdf-driver/limits.js';
 export type { PasswordFormat, PasswordRecord, Refuse } from './passwords/rows/format-types.js';
 export type { JobOptions } from './pool/controls.js';

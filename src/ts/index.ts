@@ -122,7 +122,7 @@ export {
   hkdfExtract,
 } from './hmac/hkdf.js';
 export { type Hmac, hmac } from './hmac/hmac.js';
-export type { LimitsOption, PasswordLimits } from './kdf/limits.js';
+export type { LimitsOption, PasswordLimits } from './kdf-driver/limits.js';
 export { type CalibrateOptions, calibrate } from './passwords/calibrate.js';
 export type { KeyCostBounds } from './passwords/keys/bounds.js';
 export { type DeriveKeysOptions, deriveKeys } from './passwords/keys/derive-keys.js';

@@ -2,10 +2,17 @@
 import argon2Kernel from '#kdf-kernel/argon2';
 import { workersStarted } from './pool/manage.js';
 import { pool } from './pool/pool.js';
-import { changeConditions, kernelsInUse } from './wasm/select.js';
+import { changeConditions, chooseBuild, kernelsInUse } from './wasm/choose-build.js';
 
-export * from './testing-kdf.js';
-export { argon2Kernel };
+export { aes256Keystream } from './algorithms/aes-keystream.js';
+export { planArgon2 } from './algorithms/argon2/plan.js';
+export { bcryptJob } from './algorithms/bcrypt.js';
+export { md5CryptJob, phpassJob, shaCryptJob } from './algorithms/crypt.js';
+export { scryptJob } from './algorithms/scrypt.js';
+export { submitForKey } from './pool/api.js';
+export { executeHere } from './task/local.js';
+export { runSync } from './task/run-sync.js';
+export { argon2Kernel, chooseBuild };
 
 /**
  * Makes each kernel that has such a build use it. The name is a build's, such as `simd`, or with its

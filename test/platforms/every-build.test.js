@@ -1,8 +1,8 @@
 // Every build that the package ships gives its vectors, in Node 24, which can run them all.
 import { expect, test } from 'vitest';
-import { KERNELS } from '../../scripts/wasm/kernels.js';
 import { runtime } from '../../scripts/programs.js';
 import { SPECS } from '../../scripts/specs.js';
+import { KERNELS } from '../../scripts/wasm/kernels.js';
 import {
   argon2Vectors,
   FUSING,

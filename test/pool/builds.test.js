@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { chooseBuild } from '../../dist/node/testing.js';
 import { packWasm } from '../../scripts/pack-wasm.js';
-import { unpack } from '../../src/ts/platform/packed-wasm.ts';
-import { chooseBuild } from '../../src/ts/wasm/choose-build.ts';
+import { unpack } from '../../src/ts/wasm/packings/split.ts';
 import { pattern } from '../support/bytes.js';
 import { root, runModule } from '../support/node.js';
 

@@ -1,7 +1,7 @@
 // bcrypt as a job. src/c/bcrypt/bcrypt.c is the other side.
 import kernel from '#kdf-kernel/bcrypt';
-import { copyInputs, kdfJob } from '../kdf/job.js';
-import type { KdfPlan, KnownAnswer } from '../kdf/plan.js';
+import { copyInputs, kdfJob } from '../kdf-driver/job.js';
+import type { KdfPlan, KnownAnswer } from '../kdf-driver/plan.js';
 import type { JobSpec } from '../task/contract.js';
 
 export interface BcryptParameters {

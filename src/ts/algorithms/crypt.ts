@@ -7,8 +7,8 @@ import phpassKernel from '#kdf-kernel/phpass';
 import sha256CryptKernel from '#kdf-kernel/sha256-crypt';
 import sha512CryptKernel from '#kdf-kernel/sha512-crypt';
 import type { Bytes, Range } from '../common/bytes.js';
-import { copyInputs, type KdfKernel, kdfJob } from '../kdf/job.js';
-import type { KdfPlan } from '../kdf/plan.js';
+import { copyInputs, type KdfKernel, kdfJob } from '../kdf-driver/job.js';
+import type { KdfPlan } from '../kdf-driver/plan.js';
 import type { JobSpec } from '../task/contract.js';
 
 /** Every link of a chain hashes the password anew, so its length is a cost. */

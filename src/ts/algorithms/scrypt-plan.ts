@@ -1,5 +1,5 @@
 // How scrypt's work is cut into parts. src/c/scrypt/scrypt.c maps them to blocks.
-import type { KdfPlan, KnownAnswer } from '../kdf/plan.js';
+import type { KdfPlan, KnownAnswer } from '../kdf-driver/plan.js';
 
 /** What scrypt costs. Each of the three changes the result. */
 export interface ScryptCosts {

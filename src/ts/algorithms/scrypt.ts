@@ -3,14 +3,14 @@ import kernel from '#kdf-kernel/scrypt';
 import type { Bytes, Input, Range } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 import { readCallback, readInteger, readOptions } from '../common/options.js';
-import { copyInputs, kdfJob } from '../kdf/job.js';
+import { copyInputs, kdfJob } from '../kdf-driver/job.js';
 import {
   type Demands,
   enforceDemands,
   enforceOutputLimit,
   type LimitsOption,
   readLimits,
-} from '../kdf/limits.js';
+} from '../kdf-driver/limits.js';
 import { submitForKey } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';

@@ -1,7 +1,7 @@
 // A file's name is bytes, in any encoding or none. The command keeps names, and the lines that hold them,
 // as strings with one character for each byte.
 import { isUtf8 } from 'node:buffer';
-import { fs } from '../platform/node-modules.js';
+import { fs } from '../platform/node/modules.js';
 
 export type ByteString = string;
 

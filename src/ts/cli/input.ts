@@ -1,5 +1,5 @@
 // Reading a file or standard input.
-import { fs } from '../platform/node-modules.js';
+import { fs } from '../platform/node/modules.js';
 import { type ByteString, bytesOf } from './byte-strings.js';
 
 export type Chunks = AsyncIterable<Buffer>;

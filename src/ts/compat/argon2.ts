@@ -14,7 +14,7 @@ import {
 } from '../algorithms/argon2/parameters.js';
 import { areEqual, type Bytes, type Input, wipe } from '../common/bytes.js';
 import { readInteger } from '../common/options.js';
-import { enforceLimits, type PasswordLimits, readLimits } from '../kdf/limits.js';
+import { enforceLimits, type PasswordLimits, readLimits } from '../kdf-driver/limits.js';
 import { readArgon2Row, writeStored } from '../passwords/rows/argon2-row.js';
 import { randomSalt } from '../passwords/salt.js';
 

@@ -1,8 +1,9 @@
 // The session of a call that ends before any other code runs.
+
+import { buildFor } from '../wasm/choose-build.js';
 import { compile } from '../wasm/compile.js';
 import { beginWork, finishWork } from '../wasm/cut-short.js';
 import type { Build } from '../wasm/kernel.js';
-import { selectBuild } from '../wasm/select.js';
 import { wipeValues } from './checked-options.js';
 import type { Config, HashSpec, Values } from './facts.js';
 import { MAX_OPTION_BYTES, WORKSPACE_BYTES } from './layout.js';
@@ -55,7 +56,7 @@ export function openSession(
   needsByteOptions: boolean,
   scratchBytes = 0,
 ): Session {
-  const build: BuildWithSession = selectBuild(spec.kernel);
+  const build: BuildWithSession = buildFor(spec.kernel);
   const isLarge = needsByteOptions && optionBytesOf(config) > MAX_OPTION_BYTES;
   const session = isLarge
     ? largeSession(spec, config, build)

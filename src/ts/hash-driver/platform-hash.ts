@@ -1,7 +1,7 @@
 // When the platform's own hash takes the place of a kernel.
 import { nativeHash } from '#platform';
 import type { NativeHash } from '../platform/types.js';
-import { conditions } from '../wasm/select.js';
+import { conditions } from '../wasm/choose-build.js';
 import type { HashSpec } from './facts.js';
 
 /** Below this, starting the platform's hash takes longer than it saves. */

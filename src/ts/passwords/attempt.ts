@@ -1,7 +1,7 @@
 // The password that someone typed at a login, and the other bytes that it may have been hashed as.
 import { type Bytes, copyInput, wipe } from '../common/bytes.js';
 import { encodeText } from '../common/text.js';
-import type { Limits } from '../kdf/limits.js';
+import type { Limits } from '../kdf-driver/limits.js';
 import { PASSWORD_LENGTHS } from './argon2-passwords.js';
 import { maxPasswordLengthOf, type OlderRow } from './rows/older-row.js';
 import type { Row } from './rows/read-row.js';

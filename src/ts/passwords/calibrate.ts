@@ -3,7 +3,7 @@ import { type Argon2Costs, readArgon2Options } from '../algorithms/argon2/parame
 import { presets } from '../algorithms/argon2/presets.js';
 import { rehearse } from '../algorithms/argon2/warm-up.js';
 import { readInteger, readSignal } from '../common/options.js';
-import { DEFAULT_LIMITS } from '../kdf/limits.js';
+import { DEFAULT_LIMITS } from '../kdf-driver/limits.js';
 import { roomForJobKiB } from '../pool/api.js';
 
 /** What `calibrate` aims for. */

@@ -9,7 +9,7 @@ import { DEFAULT_COSTS } from '../algorithms/argon2/presets.js';
 import { refuseExtra } from '../common/arguments.js';
 import { type Bytes, type Input, wipe } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
-import { enforceLimits, type PasswordLimits, readLimits } from '../kdf/limits.js';
+import { enforceLimits, type PasswordLimits, readLimits } from '../kdf-driver/limits.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import { copySecretOption, hashWithArgon2 } from './argon2-passwords.js';
 import { Attempt } from './attempt.js';

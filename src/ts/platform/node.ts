@@ -1,8 +1,8 @@
 import type { AsyncResource } from 'node:async_hooks';
 import type { MessagePort, Transferable, Worker } from 'node:worker_threads';
 import { messageOf } from '../common/errors.js';
-import { asyncHooks, events, threads, timers } from './node-modules.js';
-import { bun, deno } from './node-runtimes.js';
+import { bun, deno } from './engine.js';
+import { asyncHooks, events, threads, timers } from './node/modules.js';
 import type {
   Channel,
   Connection,
@@ -12,14 +12,13 @@ import type {
   WorkerEvents,
   WorkerLike,
 } from './types.js';
-import { connectWebWorker, listenToWebPort } from './web-worker.js';
+import { connectWebWorker, listenToWebPort } from './web/worker.js';
 
-export { toBytes, toModule } from './deflated-wasm.js';
-export { whyWasmIsUnavailable } from './embedded-wasm.js';
-export { nativeDigest, nativeHash, nativePbkdf2 } from './node-crypto.js';
-export { canPostBlob, holdFile, isFile, openFile, readRange } from './node-files.js';
-export { hardware, memoryInUseKiB, memoryLimitKiB, workersThatFit } from './node-limits.js';
-export { forWorker, readWholeFiles } from './node-whole-files.js';
+export { whyWasmIsUnavailable } from './engine.js';
+export { nativeDigest, nativeHash, nativePbkdf2 } from './node/crypto.js';
+export { canPostBlob, holdFile, isFile, openFile, readRange } from './node/files.js';
+export { hardware, memoryInUseKiB, memoryLimitKiB, workersThatFit } from './node/limits.js';
+export { forWorker, readWholeFiles } from './node/whole-files.js';
 
 // Taken now, so that a test which mocks timers later does not stop the work.
 const { clearTimeout, setImmediate, setTimeout } = timers;
@@ -163,4 +162,4 @@ export const STARTS_WORKERS_SLOWLY: boolean = true;
 
 export const MISREPORTS_BLOB_SIZES: boolean = true;
 
-export { slicesOf as readBlob } from './blob-slices.js';
+export { slicesOf as readBlob } from './web/blob-slices.js';

@@ -1,9 +1,6 @@
 // `#platform` is node.ts, web.ts or workerd.ts, chosen by export condition. Each is a `Platform`.
 import type { Bytes } from '../common/bytes.js';
 
-/** What importing a .wasm file gives: text, or in workerd a module. */
-export type Code = string | WebAssembly.Module;
-
 /** Either end of a message channel, as browsers and Node both offer it. */
 export interface Port {
   postMessage(message: unknown, transfer?: readonly object[]): void;
@@ -100,8 +97,6 @@ export interface TimerOptions {
 }
 
 export interface Platform {
-  toModule(code: Code): WebAssembly.Module;
-  toBytes(code: Code): Bytes;
   /** Why no kernel can run here, if so. */
   whyWasmIsUnavailable(): string | undefined;
   whyMemoryCannotBeShared(): string | undefined;

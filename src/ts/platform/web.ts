@@ -1,7 +1,5 @@
 import type { Bytes } from '../common/bytes.js';
 import { throwUnreadable } from '../common/errors.js';
-import { streamedSlicesOf } from './blob-slices.js';
-import { subtlePbkdf2 } from './subtle-pbkdf2.js';
 import type {
   Channel,
   FileRange,
@@ -17,9 +15,11 @@ import type {
   TimerOptions,
   WorkerLike,
 } from './types.js';
+import { streamedSlicesOf } from './web/blob-slices.js';
+import { subtlePbkdf2 } from './web/pbkdf2.js';
 
-export { toBytes, toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
-export { connectWebWorker as connect, listenToWebPort as listen } from './web-worker.js';
+export { whyWasmIsUnavailable } from './engine.js';
+export { connectWebWorker as connect, listenToWebPort as listen } from './web/worker.js';
 
 let workerUrl: string | undefined;
 
@@ -150,7 +150,7 @@ export function canPostBlob(blob: Blob): boolean {
 export const forWorker = (file: unknown, maxBytes: number): PostedFile | undefined =>
   typeof Blob === 'function' && file instanceof Blob && file.size <= maxBytes ? file : undefined;
 
-export { readWholeFiles } from './web-whole-files.js';
+export { readWholeFiles } from './web/whole-files.js';
 export { streamedSlicesOf as readBlob };
 
 export const MISREPORTS_BLOB_SIZES: boolean = false;

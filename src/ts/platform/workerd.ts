@@ -1,17 +1,9 @@
 // Cloudflare Workers: the web, without threads and without compiling at run time.
-import type { Code, WorkerLike } from './types.js';
+import type { WorkerLike } from './types.js';
 
 export * from './web.js';
 
 /** This build imports the .wasm files, which the runtime has compiled. */
-export function toModule(code: Code): WebAssembly.Module {
-  return code;
-}
-
-export function toBytes(): never {
-  throw new Error('workerd has no threads');
-}
-
 export function whyWasmIsUnavailable(): string | undefined {
   return undefined;
 }

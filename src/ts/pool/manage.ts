@@ -1,6 +1,6 @@
 // The public calls that change the pool's settings and end its workers.
 import { startTimer } from '#platform';
-import { allowSimd } from '../wasm/select.js';
+import { allowSimd } from '../wasm/choose-build.js';
 import { pool } from './pool.js';
 import { MAX_TIMER_MS } from './pool-worker.js';
 import { type PoolOptions, readPoolOptions } from './settings.js';

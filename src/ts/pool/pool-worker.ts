@@ -1,4 +1,5 @@
-import { beforeStartingWorker, connect, inSharedContext, startTimer, toBytes } from '#platform';
+import { unpack } from '#packing';
+import { beforeStartingWorker, connect, inSharedContext, startTimer } from '#platform';
 import { messageOf } from '../common/errors.js';
 import type { Connection, WorkerLike } from '../platform/types.js';
 import type { Command, Report, RunCommand, TaggedReport } from '../task/messages.js';
@@ -114,7 +115,7 @@ export class PoolWorker {
       // Some engines cannot post a module. Then the worker compiles for itself, and works alone.
       const asBytes = (build: Build) => ({
         name: nameOf(build),
-        modules: { plain: toBytes(build.code) },
+        modules: { plain: unpack(build.code as string) },
       });
       command = { ...command, builds: builds.map(asBytes), isShared: false, slots: 1 };
       if (!this.send(command, transfer)) return false;

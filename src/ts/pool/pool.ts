@@ -7,9 +7,9 @@ import { executeHere, spareArenaKiB } from '../task/local.js';
 import { checkFits, trackPromisedMemory } from '../task/memory-limit.js';
 import type { Outcome, Report } from '../task/messages.js';
 import { runInSlices } from '../task/steps.js';
+import { buildFor, distrust } from '../wasm/choose-build.js';
 import { compile, compileShared } from '../wasm/compile.js';
 import type { Build } from '../wasm/kernel.js';
-import { distrust, selectBuild } from '../wasm/select.js';
 import {
   type Budget,
   countStartable,
@@ -67,7 +67,7 @@ export class Pool {
     const first = [...this.queue.peek(freeThreads).map((job) => job.spec), spec].map(leastKiB);
     if (this.queue.size - countStartable(first, freeThreads, this.#budget()) < maxQueue) return;
     // If its kernel cannot run at all, that is the better reason.
-    compile(spec.call, selectBuild(spec.kernel));
+    compile(spec.call, buildFor(spec.kernel));
     this.#count(spec, 'refused');
     throw new HashlanesError(
       'QUEUE_FULL',
@@ -281,7 +281,7 @@ export class Pool {
   /** The job's builds, compiled. Undefined if one does not compile: then the job is about to fail. */
   #buildsFor({ job, plan, owner }: RunningJob): Build[] | undefined {
     const { call, kernel, moreKernels = [] } = job.spec;
-    const builds = [kernel, ...moreKernels].map(selectBuild);
+    const builds = [kernel, ...moreKernels].map(buildFor);
     try {
       for (const build of builds) compile(call, build);
     } catch (error) {

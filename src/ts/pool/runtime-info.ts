@@ -1,5 +1,5 @@
 import { now, whyMemoryCannotBeShared, whyWasmIsUnavailable } from '#platform';
-import { conditions } from '../wasm/select.js';
+import { conditions } from '../wasm/choose-build.js';
 import { simd } from '../wasm/traits.js';
 import { workersStarted } from './manage.js';
 import { type Pool, pool } from './pool.js';

@@ -1,9 +1,9 @@
 // Jobs on the calling thread.
 import type { Bytes } from '../common/bytes.js';
 import { Arena } from '../wasm/arena.js';
+import { buildFor, distrust } from '../wasm/choose-build.js';
 import { compile } from '../wasm/compile.js';
 import { whenMemoryIsRefused } from '../wasm/memory.js';
-import { distrust, selectBuild } from '../wasm/select.js';
 import {
   type JobSpec,
   type ProgressCallback,
@@ -43,12 +43,12 @@ export function* executeHere(
   recoveries?.push(() => arena?.wipeAndRelease());
   try {
     for (;;) {
-      const build = selectBuild(kernel);
+      const build = buildFor(kernel);
       const module = compile(call, build);
       const context: TaskContext = {
         call,
         runner,
-        modules: [module, ...moreKernels.map((more) => compile(call, selectBuild(more)))],
+        modules: [module, ...moreKernels.map((more) => compile(call, buildFor(more)))],
         open(layout) {
           arena ??= spare?.deref() ?? new Arena();
           spare = undefined;

@@ -1,5 +1,8 @@
-import type { Build } from './kernel.js';
-import type { Trait } from './traits.js';
+// Chooses each kernel's build, and keeps the choice until its conditions change.
+
+import { HashlanesError } from '../common/errors.js';
+import type { Build, Kernel } from './kernel.js';
+import { simd, type Trait } from './traits.js';
 
 /** What a choice depends on. */
 export interface Conditions {
@@ -21,4 +24,42 @@ export function chooseBuild(
     trusted.find(({ needs }) => needs.every(has)) ??
     (builds.at(-1) as Build)
   );
+}
+
+let isSimdAllowed = true;
+
+export const conditions: Conditions = {
+  has: (trait) => (trait !== simd || isSimdAllowed) && trait(),
+  distrusted: [],
+};
+
+/** The kernels that have had a build chosen under the present conditions. */
+export const kernelsInUse = /* @__PURE__ */ new Set<Kernel>();
+
+/** The build of a kernel that this engine, this processor and the settings call for. */
+export function buildFor(kernel: Kernel): Build {
+  if (!kernel.chosen) {
+    kernel.chosen = chooseBuild(kernel.builds, conditions);
+    kernelsInUse.add(kernel);
+  }
+  return kernel.chosen;
+}
+
+export function changeConditions(changes: Partial<Conditions>): void {
+  Object.assign(conditions, changes);
+  for (const kernel of kernelsInUse) kernel.chosen = undefined;
+  kernelsInUse.clear();
+}
+
+export function allowSimd(isAllowed: boolean): void {
+  isSimdAllowed = isAllowed;
+  changeConditions({});
+}
+
+/** For a build that gave a wrong answer: has the next one chosen from now on. Throws if there is none. */
+export function distrust(call: string, kernel: Kernel, build: Build): void {
+  changeConditions({ distrusted: [...new Set([...conditions.distrusted, build])] });
+  if (build !== kernel.builds.at(-1)) return;
+  const reason = `this engine miscompiles ${build.name}, and there is no safer build`;
+  throw new HashlanesError('WASM_UNAVAILABLE', `${call}: ${reason}`);
 }

@@ -1,4 +1,5 @@
-import { toBytes, toModule, whyWasmIsUnavailable } from '#platform';
+import { unpack } from '#packing';
+import { whyWasmIsUnavailable } from '#platform';
 import { HashlanesError, messageOf } from '../common/errors.js';
 import { toLatin1 } from '../common/latin1.js';
 import type { Build } from './kernel.js';
@@ -6,7 +7,8 @@ import type { Build } from './kernel.js';
 /** Compiles a build once. Workers get this module, and so share its optimised code. */
 export function compile(call: string, build: Build): WebAssembly.Module {
   try {
-    build.module ??= toModule(build.code);
+    const { code } = build;
+    build.module ??= typeof code === 'string' ? new WebAssembly.Module(unpack(code)) : code;
     return build.module;
   } catch (error) {
     const reason = whyWasmIsUnavailable() ?? messageOf(error);
@@ -22,7 +24,7 @@ export function compile(call: string, build: Build): WebAssembly.Module {
 export function compileShared(build: Build): WebAssembly.Module | undefined {
   try {
     if (!build.sharedModule) {
-      const bytes = toBytes(build.code);
+      const bytes = unpack(build.code as string);
       const flags = toLatin1(bytes.subarray(0, 256)).indexOf('memory\x02') + 7;
       bytes[flags] = (bytes[flags] as number) | 2;
       build.sharedModule = new WebAssembly.Module(bytes);

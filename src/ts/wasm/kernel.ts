@@ -1,5 +1,4 @@
 // What scripts/kernel-modules.js generates from the manifest, for each C kernel.
-import type { Code } from '../platform/types.js';
 import type { Trait } from './traits.js';
 
 /** One compilation of a kernel. */
@@ -7,7 +6,8 @@ export interface Build {
   /** The kernel's name and the build's, such as `argon2.simd`. */
   readonly name: string;
   readonly needs: readonly Trait[];
-  readonly code: Code;
+  /** Text for `#packing` to unpack, or in workerd a module that the runtime has compiled. */
+  readonly code: string | WebAssembly.Module;
   /** Set once it has been compiled. */
   module?: WebAssembly.Module;
   sharedModule?: WebAssembly.Module;

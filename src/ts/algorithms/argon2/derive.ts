@@ -7,7 +7,7 @@ import {
   enforceOutputLimit,
   type LimitsOption,
   readLimits,
-} from '../../kdf/limits.js';
+} from '../../kdf-driver/limits.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
 import type { ProgressCallback } from '../../task/contract.js';
 import { checkKdfArguments } from '../kdf-arguments.js';

@@ -1,5 +1,5 @@
 // `#memory64-kernel` on the web, where only a page that needs the kernel should download it.
-import type { KdfKernel } from '../../kdf/job.js';
+import type { KdfKernel } from '../../kdf-driver/job.js';
 import { fastShuffles, simd } from '../../wasm/traits.js';
 
 export const memory64Kernel: KdfKernel | undefined = undefined;

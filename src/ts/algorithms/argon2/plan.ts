@@ -1,7 +1,7 @@
 // How Argon2's work is cut into parts. src/c/argon2/argon2.c maps them to blocks.
 import type { Bytes } from '../../common/bytes.js';
-import { type KdfKernel, kdfJob } from '../../kdf/job.js';
-import type { KdfPlan, KnownAnswer } from '../../kdf/plan.js';
+import { type KdfKernel, kdfJob } from '../../kdf-driver/job.js';
+import type { KdfPlan, KnownAnswer } from '../../kdf-driver/plan.js';
 import type { JobSpec } from '../../task/contract.js';
 import { type Argon2Parameters, VARIANTS } from './parameters.js';
 

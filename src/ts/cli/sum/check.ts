@@ -1,7 +1,7 @@
 // `hashlanes sum --check` and `--expect`.
 
 import { messageOf } from '../../common/errors.js';
-import { fs } from '../../platform/node-modules.js';
+import { fs } from '../../platform/node/modules.js';
 import { type ByteString, bytesOf, fromText, toText } from '../byte-strings.js';
 import { exitWith, FAILURE, MISMATCH } from '../command.js';
 import { inputOf, withoutMark } from '../input.js';

@@ -2,7 +2,7 @@
 
 import { Queue } from '../../common/queue.js';
 import { hashFile, hashFiles, hashStream, type StreamOptions } from '../../index.js';
-import { fs } from '../../platform/node-modules.js';
+import { fs } from '../../platform/node/modules.js';
 import { type ByteString, bytesOf, toText } from '../byte-strings.js';
 import { inputOf } from '../input.js';
 import { progressLine } from '../progress.js';

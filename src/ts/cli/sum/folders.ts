@@ -1,7 +1,7 @@
 // The files that `sum` prints a line for.
 import type { BigIntStats, Dirent } from 'node:fs';
 import { messageOf } from '../../common/errors.js';
-import { fs } from '../../platform/node-modules.js';
+import { fs } from '../../platform/node/modules.js';
 import { type ByteString, bytesOf, fromText, toText } from '../byte-strings.js';
 import { complain, warn } from '../output.js';
 import { showName } from './lists.js';

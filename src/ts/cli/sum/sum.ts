@@ -2,7 +2,7 @@
 
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../common/errors.js';
-import { fs } from '../../platform/node-modules.js';
+import { fs } from '../../platform/node/modules.js';
 import { argumentsAsBytes, type ByteString, bytesOf } from '../byte-strings.js';
 import { type Command, refuseStrayOptions, wholeNumber } from '../command.js';
 import { complain, printBytes } from '../output.js';

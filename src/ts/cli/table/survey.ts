@@ -1,6 +1,6 @@
 // Counting a table's rows by their kind, and its faults by their cause, in bounded memory.
 import { presets } from '../../index.js';
-import type { Limits } from '../../kdf/limits.js';
+import type { Limits } from '../../kdf-driver/limits.js';
 import { hasCosts, lengthBeforeCut, type PasswordHash } from '../../passwords/rows/argon2-row.js';
 import type { Row } from '../../passwords/rows/read-row.js';
 import { causeOf, type LoadedPolicy } from '../policy.js';

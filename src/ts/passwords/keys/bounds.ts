@@ -8,7 +8,7 @@ import {
 } from '../../algorithms/argon2/parameters.js';
 import { presets } from '../../algorithms/argon2/presets.js';
 import { HashlanesError } from '../../common/errors.js';
-import { enforceLimits, type PasswordLimits, readLimits } from '../../kdf/limits.js';
+import { enforceLimits, type PasswordLimits, readLimits } from '../../kdf-driver/limits.js';
 
 /** The highest and the lowest costs of a client's keys. */
 export interface KeyCostBounds {

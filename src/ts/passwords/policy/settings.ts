@@ -8,7 +8,7 @@ import {
 import { DEFAULT_COSTS } from '../../algorithms/argon2/presets.js';
 import { messageOf } from '../../common/errors.js';
 import { readCallback, readInteger, readOptions } from '../../common/options.js';
-import { enforceLimits, type Limits, readLimits } from '../../kdf/limits.js';
+import { enforceLimits, type Limits, readLimits } from '../../kdf-driver/limits.js';
 import type { JobOptions } from '../../pool/controls.js';
 import { MAX_TIMER_MS } from '../../pool/pool-worker.js';
 import { hashWithArgon2 } from '../argon2-passwords.js';

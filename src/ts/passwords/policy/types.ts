@@ -1,6 +1,6 @@
 import type { OptionalCosts } from '../../algorithms/argon2/parameters.js';
 import type { Input } from '../../common/bytes.js';
-import type { PasswordLimits } from '../../kdf/limits.js';
+import type { PasswordLimits } from '../../kdf-driver/limits.js';
 import type { JobOptions } from '../../pool/controls.js';
 import type { PasswordFormats } from '../rows/format-types.js';
 import type { Pepper } from './peppers.js';

@@ -1,6 +1,6 @@
 // What a format of stored password hashes is. Those that exist are in src/ts/formats.
 import type { Bytes } from '../../common/bytes.js';
-import type { PasswordLimits } from '../../kdf/limits.js';
+import type { PasswordLimits } from '../../kdf-driver/limits.js';
 import type { JobOptions } from '../../pool/controls.js';
 
 /** Throws `MALFORMED_HASH`. `why` is a clause such as "its salt is missing", and must not quote the row. */

@@ -1,6 +1,6 @@
 // OlderRow rows in the formats that the caller has enabled.
 import { typeName, wrongType } from '../../common/errors.js';
-import type { Limits } from '../../kdf/limits.js';
+import type { Limits } from '../../kdf-driver/limits.js';
 import type { PasswordFormat, PasswordRecord, Refuse } from './format-types.js';
 import { CUT_OFF, meansNoPassword } from './row-text.js';
 

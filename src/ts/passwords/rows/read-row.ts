@@ -1,6 +1,6 @@
 // OlderRow a stored row: Argon2, one of the caller's formats, or one of those wrapped in Argon2.
 
-import { enforceDemands, enforceLimits, type Limits } from '../../kdf/limits.js';
+import { enforceDemands, enforceLimits, type Limits } from '../../kdf-driver/limits.js';
 import { type PasswordHash, parseArgon2 } from './argon2-row.js';
 import { explainUnread } from './explain-unread.js';
 import type { PasswordFormat, Refuse } from './format-types.js';

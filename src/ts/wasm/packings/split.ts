@@ -1,4 +1,4 @@
-// Reads a kernel from the text in which the JavaScript carries it. In base64 it would take twice the
+// `#packing` on the web: each kernel is text that gzips well. In base64 it would take twice the
 // room after gzip, which finds repeats only where equal bytes are equal characters.
 // scripts/pack-wasm.js writes the text.
 

@@ -1,8 +1,9 @@
 // How much this process may take. Beyond most of these limits it is killed, and no code can catch
 // that, so they must be known beforehand.
-import { fs, os } from './node-modules.js';
-import { deno } from './node-runtimes.js';
-import type { Hardware } from './types.js';
+
+import { deno } from '../engine.js';
+import type { Hardware } from '../types.js';
+import { fs, os } from './modules.js';
 
 /** A worker reserves about 600 MiB, for code, its heap and the allocator. The rest is for its job. */
 const BYTES_PER_WORKER = 2 ** 30;

@@ -1,5 +1,5 @@
-import type { Bytes } from '../common/bytes.js';
-import type { Pbkdf2Request } from './types.js';
+import type { Bytes } from '../../common/bytes.js';
+import type { Pbkdf2Request } from '../types.js';
 
 /** PBKDF2 by Web Crypto. It rejects where there is none, as on a page that is not served over HTTPS. */
 export async function subtlePbkdf2({

@@ -1,8 +1,8 @@
 // A worker's reading of whole files. It blocks, since a trip to Node's file-system pool for each step
 // takes several times as long as a small file's whole hash.
 import type { Stats } from 'node:fs';
-import { fs } from './node-modules.js';
-import type { PostedFile, WholeFileReader } from './types.js';
+import type { PostedFile, WholeFileReader } from '../types.js';
+import { fs } from './modules.js';
 
 /** Our workers start without Node's flags, so under `--permission` they could read what the program may not. */
 export const forWorker = (file: unknown, _maxBytes: number): PostedFile | undefined =>

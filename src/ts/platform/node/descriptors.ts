@@ -1,7 +1,7 @@
 // Opening and reading descriptors, as promises. A `FileHandle` would take twice as long for a small file.
-import { EMPTY, wipe } from '../common/bytes.js';
-import { fs, net } from './node-modules.js';
-import { bun } from './node-runtimes.js';
+import { EMPTY, wipe } from '../../common/bytes.js';
+import { bun } from '../engine.js';
+import { fs, net } from './modules.js';
 
 export function openPath(path: string | URL, flags: number): Promise<number> {
   return new Promise((resolve, reject) =>

@@ -1,7 +1,9 @@
 // Files by their descriptors, which all threads of a process share.
 import type { Stats } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
-import { fileChanged } from '../common/errors.js';
+import { fileChanged } from '../../common/errors.js';
+import { bun, deno } from '../engine.js';
+import type { Descriptor, FileRange, OpenFile, RangeReader } from '../types.js';
 import {
   descriptorReader,
   openPath,
@@ -9,10 +11,8 @@ import {
   type Reader,
   readInto,
   wouldBlock,
-} from './node-descriptors.js';
-import { fs } from './node-modules.js';
-import { bun, deno } from './node-runtimes.js';
-import type { Descriptor, FileRange, OpenFile, RangeReader } from './types.js';
+} from './descriptors.js';
+import { fs } from './modules.js';
 
 const isOnLinux = () => process.platform === 'linux' && !deno();
 

@@ -1,7 +1,7 @@
 // A worker's reading of whole Blobs. Each read waits long for the browser's own process, so all those of a
 // batch begin at once.
-import { isFirefox } from './engine.js';
-import type { PostedFile, WholeFileReader } from './types.js';
+import { isFirefox } from '../engine.js';
+import type { PostedFile, WholeFileReader } from '../types.js';
 
 /** Firefox reads a file that has changed since it was picked, and keeps its old `size`. */
 async function bytesOf(blob: Blob): Promise<Uint8Array> {

@@ -1,4 +1,4 @@
-import type { Connection, Port, WorkerEvents, WorkerLike } from './types.js';
+import type { Connection, Port, WorkerEvents, WorkerLike } from '../types.js';
 
 export function listenToWebPort<Message>(
   port: Port,

@@ -1,8 +1,8 @@
 // The platform's own SHA-1 and SHA-2. WebAssembly cannot reach the processor's instructions for them.
-import { type Bytes, wipe } from '../common/bytes.js';
-import { nodeCrypto } from './node-modules.js';
-import { subtlePbkdf2 } from './subtle-pbkdf2.js';
-import type { NativeHash, Pbkdf2Request, Runner } from './types.js';
+import { type Bytes, wipe } from '../../common/bytes.js';
+import type { NativeHash, Pbkdf2Request, Runner } from '../types.js';
+import { subtlePbkdf2 } from '../web/pbkdf2.js';
+import { nodeCrypto } from './modules.js';
 
 /** From "SHA-512/256" to "sha512-256", which is the one spelling that Node, Deno and Bun all take. */
 const toOpenSslName = (name: string) => name.replace('SHA-', 'sha').replace('/', '-');

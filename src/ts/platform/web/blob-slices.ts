@@ -1,6 +1,6 @@
-import type { Bytes } from '../common/bytes.js';
-import { fileChanged } from '../common/errors.js';
-import { isJavaScriptCore } from './engine.js';
+import type { Bytes } from '../../common/bytes.js';
+import { fileChanged } from '../../common/errors.js';
+import { isJavaScriptCore } from '../engine.js';
 
 const SLICE_BYTES = 0x10_0000;
 
