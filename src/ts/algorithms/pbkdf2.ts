@@ -40,7 +40,7 @@ const INPUT_LENGTHS: Range = [0, 0xffff_ffff];
 export const ITERATION_COUNTS: Range = [1, 0xffff_ffff];
 
 /** A few seconds. The platform's PBKDF2 cannot be stopped, so after an abort it keeps its worker until then. */
-const MAX_NATIVE_WORK = 10_000_000;
+const MAX_PLATFORM_WORK = 10_000_000;
 
 /** The iterations of all the blocks of a key together. */
 export const pbkdf2Work = (hashLength: number, { iterations, outputLength }: Pbkdf2Costs) =>
@@ -54,14 +54,14 @@ function pbkdf2Job(
   wantsProgress: boolean,
 ): JobSpec {
   // The platform's own PBKDF2 reports no progress, and cannot be stopped once it runs.
-  const isNative = !wantsProgress && pbkdf2Work(spec.outputLength, costs) <= MAX_NATIVE_WORK;
+  const suitsPlatform = !wantsProgress && pbkdf2Work(spec.outputLength, costs) <= MAX_PLATFORM_WORK;
   const parameters: Pbkdf2Parameters = {
     facts: portableFacts(spec),
     config: readConfig(call, spec, undefined),
     blockLength: spec.blockLength,
     iterations: costs.iterations,
     outputLength: costs.outputLength,
-    nativeName: isNative ? spec.nativeName : undefined,
+    platformName: suitsPlatform ? spec.platformName : undefined,
   };
   const inputs = copyInputs(call, [
     ['password', password, INPUT_LENGTHS],

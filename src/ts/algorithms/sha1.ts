@@ -7,7 +7,7 @@ import { defineHash } from '../hashers/define-hash.js';
  */
 export const sha1 = /* @__PURE__ */ defineHash({
   name: 'sha1',
-  nativeName: 'SHA-1',
+  platformName: 'SHA-1',
   kernel,
   outputLength: 20,
   blockLength: 64,

@@ -4,10 +4,10 @@ import kernel512 from '#hash-kernel/sha512';
 import { defineHash } from '../hashers/define-hash.js';
 import type { Hash } from '../hashers/types.js';
 
-function onSha256(name: string, nativeName: string, outputLength: number): Hash {
+function onSha256(name: string, platformName: string, outputLength: number): Hash {
   return defineHash({
     name,
-    nativeName,
+    platformName,
     kernel: kernel256,
     outputLength,
     blockLength: 64,
@@ -15,10 +15,10 @@ function onSha256(name: string, nativeName: string, outputLength: number): Hash 
   });
 }
 
-function onSha512(name: string, nativeName: string, outputLength: number): Hash {
+function onSha512(name: string, platformName: string, outputLength: number): Hash {
   return defineHash({
     name,
-    nativeName,
+    platformName,
     kernel: kernel512,
     outputLength,
     blockLength: 128,

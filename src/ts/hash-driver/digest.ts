@@ -2,13 +2,13 @@
 import { type Bytes, type Message, withBytes } from '../common/bytes.js';
 import { openSession } from './call-session.js';
 import type { Config, HashSpec } from './facts.js';
-import { MIN_NATIVE_BYTES, startNative } from './platform-hash.js';
+import { MIN_PLATFORM_BYTES, startOnPlatform } from './platform-hash.js';
 
-function digestNatively(spec: HashSpec, pieces: readonly Message[]): Bytes | undefined {
-  const native = startNative(spec);
-  if (!native) return undefined;
-  for (const piece of pieces) withBytes(spec.name, 'input', piece, native.update);
-  return native.digest();
+function digestOnPlatform(spec: HashSpec, pieces: readonly Message[]): Bytes | undefined {
+  const onPlatform = startOnPlatform(spec);
+  if (!onPlatform) return undefined;
+  for (const piece of pieces) withBytes(spec.name, 'input', piece, onPlatform.update);
+  return onPlatform.digest();
 }
 
 function digestInKernel(spec: HashSpec, config: Config, pieces: readonly Message[]): Bytes {
@@ -23,13 +23,13 @@ function digestInKernel(spec: HashSpec, config: Config, pieces: readonly Message
   }
 }
 
-export const suitsNative = (spec: HashSpec, pieces: readonly Message[]) =>
-  spec.nativeName !== undefined && pieces.some(({ length }) => length >= MIN_NATIVE_BYTES);
+export const suitsPlatform = (spec: HashSpec, pieces: readonly Message[]) =>
+  spec.platformName !== undefined && pieces.some(({ length }) => length >= MIN_PLATFORM_BYTES);
 
 /** The digest of the pieces together. */
 export function digestOf(spec: HashSpec, config: Config, ...pieces: readonly Message[]): Bytes {
   return (
-    (suitsNative(spec, pieces) && digestNatively(spec, pieces)) ||
+    (suitsPlatform(spec, pieces) && digestOnPlatform(spec, pieces)) ||
     digestInKernel(spec, config, pieces)
   );
 }

@@ -66,7 +66,7 @@ export interface HashFacts {
   /** Takes the place of the usual one call, for a hash with another kind of input. */
   readonly hashOnce?: (spec: HashSpec, input: unknown, options: unknown) => Bytes;
   /** Web Crypto's name for it, if the platform's own version is the faster. It then has no options. */
-  readonly nativeName?: string;
+  readonly platformName?: string;
   /** It finds accidents only, so HMAC and key derivation refuse it. */
   readonly isChecksum?: boolean;
 
@@ -96,7 +96,7 @@ export const MAX_LENGTH = 0x4000_0000;
 export const ANY_OUTPUT_LENGTH: Range = [1, MAX_LENGTH];
 
 type RareFact =
-  'nativeName' | 'table' | 'convertOptions' | 'hashOnce' | 'outputLengths' | 'frame' | 'isTree';
+  'platformName' | 'table' | 'convertOptions' | 'hashOnce' | 'outputLengths' | 'frame' | 'isTree';
 
 /** The facts with their defaults filled in. */
 export type HashSpec = Required<Omit<HashFacts, RareFact>> & {
@@ -117,7 +117,7 @@ export function toSpec(facts: HashFacts): HashSpec {
     options: [],
     convertOptions: undefined,
     hashOnce: undefined,
-    nativeName: undefined,
+    platformName: undefined,
     isChecksum: false,
     outputLengths: undefined,
     isExtendable: false,

@@ -17,12 +17,12 @@ class HmacState implements HasherState {
   readonly name: string;
   readonly isSqueezing = false;
   readonly inner: HashState;
-  private readonly outer: HashState;
+  readonly #outer: HashState;
 
   constructor(inner: HashState, outer: HashState) {
     this.name = nameOf(inner.spec);
     this.inner = inner;
-    this.outer = outer;
+    this.#outer = outer;
   }
 
   /** The inner hash has had a block of the key before the message. */
@@ -37,22 +37,22 @@ class HmacState implements HasherState {
 
   digest(): Bytes {
     const innerDigest = this.inner.digest();
-    this.outer.update(innerDigest);
+    this.#outer.update(innerDigest);
     wipe(innerDigest);
-    return this.outer.digest();
+    return this.#outer.digest();
   }
 
   wipe(): void {
     this.inner.wipe();
-    this.outer.wipe();
+    this.#outer.wipe();
   }
 
   clone(): this {
-    return new HmacState(this.inner.clone(), this.outer.clone()) as this;
+    return new HmacState(this.inner.clone(), this.#outer.clone()) as this;
   }
 
   save(): Bytes {
-    const halves = [this.inner.save(), this.outer.save()];
+    const halves = [this.inner.save(), this.#outer.save()];
     const saved = seal(this.name, 1, halves);
     wipe(...halves);
     return saved;

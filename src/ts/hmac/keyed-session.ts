@@ -5,9 +5,9 @@
 import { allocate, type Bytes, type Message, wipe, withBytes } from '../common/bytes.js';
 import { encodeTextInto, roomForText } from '../common/text.js';
 import { openSession } from '../hash-driver/call-session.js';
-import { suitsNative } from '../hash-driver/digest.js';
+import { suitsPlatform } from '../hash-driver/digest.js';
 import type { Config, HashSpec } from '../hash-driver/facts.js';
-import { startNative } from '../hash-driver/platform-hash.js';
+import { startOnPlatform } from '../hash-driver/platform-hash.js';
 import type { Session } from '../hash-driver/session.js';
 
 const INNER_PAD = 0x3636_3636;
@@ -87,11 +87,11 @@ export class KeyedSession {
 
   /** Writes to `target` the digest of the scratch room from `start` to `end`, and then of the pieces. */
   #hash(target: number, start: number, end: number, pieces: readonly Message[]): void {
-    const native = suitsNative(this.#spec, pieces) && startNative(this.#spec);
-    if (native) {
-      native.update(this.#bytes.subarray(start, end));
-      for (const piece of pieces) withBytes(this.#spec.name, 'input', piece, native.update);
-      const digest = native.digest();
+    const onPlatform = suitsPlatform(this.#spec, pieces) && startOnPlatform(this.#spec);
+    if (onPlatform) {
+      onPlatform.update(this.#bytes.subarray(start, end));
+      for (const piece of pieces) withBytes(this.#spec.name, 'input', piece, onPlatform.update);
+      const digest = onPlatform.digest();
       this.#bytes.set(digest, target);
       wipe(digest);
       return;

@@ -1,6 +1,6 @@
 // PBKDF2 of RFC 8018 section 5.2 as a task, over any hash kernel. It cannot be a kernel on kdf.h,
 // since every hash would then need a second module.
-import { nativePbkdf2 } from '#platform';
+import { platformPbkdf2 } from '#platform';
 import { allocate, type Bytes, copyOf, wipe } from '../common/bytes.js';
 import type { Config } from '../hash-driver/facts.js';
 import { borrowSession, type PortableFacts } from '../hash-driver/job-session.js';
@@ -17,7 +17,7 @@ export interface Pbkdf2Parameters {
   readonly iterations: number;
   readonly outputLength: number;
   /** The hash's name in the platform's own PBKDF2, if that should be tried first. */
-  readonly nativeName: string | undefined;
+  readonly platformName: string | undefined;
 }
 
 const INNER_PAD = 0x36;
@@ -29,7 +29,7 @@ function start(
   inputs: readonly Bytes[],
   context: TaskContext,
 ): TaskSteps {
-  const { config, blockLength, iterations, outputLength, nativeName } = parameters;
+  const { config, blockLength, iterations, outputLength, platformName } = parameters;
   const { call, runner } = context;
   const [password, salt] = inputs as [Bytes, Bytes];
   const hashLength = config.outputLength;
@@ -44,9 +44,9 @@ function start(
   }
 
   /** Tells whether the platform did the work. It may refuse some arguments, such as an empty password. */
-  function* deriveNatively(name: string): Steps<boolean> {
+  function* deriveOnPlatform(name: string): Steps<boolean> {
     try {
-      const result = nativePbkdf2({ name, password, salt, iterations, outputLength }, runner);
+      const result = platformPbkdf2({ name, password, salt, iterations, outputLength }, runner);
       if (!result) return false;
       const derived = secret('then' in result ? yield* awaited(result) : result);
       // Web Crypto takes the length in bits, and that wraps around at 512 MiB.
@@ -155,7 +155,7 @@ function start(
   }
 
   function* work(): Steps<Bytes[]> {
-    if (!nativeName || !(yield* deriveNatively(nativeName))) yield* deriveInKernel();
+    if (!platformName || !(yield* deriveOnPlatform(platformName))) yield* deriveInKernel();
     isFinished = true;
     return [key];
   }

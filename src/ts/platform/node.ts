@@ -15,7 +15,7 @@ import type {
 import { connectWebWorker, listenToWebPort } from './web/worker.js';
 
 export { whyWasmIsUnavailable } from './engine.js';
-export { nativeDigest, nativeHash, nativePbkdf2 } from './node/crypto.js';
+export { platformDigest, platformHash, platformPbkdf2 } from './node/crypto.js';
 export { canPostBlob, holdFile, isFile, openFile, readRange } from './node/files.js';
 export { hardware, memoryInUseKiB, memoryLimitKiB, workersThatFit } from './node/limits.js';
 export { forWorker, readWholeFiles } from './node/whole-files.js';

@@ -84,7 +84,7 @@ export interface Pbkdf2Request {
 }
 
 /** A hash of the platform's own, in progress. It cannot be saved, or moved to another thread. */
-export interface NativeHash {
+export interface PlatformHash {
   update(input: Uint8Array): void;
   /** Ends the hash, and with that clears the input that it holds. */
   digest(): Bytes;
@@ -146,11 +146,11 @@ export interface Platform {
   onAbort(signal: AbortSignal, listener: () => void): () => void;
 
   /** Starts the platform's own hash, if it has one. The name is Web Crypto's. */
-  nativeHash(name: string): NativeHash | undefined;
-  /** The same in one go, for a name that `nativeHash` has taken. */
-  nativeDigest(name: string, input: Uint8Array): Uint8Array;
+  platformHash(name: string): PlatformHash | undefined;
+  /** The same in one go, for a name that `platformHash` has taken. */
+  platformDigest(name: string, input: Uint8Array): Uint8Array;
   /** The platform's own PBKDF2, if it has one that suits the runner. It may throw or reject. */
-  nativePbkdf2(request: Pbkdf2Request, runner: Runner): Bytes | Promise<Bytes> | undefined;
+  platformPbkdf2(request: Pbkdf2Request, runner: Runner): Bytes | Promise<Bytes> | undefined;
 
   /** Whether this is a path, or anything else that `openFile` takes. */
   isFile(source: unknown): boolean;

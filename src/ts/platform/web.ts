@@ -5,9 +5,9 @@ import type {
   FileRange,
   Hardware,
   InContext,
-  NativeHash,
   OpenFile,
   Pbkdf2Request,
+  PlatformHash,
   Port,
   PostedFile,
   RangeReader,
@@ -119,7 +119,7 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   return () => heard.removeEventListener('abort', listener);
 }
 
-export function nativePbkdf2(
+export function platformPbkdf2(
   request: Pbkdf2Request,
   runner: Runner,
 ): Bytes | Promise<Bytes> | undefined {
@@ -160,8 +160,8 @@ export const hasRevectorizer = () => false;
 export const STARTS_WORKERS_SLOWLY: boolean = false;
 
 /** Web Crypto can only hash a whole input, and not at once. */
-export const nativeHash = (_name: string): NativeHash | undefined => undefined;
+export const platformHash = (_name: string): PlatformHash | undefined => undefined;
 
-export function nativeDigest(_name: string, _input: Uint8Array): Uint8Array {
+export function platformDigest(_name: string, _input: Uint8Array): Uint8Array {
   throw new Error('this platform has no hashes of its own');
 }

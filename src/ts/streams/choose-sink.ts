@@ -10,16 +10,16 @@ const DIRECT_STREAM_BYTES = 0x80_0000;
  * The kernels' hashes go to the workers after `direct` bytes. The platform's hashes cannot move, so
  * they take all the input on this thread.
  */
-export function sinkFor(call: string, { states, natives }: Targets, direct: number): Sink {
+export function sinkFor(call: string, { states, platformHashes }: Targets, direct: number): Sink {
   const sink =
     states.length > 0 && direct < Infinity
       ? new PoolSink(call, states, direct)
       : directSink(states);
-  if (natives.length === 0) return sink;
+  if (platformHashes.length === 0) return sink;
   return {
     write(input) {
       const taken = sink.write(input);
-      for (const native of natives) native.update(input.subarray(0, taken));
+      for (const onPlatform of platformHashes) onPlatform.update(input.subarray(0, taken));
       return taken;
     },
     drain: async () => sink.drain?.(),
@@ -30,7 +30,7 @@ export function sinkFor(call: string, { states, natives }: Targets, direct: numb
 
 /** In a stream, only a tree gets faster on the workers. Several stay on this thread, where they keep in step. */
 export function streamSink(call: string, targets: Targets, size: number | undefined): Sink {
-  targets.preferNative(size);
+  targets.preferPlatform(size);
   const [first, second] = targets.states;
   const isLoneTree = !second && first?.spec.isTree?.(first.config.values);
   return sinkFor(call, targets, isLoneTree ? DIRECT_STREAM_BYTES : Infinity);

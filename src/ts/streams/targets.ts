@@ -3,12 +3,12 @@ import { type Bytes, wipe } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { toConfig, wipeValues } from '../hash-driver/checked-options.js';
 import type { Config, GivenOptions, HashSpec } from '../hash-driver/facts.js';
-import { MIN_NATIVE_BYTES, startNative } from '../hash-driver/platform-hash.js';
+import { MIN_PLATFORM_BYTES, startOnPlatform } from '../hash-driver/platform-hash.js';
 import { checkTakesMessage, specOf } from '../hashers/define-hash.js';
 import { CheckedHasher, type HasherState } from '../hashers/hasher.js';
 import { type HashState, startState } from '../hashers/state.js';
 import type { Hasher, PlainHash } from '../hashers/types.js';
-import type { NativeHash } from '../platform/types.js';
+import type { PlatformHash } from '../platform/types.js';
 
 /** A hasher, or any hashes and hashers that share one pass over the input. */
 export type HashTargets = Hasher | readonly (PlainHash | Hasher)[];
@@ -28,7 +28,7 @@ interface Member {
   /** For a hasher: opens it again, or closes it for good with this reason. */
   readonly giveBack?: (refusal?: string) => void;
   /** The platform's hash, if that takes the input in place of the state. */
-  native?: NativeHash | undefined;
+  onPlatform?: PlatformHash | undefined;
   /** Set if a worker has computed it. */
   digest?: Bytes;
 }
@@ -75,14 +75,14 @@ function join(call: string, target: unknown, given: GivenOptions, accepted: Acce
 
 /** The hashes of one call. Meanwhile its hashers refuse any other use, which would corrupt them. */
 export class Targets {
-  private readonly call: string;
-  private readonly isArray: boolean;
-  private readonly members: Member[];
+  readonly #call: string;
+  readonly #isArray: boolean;
+  readonly #members: Member[];
 
-  private constructor(call: string, isArray: boolean, members: Member[]) {
-    this.call = call;
-    this.isArray = isArray;
-    this.members = members;
+  constructor(call: string, isArray: boolean, members: Member[]) {
+    this.#call = call;
+    this.#isArray = isArray;
+    this.#members = members;
   }
 
   static open(
@@ -95,10 +95,10 @@ export class Targets {
     const targets = new Targets(call, isArray, []);
     try {
       for (const one of isArray ? target : [target])
-        targets.members.push(join(call, one, isArray ? {} : given, accepted));
-      if (targets.members.length === 0)
+        targets.#members.push(join(call, one, isArray ? {} : given, accepted));
+      if (targets.#members.length === 0)
         throw new RangeError(`${call}: the array of hashes is empty`);
-      for (const { spec } of targets.members) checkTakesMessage(call, spec);
+      for (const { spec } of targets.#members) checkTakesMessage(call, spec);
       return targets;
     } catch (error) {
       targets.release();
@@ -108,65 +108,65 @@ export class Targets {
 
   /** The states that take the input. */
   get states(): HashState[] {
-    return this.members.filter(({ native }) => !native).map(stateOf);
+    return this.#members.filter(({ onPlatform }) => !onPlatform).map(stateOf);
   }
 
   /** The platform's hashes that take it too. */
-  get natives(): NativeHash[] {
-    return this.members.flatMap(({ native }) => native ?? []);
+  get platformHashes(): PlatformHash[] {
+    return this.#members.flatMap(({ onPlatform }) => onPlatform ?? []);
   }
 
   /** Their specs, in the same order. */
-  get nativeSpecs(): HashSpec[] {
-    return this.members.filter(({ native }) => native).map((member) => member.spec);
+  get platformSpecs(): HashSpec[] {
+    return this.#members.filter(({ onPlatform }) => onPlatform).map((member) => member.spec);
   }
 
   /** Every hash in order, as the platform's spec or the kernel's state. */
   get hashes(): (HashSpec | HashState)[] {
-    return this.members.map((member) => (member.native ? member.spec : stateOf(member)));
+    return this.#members.map((member) => (member.onPlatform ? member.spec : stateOf(member)));
   }
 
   /**
    * Before any input, hands over to the platform the hashes that it has. A hasher stays in its kernel,
    * since it has had input or may be saved.
    */
-  preferNative(inputLength = Infinity): void {
-    if (inputLength < MIN_NATIVE_BYTES) return;
-    for (const member of this.members)
-      if (!member.giveBack) member.native = startNative(member.spec);
+  preferPlatform(inputLength = Infinity): void {
+    if (inputLength < MIN_PLATFORM_BYTES) return;
+    for (const member of this.#members)
+      if (!member.giveBack) member.onPlatform = startOnPlatform(member.spec);
   }
 
-  /** Takes what a worker has computed in place of `natives`. */
-  takeNativeDigests(digests: readonly Bytes[]): void {
-    for (const [i, member] of this.members.filter(({ native }) => native).entries())
+  /** Takes what a worker has computed in place of `platformHashes`. */
+  takePlatformDigests(digests: readonly Bytes[]): void {
+    for (const [i, member] of this.#members.filter(({ onPlatform }) => onPlatform).entries())
       member.digest = digests[i] as Bytes;
   }
 
   clone(): Targets {
     return new Targets(
-      this.call,
-      this.isArray,
-      this.members.map(({ state }) => memberOf(state.clone())),
+      this.#call,
+      this.#isArray,
+      this.#members.map(({ state }) => memberOf(state.clone())),
     );
   }
 
   digests(): Bytes | Bytes[] {
-    const digests = this.members.map((member) => {
-      const { native, digest } = member;
-      member.native = undefined;
-      return digest ?? (native ?? member.state).digest();
+    const digests = this.#members.map((member) => {
+      const { onPlatform, digest } = member;
+      member.onPlatform = undefined;
+      return digest ?? (onPlatform ?? member.state).digest();
     });
     return this.inShape(digests);
   }
 
   /** The digests as the hashes were given: in an array or not. */
   inShape(digests: Bytes[]): Bytes | Bytes[] {
-    return this.isArray ? digests : (digests[0] as Bytes);
+    return this.#isArray ? digests : (digests[0] as Bytes);
   }
 
   /** Gives the hashers back as they are. */
   release(): void {
-    for (const member of this.members.splice(0)) {
+    for (const member of this.#members.splice(0)) {
       if (member.giveBack) member.giveBack();
       else member.wipe();
     }
@@ -174,10 +174,10 @@ export class Targets {
 
   /** Wipes every state and finishes the hashers, whether or not their digests were taken. */
   close(): void {
-    for (const member of this.members.splice(0)) {
+    for (const member of this.#members.splice(0)) {
       member.wipe();
-      wipe(member.native?.digest());
-      member.giveBack?.(`cannot follow ${this.call}()`);
+      wipe(member.onPlatform?.digest());
+      member.giveBack?.(`cannot follow ${this.#call}()`);
     }
   }
 }

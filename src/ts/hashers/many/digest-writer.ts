@@ -27,32 +27,32 @@ interface ManyExports {
 export class DigestWriter {
   /** The most messages in a batch, so that their digests take about a window at most. */
   readonly batchCount: number;
-  private readonly spec: HashSpec;
-  private readonly config: Config;
-  private readonly output: Bytes;
-  private written = 0;
+  readonly #spec: HashSpec;
+  readonly #config: Config;
+  readonly #output: Bytes;
+  #written = 0;
 
   constructor(spec: HashSpec, config: Config, output: Bytes) {
     this.batchCount = Math.min(GROUP_MESSAGES, Math.ceil(WINDOW_BYTES / config.outputLength));
-    this.spec = spec;
-    this.config = config;
-    this.output = output;
+    this.#spec = spec;
+    this.#config = config;
+    this.#output = output;
   }
 
   /** One message, of any length. */
   writeOne(message: Uint8Array): void {
-    this.inNewHash((session) => this.finishWith(session, message));
+    this.#inNewHash((session) => this.#finishWith(session, message));
   }
 
   writeBatch(messages: Uint8Array, lengths: Uint32Array): void {
     if (lengths.length === 1) this.writeOne(messages);
     if (lengths.length <= 1) return;
-    if (!this.inNewHash((session) => this.writeInLanes(session, messages, lengths)))
-      this.inNewHash((session) => this.writeInTurn(session, messages, lengths));
+    if (!this.#inNewHash((session) => this.#writeInLanes(session, messages, lengths)))
+      this.#inNewHash((session) => this.#writeInTurn(session, messages, lengths));
   }
 
-  private inNewHash<Result>(use: (session: Session) => Result): Result {
-    const session = openSession(this.spec, this.config, true);
+  #inNewHash<Result>(use: (session: Session) => Result): Result {
+    const session = openSession(this.#spec, this.#config, true);
     try {
       session.init();
       return use(session);
@@ -62,24 +62,24 @@ export class DigestWriter {
   }
 
   /** False if the kernel cannot. The window holds: lengths | digests | messages. */
-  private writeInLanes(session: Session, messages: Uint8Array, lengths: Uint32Array): boolean {
+  #writeInLanes(session: Session, messages: Uint8Array, lengths: Uint32Array): boolean {
     const { hash_many } = session.lend<ManyExports>(0).kernel;
     if (!hash_many) return false;
     const count = lengths.length;
-    const messagesAt = lengths.byteLength + count * this.config.outputLength;
+    const messagesAt = lengths.byteLength + count * this.#config.outputLength;
     const { bytes, state, config, window } = session.lend(messagesAt + messages.length);
     const digests = window + lengths.byteLength;
     new Uint32Array(bytes.buffer, window, count).set(lengths);
     bytes.set(messages, window + messagesAt);
     if (!hash_many(state, config, window + messagesAt, window, count, digests)) return false;
-    this.append(bytes.subarray(digests, window + messagesAt));
+    this.#append(bytes.subarray(digests, window + messagesAt));
     return true;
   }
 
   /** Each message goes on from a copy of the new hash. */
-  private writeInTurn(session: Session, messages: Uint8Array, lengths: Uint32Array): void {
+  #writeInTurn(session: Session, messages: Uint8Array, lengths: Uint32Array): void {
     const { position, chain, pending } = session.unload();
-    const copy = allocate(this.spec.name, chain.length + pending.length);
+    const copy = allocate(this.#spec.name, chain.length + pending.length);
     const start = {
       position,
       chain: copy.subarray(0, chain.length),
@@ -91,7 +91,7 @@ export class DigestWriter {
       for (let i = 0, at = 0; i < lengths.length; i++) {
         if (i > 0) session.load(start);
         const end = at + (lengths[i] as number);
-        this.finishWith(session, messages.subarray(at, end));
+        this.#finishWith(session, messages.subarray(at, end));
         at = end;
       }
     } finally {
@@ -99,16 +99,16 @@ export class DigestWriter {
     }
   }
 
-  private finishWith(session: Session, message: Uint8Array): void {
+  #finishWith(session: Session, message: Uint8Array): void {
     session.feed(message);
     session.finish();
-    const digest = session.squeeze(this.config.outputLength);
-    this.append(digest);
+    const digest = session.squeeze(this.#config.outputLength);
+    this.#append(digest);
     digest.fill(0);
   }
 
-  private append(digests: Uint8Array): void {
-    this.output.set(digests, this.written);
-    this.written += digests.length;
+  #append(digests: Uint8Array): void {
+    this.#output.set(digests, this.#written);
+    this.#written += digests.length;
   }
 }

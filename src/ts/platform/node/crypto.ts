@@ -1,6 +1,6 @@
 // The platform's own SHA-1 and SHA-2. WebAssembly cannot reach the processor's instructions for them.
 import { type Bytes, wipe } from '../../common/bytes.js';
-import type { NativeHash, Pbkdf2Request, Runner } from '../types.js';
+import type { Pbkdf2Request, PlatformHash, Runner } from '../types.js';
 import { subtlePbkdf2 } from '../web/pbkdf2.js';
 import { nodeCrypto } from './modules.js';
 
@@ -10,7 +10,7 @@ const toOpenSslName = (name: string) => name.replace('SHA-', 'sha').replace('/',
 /** Node refuses 2 GiB in one go. */
 const MAX_UPDATE_BYTES = 0x4000_0000;
 
-export function nativeHash(name: string): NativeHash | undefined {
+export function platformHash(name: string): PlatformHash | undefined {
   try {
     const hash = nodeCrypto().createHash(toOpenSslName(name));
     return {
@@ -31,13 +31,13 @@ export function nativeHash(name: string): NativeHash | undefined {
 }
 
 /** A `Hash` object for each of thousands of small files keeps the collector busy. Node has `hash` from 20.12. */
-export function nativeDigest(name: string, input: Uint8Array): Uint8Array {
+export function platformDigest(name: string, input: Uint8Array): Uint8Array {
   const { hash, createHash } = nodeCrypto();
   const openSslName = toOpenSslName(name);
   return hash ? hash(openSslName, input, 'buffer') : createHash(openSslName).update(input).digest();
 }
 
-export function nativePbkdf2(
+export function platformPbkdf2(
   request: Pbkdf2Request,
   runner: Runner,
 ): Bytes | Promise<Bytes> | undefined {

@@ -30,7 +30,7 @@ export function feedFile(
 ): Promise<void> {
   /** Reads a small file or a pipe on this thread. The first MiB is hashed here, and the rest may go to workers. */
   function readHere(source: Source): Promise<void> {
-    targets.preferNative(source.size);
+    targets.preferPlatform(source.size);
     return pump(call, source, sinkFor(call, targets, MIN_WORKER_BYTES), progress);
   }
 

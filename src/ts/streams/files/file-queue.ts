@@ -12,7 +12,7 @@ import { Progress } from '../progress.js';
 import { isBlob } from '../sources/open-source.js';
 import type { Targets } from '../targets.js';
 import { checkFile, feedFile } from './feed-file.js';
-import { hashWholeFiles, MAX_NATIVE_JOB_BYTES, outputLengthOf } from './whole-files-job.js';
+import { hashWholeFiles, MAX_PLATFORM_JOB_BYTES, outputLengthOf } from './whole-files-job.js';
 
 /** The most files that are taken from the iterable and not yet given to the loop. */
 const MAX_AHEAD = 1000;
@@ -83,11 +83,11 @@ export class FileQueue {
     stopper: AbortController,
     onOutcome: () => void,
   ) {
-    blank.preferNative();
+    blank.preferPlatform();
     this.#call = call;
     this.#blank = blank;
     this.#canBatch = fitsInJob(blank);
-    this.#maxBytes = blank.states.length > 0 ? MIN_WORKER_BYTES : MAX_NATIVE_JOB_BYTES;
+    this.#maxBytes = blank.states.length > 0 ? MIN_WORKER_BYTES : MAX_PLATFORM_JOB_BYTES;
     this.#progress = progress;
     this.#stopper = stopper;
     this.#onOutcome = onOutcome;

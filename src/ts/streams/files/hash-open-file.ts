@@ -6,7 +6,7 @@ import type { Progress } from '../progress.js';
 import { pump } from '../pump/pump.js';
 import type { Targets } from '../targets.js';
 import { fileSource, sliceOf } from './file-source.js';
-import { hashWholeFiles, MAX_NATIVE_JOB_BYTES, type WholeFile } from './whole-files-job.js';
+import { hashWholeFiles, MAX_PLATFORM_JOB_BYTES, type WholeFile } from './whole-files-job.js';
 
 async function hashOnWorkers(
   call: string,
@@ -14,7 +14,7 @@ async function hashOnWorkers(
   range: FileRange,
   progress: Progress,
 ): Promise<void> {
-  const { states, nativeSpecs } = targets;
+  const { states, platformSpecs } = targets;
   const stopper = new AbortController();
 
   let counted = 0;
@@ -24,21 +24,21 @@ async function hashOnWorkers(
     counted = bytes;
   }
 
-  async function hashNatively(): Promise<void> {
+  async function hashOnPlatform(): Promise<void> {
     // Where there are kernels too, those tell the progress.
     const controls = {
       signal: stopper.signal,
       onProgress: states.length > 0 ? undefined : onProgress,
     };
-    const [result] = await hashWholeFiles(call, nativeSpecs, range, controls);
-    targets.takeNativeDigests((result as WholeFile).digests);
+    const [result] = await hashWholeFiles(call, platformSpecs, range, controls);
+    targets.takePlatformDigests((result as WholeFile).digests);
   }
 
-  const natively = nativeSpecs[0] && hashNatively();
-  natively?.catch(() => {}); // It is awaited in its turn.
+  const onPlatform = platformSpecs[0] && hashOnPlatform();
+  onPlatform?.catch(() => {}); // It is awaited in its turn.
   try {
     if (states.length > 0) await hashRange(call, states, range, progress);
-    await progress.wait(() => natively);
+    await progress.wait(() => onPlatform);
   } finally {
     stopper.abort();
   }
@@ -52,9 +52,9 @@ export function hashOpenFile(
   [start, end]: readonly [number, number],
   progress: Progress,
 ): Promise<void> {
-  targets.preferNative();
+  targets.preferPlatform();
   // The platform's hash cannot move between threads, and a long job would keep a worker from logins.
-  if (targets.natives.length > 0 && end - start > MAX_NATIVE_JOB_BYTES)
+  if (targets.platformHashes.length > 0 && end - start > MAX_PLATFORM_JOB_BYTES)
     return pump(
       call,
       fileSource(call, sliceOf(file, start, end)),

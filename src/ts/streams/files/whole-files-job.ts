@@ -13,7 +13,7 @@ import {
 } from '../tasks/whole-files-task.js';
 
 /** The platform's hashes take 10 to 30 ms for this. A login may have to wait for such a job. */
-export const MAX_NATIVE_JOB_BYTES = 0x100_0000;
+export const MAX_PLATFORM_JOB_BYTES = 0x100_0000;
 
 /** The spec of a hash that the platform computes, or the new state of one that its kernel does. */
 export type JobHash = HashSpec | HashState;
@@ -44,7 +44,7 @@ export async function hashWholeFiles(
   const digestsLength = outputLengths.reduce((sum, length) => sum + length);
   const parameters: WholeFilesParameters = {
     hashes: hashes.map((hash) =>
-      hash instanceof HashState ? startOf(hash) : (hash.nativeName as string),
+      hash instanceof HashState ? startOf(hash) : (hash.platformName as string),
     ),
     digestsLength,
     input,

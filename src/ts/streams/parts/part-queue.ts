@@ -17,49 +17,49 @@ export type AnyPart = HashedPart<Bytes | Bytes[]>;
 
 /** Parts that are being hashed or are waiting to be taken, in order. It holds back whoever adds them. */
 export class PartQueue {
-  private readonly parts: Promise<AnyPart>[] = [];
-  private hasEnded = false;
-  private wakeTaker: (() => void) | undefined;
-  private wakeAdder: (() => void) | undefined;
+  readonly #parts: Promise<AnyPart>[] = [];
+  #hasEnded = false;
+  #wakeTaker: (() => void) | undefined;
+  #wakeAdder: (() => void) | undefined;
 
   /** One more than can run, so that a worker's next part is ready when it finishes one. */
   get isFull(): boolean {
-    return this.parts.length > Math.max(spareThreads(), 1);
+    return this.#parts.length > Math.max(spareThreads(), 1);
   }
 
   /** Resolves once a part has been taken. */
   nextTaken(): Promise<void> {
     return new Promise((resolve) => {
-      this.wakeAdder = resolve;
+      this.#wakeAdder = resolve;
     });
   }
 
   add(part: Promise<AnyPart>): void {
     part.catch(() => {}); // It is awaited in its turn.
-    this.parts.push(part);
-    this.wakeTaker?.();
+    this.#parts.push(part);
+    this.#wakeTaker?.();
   }
 
   end(): void {
-    this.hasEnded = true;
-    this.wakeTaker?.();
+    this.#hasEnded = true;
+    this.#wakeTaker?.();
   }
 
   /** The next part, or undefined after the last. */
   async take(): Promise<AnyPart | undefined> {
-    while (this.parts.length === 0 && !this.hasEnded) {
+    while (this.#parts.length === 0 && !this.#hasEnded) {
       await new Promise<void>((resolve) => {
-        this.wakeTaker = resolve;
+        this.#wakeTaker = resolve;
       });
     }
-    const part = await this.parts[0];
-    this.parts.shift();
-    this.wakeAdder?.();
+    const part = await this.#parts[0];
+    this.#parts.shift();
+    this.#wakeAdder?.();
     return part;
   }
 
   /** Resolves once no part is being hashed. */
   settled(): Promise<unknown> {
-    return Promise.allSettled(this.parts);
+    return Promise.allSettled(this.#parts);
   }
 }

@@ -25,65 +25,70 @@ export function checkFirstPart({ call, partSize, firstPart }: Cutting, size: num
     );
 }
 
+interface OpenPart {
+  readonly targets: Targets;
+  readonly sink: Sink;
+}
+
 /** Cuts a stream into parts. Workers go on with one part while the next is being read. */
 export class PartsSink implements Sink {
-  private readonly cutting: Cutting;
-  private part: { readonly targets: Targets; readonly sink: Sink } | undefined;
-  private index: number;
-  private length = 0;
+  readonly #cutting: Cutting;
+  #part: OpenPart | undefined;
+  #index: number;
+  #length = 0;
   /** Where the input is in the whole source, until it has reached the first part. */
-  private skipped: number;
+  #skipped: number;
 
   /** The input begins `start` bytes into the source. */
   constructor(cutting: Cutting, start = 0) {
-    this.cutting = cutting;
-    this.index = cutting.firstPart;
-    this.skipped = start;
+    this.#cutting = cutting;
+    this.#index = cutting.firstPart;
+    this.#skipped = start;
   }
 
   write(input: Uint8Array): number {
-    const { partSize, firstPart, queue } = this.cutting;
-    const unwanted = Math.min(firstPart * partSize - this.skipped, input.length);
-    this.skipped += unwanted;
+    const { partSize, firstPart, queue } = this.#cutting;
+    const unwanted = Math.min(firstPart * partSize - this.#skipped, input.length);
+    this.#skipped += unwanted;
     if (unwanted > 0) return unwanted;
-    if (!this.part && queue.isFull) return 0;
-    const taken = this.begin().sink.write(input.subarray(0, partSize - this.length));
-    this.length += taken;
-    if (this.length === partSize) this.finishPart();
+    if (!this.#part && queue.isFull) return 0;
+    const taken = this.#begin().sink.write(input.subarray(0, partSize - this.#length));
+    this.#length += taken;
+    if (this.#length === partSize) this.#finishPart();
     return taken;
   }
 
   async drain(): Promise<void> {
-    const { queue } = this.cutting;
-    if (this.part) await this.part.sink.drain?.();
+    const { queue } = this.#cutting;
+    if (this.#part) await this.#part.sink.drain?.();
     else if (queue.isFull) await queue.nextTaken();
   }
 
   async end(): Promise<void> {
     // An empty source has one empty part.
-    if (this.part || this.index === 0) this.finishPart();
-    else checkFirstPart(this.cutting, this.skipped);
+    if (this.#part || this.#index === 0) this.#finishPart();
+    else checkFirstPart(this.#cutting, this.#skipped);
   }
 
   close(): void {
-    this.part?.sink.close?.();
-    this.part?.targets.close();
+    this.#part?.sink.close?.();
+    this.#part?.targets.close();
   }
 
-  private begin(): NonNullable<PartsSink['part']> {
-    if (this.part) return this.part;
-    const { call, partSize, newTargets } = this.cutting;
+  #begin(): OpenPart {
+    if (this.#part) return this.#part;
+    const { call, partSize, newTargets } = this.#cutting;
     const targets = newTargets();
-    targets.preferNative(partSize);
+    targets.preferPlatform(partSize);
     const sink = sinkFor(call, targets, partSize < MIN_WORKER_BYTES ? Infinity : 0);
-    this.part = { targets, sink };
-    return this.part;
+    this.#part = { targets, sink };
+    return this.#part;
   }
 
-  private finishPart(): void {
-    const { partSize, queue, progress } = this.cutting;
-    const { targets, sink } = this.begin();
-    const place = { index: this.index, offset: this.index * partSize, length: this.length };
+  #finishPart(): void {
+    const { partSize, queue, progress } = this.#cutting;
+    const { targets, sink } = this.#begin();
+    const place = { index: this.#index, offset: this.#index * partSize, length: this.#length };
     async function finish() {
       try {
         await progress.wait(() => sink.end?.());
@@ -93,9 +98,9 @@ export class PartsSink implements Sink {
         targets.close();
       }
     }
-    this.part = undefined;
-    this.index++;
-    this.length = 0;
+    this.#part = undefined;
+    this.#index++;
+    this.#length = 0;
     queue.add(finish());
   }
 }

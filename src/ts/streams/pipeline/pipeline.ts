@@ -9,29 +9,29 @@ import { Stage } from './stage.js';
  * hashes run side by side, each on another batch.
  */
 export class Pipeline {
-  private readonly stages: readonly Stage[];
+  readonly #stages: readonly Stage[];
   /** How much input every state has taken in. */
   bytesDone = 0;
-  private readonly stopper = new AbortController();
+  readonly #stopper = new AbortController();
   /** For each batch that is under way, the oldest first: settles when every state has it. */
-  private readonly underWay: Promise<unknown>[] = [];
+  readonly #underWay: Promise<unknown>[] = [];
 
   constructor(call: string, states: readonly HashState[]) {
-    this.stages = states.map((state) => new Stage(call, state, this.stopper.signal));
+    this.#stages = states.map((state) => new Stage(call, state, this.#stopper.signal));
   }
 
   /** How many batches are under way. One that failed stays so. */
   get length(): number {
-    return this.underWay.length;
+    return this.#underWay.length;
   }
 
   get hasTree(): boolean {
-    return this.stages.some(({ isTree }) => isTree);
+    return this.#stages.some(({ isTree }) => isTree);
   }
 
   /** How long the next batch should be so that a tree gets to its leaves. 0 if any length will do. */
   get bytesToLeaves(): number {
-    return this.stages.find(({ isTree }) => isTree)?.bytesToLeaves ?? 0;
+    return this.#stages.find(({ isTree }) => isTree)?.bytesToLeaves ?? 0;
   }
 
   /**
@@ -41,41 +41,41 @@ export class Pipeline {
   add(batch: Bytes | undefined, range?: FileRange): void {
     const length = range ? range.end - range.start : (batch as Bytes).length;
     let passed = Promise.resolve(batch ?? EMPTY);
-    for (const [i, stage] of this.stages.entries()) {
+    for (const [i, stage] of this.#stages.entries()) {
       const arriving = passed;
       passed = stage.add(length, arriving, i === 0 || !batch ? range : undefined);
       // A job that fails wipes its batch, but the stage may have failed before there was a job.
       passed.catch(() => arriving.then(wipe)).catch(() => {});
     }
     const done = Promise.all([
-      batch ? this.giveBack(passed) : passed,
-      ...this.stages.map((stage) => stage.done),
+      batch ? this.#giveBack(passed) : passed,
+      ...this.#stages.map((stage) => stage.done),
     ]).then(() => {
-      this.underWay.splice(this.underWay.indexOf(done), 1);
+      this.#underWay.splice(this.#underWay.indexOf(done), 1);
       this.bytesDone += length;
     });
     done.catch(() => {}); // A failure is heard through `next`.
-    this.underWay.push(done);
+    this.#underWay.push(done);
   }
 
-  private async giveBack(passed: Promise<Bytes>): Promise<void> {
+  async #giveBack(passed: Promise<Bytes>): Promise<void> {
     returnBatch(await passed.catch(() => undefined));
-    if (this.stopper.signal.aborted) wipeSpareBatches();
+    if (this.#stopper.signal.aborted) wipeSpareBatches();
   }
 
   /** Settles when there is one batch less under way. */
   async next(): Promise<void> {
-    await this.underWay[0];
+    await this.#underWay[0];
   }
 
   /** Settles when the states have all that was added. */
   async flush(): Promise<void> {
-    await Promise.all(this.underWay);
+    await Promise.all(this.#underWay);
   }
 
   /** Stops the work that is left, and wipes every buffer. */
   close(): void {
-    this.stopper.abort();
+    this.#stopper.abort();
     wipeSpareBatches();
   }
 }

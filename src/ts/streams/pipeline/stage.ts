@@ -22,27 +22,27 @@ export class Stage {
   readonly isTree: boolean;
   /** Settles when the state has all that was added. */
   done: Promise<void> = Promise.resolve();
-  private readonly call: string;
-  private readonly signal: AbortSignal;
+  readonly #call: string;
+  readonly #signal: AbortSignal;
   /** The bytes that were added and are not yet in the state. */
-  private outstanding = 0;
+  #outstanding = 0;
 
   /** Once `signal` is aborted, the state changes no more. */
   constructor(call: string, state: HashState, signal: AbortSignal) {
-    this.call = call;
+    this.#call = call;
     this.state = state;
-    this.signal = signal;
+    this.#signal = signal;
     this.isTree = state.spec.isTree?.(state.config.values) === true;
   }
 
   /** Where in the kernel's input the next batch begins. */
-  private get position(): number {
-    return this.state.position + this.state.pending.length + this.outstanding;
+  get #position(): number {
+    return this.state.position + this.state.pending.length + this.#outstanding;
   }
 
   /** How many bytes must come before batches can go out as leaves. */
   get bytesToLeaves(): number {
-    const { position } = this;
+    const position = this.#position;
     if (!this.isTree) return 0;
     // The first span holds the tree's start, so it is never among the leaves.
     return position === 0 ? SPAN_BYTES : (SPAN_BYTES - (position % SPAN_BYTES)) % SPAN_BYTES;
@@ -53,13 +53,13 @@ export class Stage {
    * `range`, the input is read from there, and into the batch unless that is empty.
    */
   add(length: number, arriving: Promise<Bytes>, range: FileRange | undefined): Promise<Bytes> {
-    if (this.outstanding === 0) this.state.settle();
-    const { position, done } = this;
+    if (this.#outstanding === 0) this.state.settle();
+    const position = this.#position;
     const isLeaves = this.isTree && this.bytesToLeaves === 0 && length % SPAN_BYTES === 0;
-    const hashed = Promise.all([arriving, isLeaves || done]).then(([batch]) =>
-      this.submit(batch, range, isLeaves ? position : undefined),
+    const hashed = Promise.all([arriving, isLeaves || this.done]).then(([batch]) =>
+      this.#submit(batch, range, isLeaves ? position : undefined),
     );
-    this.takeInTurn(
+    this.#takeInTurn(
       length,
       isLeaves,
       hashed.then(({ result }) => result),
@@ -67,12 +67,12 @@ export class Stage {
     return hashed.then(({ batch }) => batch);
   }
 
-  private async submit(
+  async #submit(
     batch: Bytes,
     range: FileRange | undefined,
     leavesPosition: number | undefined,
   ): Promise<Hashed> {
-    const { call, state, signal } = this;
+    const [call, state] = [this.#call, this.state];
     const isLeaves = leavesPosition !== undefined;
     // Options that are byte strings matter only at the start and the end, and may be secret.
     const values = state.config.values.map((value) => (typeof value === 'number' ? value : EMPTY));
@@ -97,24 +97,24 @@ export class Stage {
       plan,
       isBackground: true,
     };
-    const [result, returned] = (await submit(spec, { signal })) as [Bytes, Bytes];
+    const [result, returned] = (await submit(spec, { signal: this.#signal })) as [Bytes, Bytes];
     return { result, batch: returned };
   }
 
-  private takeInTurn(length: number, isLeaves: boolean, arriving: Promise<Bytes>): void {
-    this.outstanding += length;
+  #takeInTurn(length: number, isLeaves: boolean, arriving: Promise<Bytes>): void {
+    this.#outstanding += length;
     this.done = Promise.all([arriving, this.done]).then(([result]) => {
-      this.signal.throwIfAborted();
-      if (isLeaves) this.join(result, length);
-      else this.resume(result, length);
+      this.#signal.throwIfAborted();
+      if (isLeaves) this.#join(result, length);
+      else this.#resume(result, length);
       this.state.count(length);
-      this.outstanding -= length;
+      this.#outstanding -= length;
     });
     const wipeResult = () => arriving.then(wipe, () => {});
     this.done.then(wipeResult, wipeResult);
   }
 
-  private join(values: Bytes, length: number): void {
+  #join(values: Bytes, length: number): void {
     const { state } = this;
     state.inKernel(false, (session) => {
       const loan = session.lend<{ hash_join: Transfer }>(values.length);
@@ -125,7 +125,7 @@ export class Stage {
   }
 
   /** Takes the state that a job left after `length` more bytes. */
-  private resume(after: Bytes, length: number): void {
+  #resume(after: Bytes, length: number): void {
     const { state } = this;
     const [chain, pending] = [
       after.subarray(0, state.chain.length),

@@ -37,16 +37,16 @@ const PIECE_MS = 0.5;
 
 /** Finds the length of a piece that takes about PIECE_MS, since hashes differ in speed a thousandfold. */
 export class PieceSizer {
-  private length = MIN_PIECE_BYTES;
+  #length = MIN_PIECE_BYTES;
 
   /** Gives `work` a piece from the start of the input. Both return how many bytes it took. */
   feed(input: Uint8Array, work: (piece: Uint8Array) => number): number {
     const start = now();
-    const taken = work(input.subarray(0, this.length));
+    const taken = work(input.subarray(0, this.#length));
     const ms = now() - start;
-    if (ms > 2 * PIECE_MS) this.length = Math.max(this.length / 2, MIN_PIECE_BYTES);
-    else if (ms < PIECE_MS && taken === this.length)
-      this.length = Math.min(2 * taken, MAX_PIECE_BYTES);
+    if (ms > 2 * PIECE_MS) this.#length = Math.max(this.#length / 2, MIN_PIECE_BYTES);
+    else if (ms < PIECE_MS && taken === this.#length)
+      this.#length = Math.min(2 * taken, MAX_PIECE_BYTES);
     return taken;
   }
 }

@@ -14,63 +14,63 @@ const endsInHighSurrogate = (text: string) => /[\ud800-\udbff]/.test(text.slice(
 
 /** Writes chunks to a sink in pieces, letting the event loop turn between them. */
 export class ChunkWriter {
-  private readonly call: string;
-  private readonly sink: Sink;
-  private readonly progress: Progress;
-  private readonly sizer = new PieceSizer();
+  readonly #call: string;
+  readonly #sink: Sink;
+  readonly #progress: Progress;
+  readonly #sizer = new PieceSizer();
   /** The first half of a surrogate pair, whose second may begin the next text. */
-  private halfPair = '';
+  #halfPair = '';
 
   constructor(call: string, sink: Sink, progress: Progress) {
-    this.call = call;
-    this.sink = sink;
-    this.progress = progress;
+    this.#call = call;
+    this.#sink = sink;
+    this.#progress = progress;
   }
 
   async write(chunk: unknown): Promise<void> {
-    if (typeof chunk === 'string') return this.writeText(chunk);
-    const bytes = viewOf(this.call, 'a chunk', chunk);
-    if (this.halfPair && bytes.length > 0) await this.flushText();
-    await this.writeBytes(bytes);
+    if (typeof chunk === 'string') return this.#writeText(chunk);
+    const bytes = viewOf(this.#call, 'a chunk', chunk);
+    if (this.#halfPair && bytes.length > 0) await this.#flushText();
+    await this.#writeBytes(bytes);
   }
 
   /** Resolves once the hash has all that was written. */
   async end(): Promise<void> {
-    if (this.halfPair) await this.flushText();
-    await this.progress.wait(() => this.sink.end?.());
+    if (this.#halfPair) await this.#flushText();
+    await this.#progress.wait(() => this.#sink.end?.());
   }
 
-  private async writeText(text: string): Promise<void> {
+  async #writeText(text: string): Promise<void> {
     for (let at = 0; at < text.length; at += TEXT_PIECE_LENGTH) {
-      const piece = this.halfPair + text.slice(at, at + TEXT_PIECE_LENGTH);
-      this.halfPair = endsInHighSurrogate(piece) ? piece.slice(-1) : '';
-      await this.writeEncoded(piece.slice(0, piece.length - this.halfPair.length));
+      const piece = this.#halfPair + text.slice(at, at + TEXT_PIECE_LENGTH);
+      this.#halfPair = endsInHighSurrogate(piece) ? piece.slice(-1) : '';
+      await this.#writeEncoded(piece.slice(0, piece.length - this.#halfPair.length));
     }
   }
 
   /** A half that stays alone becomes U+FFFD, as in any text. */
-  private flushText(): Promise<void> {
-    const { halfPair } = this;
-    this.halfPair = '';
-    return this.writeEncoded(halfPair);
+  #flushText(): Promise<void> {
+    const halfPair = this.#halfPair;
+    this.#halfPair = '';
+    return this.#writeEncoded(halfPair);
   }
 
-  private writeEncoded(text: string): Promise<void> {
+  #writeEncoded(text: string): Promise<void> {
     const encoded = encodeText(text);
-    return this.writeBytes(encoded).finally(() => wipe(encoded));
+    return this.#writeBytes(encoded).finally(() => wipe(encoded));
   }
 
-  private async writeBytes(chunk: Uint8Array): Promise<void> {
-    const { sink, progress } = this;
+  async #writeBytes(chunk: Uint8Array): Promise<void> {
+    const [sink, progress] = [this.#sink, this.#progress];
     const { length } = chunk;
     for (let at = 0; at < length; ) {
       if (isSliceOver()) await progress.wait(nextSlice);
       progress.throwIfAborted(); // An abort may already have wiped the sink's states.
       if (chunk.length < length)
         throw new TypeError(
-          `${this.call}: a buffer was detached or shrunk while it was being hashed`,
+          `${this.#call}: a buffer was detached or shrunk while it was being hashed`,
         );
-      const taken = this.sizer.feed(chunk.subarray(at, length), (piece) => sink.write(piece));
+      const taken = this.#sizer.feed(chunk.subarray(at, length), (piece) => sink.write(piece));
       at += taken;
       if (taken === 0) await progress.wait(() => sink.drain?.());
       else progress.add(taken);

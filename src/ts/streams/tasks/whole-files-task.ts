@@ -1,10 +1,10 @@
 // Hashing each of some files from its start to its digests, as one job. No state leaves the thread, so
 // this task alone can use the platform's own hashes.
-import { nativeDigest, nativeHash, now, readWholeFiles } from '#platform';
+import { now, platformDigest, platformHash, readWholeFiles } from '#platform';
 import { allocate, type Bytes, EMPTY, wipe } from '../../common/bytes.js';
 import type { Config } from '../../hash-driver/facts.js';
 import { borrowSession, type PortableFacts } from '../../hash-driver/job-session.js';
-import type { FileRange, NativeHash, PostedFile, WholeFileReader } from '../../platform/types.js';
+import type { FileRange, PlatformHash, PostedFile, WholeFileReader } from '../../platform/types.js';
 import { REDO_ON_CALLER, type Steps, type Task, type TaskContext } from '../../task/contract.js';
 import { awaited } from '../../task/steps.js';
 import { pieceReader, ROOM_BYTES } from './read-range.js';
@@ -47,18 +47,18 @@ interface FileHash {
   close(): void;
 }
 
-function platformHash(name: string): FileHash {
-  let begun = nativeHash(name);
+function fileHashOnPlatform(name: string): FileHash {
+  let begun = platformHash(name);
   // The calling thread has the hash, but a worker from `createWorker` may not.
   if (!begun) throw REDO_ON_CALLER;
   return {
     update(piece) {
-      begun ??= nativeHash(name) as NativeHash;
+      begun ??= platformHash(name) as PlatformHash;
       begun.update(piece);
     },
     digest(lastPiece) {
       begun?.update(lastPiece);
-      const digest = begun?.digest() ?? nativeDigest(name, lastPiece);
+      const digest = begun?.digest() ?? platformDigest(name, lastPiece);
       begun = undefined;
       return digest;
     },
@@ -66,7 +66,7 @@ function platformHash(name: string): FileHash {
   };
 }
 
-function kernelHash(
+function fileHashInKernel(
   start: KernelStart,
   inputs: Bytes[],
   context: TaskContext,
@@ -125,8 +125,8 @@ class WholeFilesJob {
     for (const hash of hashes)
       this.#hashes.push(
         typeof hash === 'string'
-          ? platformHash(hash)
-          : kernelHash(hash, inputs, this.#context, kernel++),
+          ? fileHashOnPlatform(hash)
+          : fileHashInKernel(hash, inputs, this.#context, kernel++),
       );
     const count = yield* 'files' in input ? this.#hashBatch(input) : this.#hashRange(input);
     this.#isFinished = true;
