@@ -38,7 +38,6 @@ export {
   lsh512,
 } from './algorithms/lsh.js';
 export { md5 } from './algorithms/md5.js';
-export type { CustomizationOptions, MacOptions } from './algorithms/options.js';
 export {
   type Pbkdf2Options,
   type Pbkdf2SyncOptions,
@@ -103,10 +102,12 @@ export { HashlanesError, type HashlanesErrorCode } from './common/errors.js';
 export { fromHex, toHex } from './common/hex.js';
 export { type HashManyOptions, hashMany } from './hashers/many/hash-many.js';
 export type {
+  CustomizationOptions,
   DigestEncoding,
   Hash,
   Hasher,
   LengthOptions,
+  MacOptions,
   NoOptions,
   OptionsArgument,
   PlainHash,
@@ -169,8 +170,7 @@ export type { WorkerLike } from './platform/types.js';
 export type { JobOptions } from './pool/controls.js';
 export { configure, shutdown } from './pool/manage.js';
 export { type Mode, type RuntimeInfo, runtimeInfo } from './pool/runtime-info.js';
-export type { PoolOptions } from './pool/settings.js';
-export type { JobOutcome, JobReport } from './pool/totals.js';
+export type { JobOutcome, JobReport, PoolOptions } from './pool/settings.js';
 export { type FileHandleLike, type FileSource, hashFile } from './streams/hash-file.js';
 export { type HashedFile, hashFiles } from './streams/hash-files.js';
 export { hashParts, type PartsOptions } from './streams/hash-parts.js';

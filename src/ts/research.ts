@@ -5,7 +5,6 @@ export { arirang224, arirang256, arirang384, arirang512 } from './algorithms/ari
 export type { BlakeOptions } from './algorithms/blake.js';
 export { fsb160, fsb224, fsb256, fsb384, fsb512 } from './algorithms/fsb.js';
 export { m14 } from './algorithms/kangaroo-twelve.js';
-export type { CustomizationOptions } from './algorithms/options.js';
 export {
   type RfsbClaim,
   type RfsbOptions,
@@ -26,6 +25,7 @@ export {
 export type { SkeinOptions, SkeinTree } from './algorithms/skein.js';
 export type { Bytes, Input } from './common/bytes.js';
 export type {
+  CustomizationOptions,
   DigestEncoding,
   Hash,
   Hasher,

@@ -1,7 +1,7 @@
 import kernel from '#hash-kernel/blake3';
 import { allocate, type Bytes, type Input, withBytes } from '../common/bytes.js';
 import { ANY_OUTPUT_LENGTH, type GivenOptions, MAX_LENGTH } from '../hash-driver/facts.js';
-import { defineXof } from '../hashers/define-xof.js';
+import { defineXof } from '../hashers/define-hash.js';
 import type { LengthOptions, Xof } from '../hashers/types.js';
 
 /** Options of `blake3`. It takes a `key` or a `context`, and not both. */

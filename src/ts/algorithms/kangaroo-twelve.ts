@@ -1,9 +1,8 @@
 // KangarooTwelve and its relatives. Their constants are the rate, the rounds, and 1 for HopMAC.
 import kernel from '#hash-kernel/kangaroo-twelve';
 import { ANY_OUTPUT_LENGTH } from '../hash-driver/facts.js';
-import { defineXof } from '../hashers/define-xof.js';
-import type { Xof } from '../hashers/types.js';
-import type { CustomizationOptions, MacOptions } from './options.js';
+import { defineXof } from '../hashers/define-hash.js';
+import type { CustomizationOptions, MacOptions, Xof } from '../hashers/types.js';
 
 function kangaroo<Options = CustomizationOptions>(
   name: string,

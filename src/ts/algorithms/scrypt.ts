@@ -1,5 +1,6 @@
 // scrypt: its job, and the public calls.
 import kernel from '#kdf-kernel/scrypt';
+import { checkKdfArguments } from '../common/arguments.js';
 import type { Bytes, Input, Range } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
 import { readCallback, readInteger, readOptions } from '../common/options.js';
@@ -15,7 +16,6 @@ import { submitForKey } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { runSync } from '../task/run-sync.js';
-import { checkKdfArguments } from './kdf-arguments.js';
 import { KNOWN_ANSWER, memoryKiBOf, planScrypt, type ScryptCosts } from './scrypt-plan.js';
 
 /** Options of `scryptSync`. The three costs are required, because a changed default would change your keys. */

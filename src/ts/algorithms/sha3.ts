@@ -2,8 +2,7 @@
 import kernel from '#hash-kernel/sha3';
 import { ANY_OUTPUT_LENGTH, type HashFacts } from '../hash-driver/facts.js';
 import { integerOption } from '../hash-driver/number-options.js';
-import { defineHash } from '../hashers/define-hash.js';
-import { defineXof } from '../hashers/define-xof.js';
+import { defineHash, defineXof } from '../hashers/define-hash.js';
 import type { Hash, LengthOptions, Xof } from '../hashers/types.js';
 
 /** Options of `turboshake128` and `turboshake256`. */

@@ -8,11 +8,16 @@ import { readConfig } from '../hash-driver/checked-options.js';
 import { ANY_OUTPUT_LENGTH, type HashFacts, type HashSpec } from '../hash-driver/facts.js';
 import { WINDOW_BYTES } from '../hash-driver/layout.js';
 import { integerOption } from '../hash-driver/number-options.js';
-import { defineHash } from '../hashers/define-hash.js';
-import { defineXof } from '../hashers/define-xof.js';
+import { defineHash, defineXof } from '../hashers/define-hash.js';
 import { startState } from '../hashers/state.js';
-import type { Hash, Hasher, Xof, XofHasher } from '../hashers/types.js';
-import type { CustomizationOptions, MacOptions } from './options.js';
+import type {
+  CustomizationOptions,
+  Hash,
+  Hasher,
+  MacOptions,
+  Xof,
+  XofHasher,
+} from '../hashers/types.js';
 
 /** Options of `cshake128` and `cshake256`. */
 export interface CshakeOptions extends CustomizationOptions {

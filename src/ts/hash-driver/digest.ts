@@ -1,8 +1,19 @@
-// A whole hash in one go.
+// A whole hash in one go, and when the platform's own hash takes the place of a kernel.
+
+import { platformHash } from '#platform';
 import { type Bytes, type Message, withBytes } from '../common/bytes.js';
+import type { PlatformHash } from '../platform/types.js';
+import { conditions } from '../wasm/choose-build.js';
 import { openSession } from './call-session.js';
 import type { Config, HashSpec } from './facts.js';
-import { MIN_PLATFORM_BYTES, startOnPlatform } from './platform-hash.js';
+
+/** Below this, starting the platform's hash takes longer than it saves. */
+export const MIN_PLATFORM_BYTES = 4096;
+
+/** Starts the platform's version of a hash, if it has one. A test that forces a build wants the kernel. */
+export function startOnPlatform({ platformName }: HashSpec): PlatformHash | undefined {
+  return platformName && !conditions.forced ? platformHash(platformName) : undefined;
+}
 
 function digestOnPlatform(spec: HashSpec, pieces: readonly Message[]): Bytes | undefined {
   const onPlatform = startOnPlatform(spec);

@@ -1,13 +1,20 @@
 import { optionsOf, refuseExtra, unlessFromLoop } from '../common/arguments.js';
 import { type Bytes, EMPTY, type Input, messageFrom } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
+import { readInteger } from '../common/options.js';
 import { readConfig, wipeValues } from '../hash-driver/checked-options.js';
 import { digestOf } from '../hash-driver/digest.js';
-import { type Config, type HashFacts, type HashSpec, toSpec } from '../hash-driver/facts.js';
+import {
+  type Config,
+  type HashFacts,
+  type HashSpec,
+  MAX_LENGTH,
+  toSpec,
+} from '../hash-driver/facts.js';
 import { CheckedHasher } from './hasher.js';
 import type { Snapshot } from './saved-state.js';
 import { HashState, restoreState, startState } from './state.js';
-import type { Hash, Hasher, NoOptions } from './types.js';
+import type { Hash, Hasher, NoOptions, Xof } from './types.js';
 
 const specs = /* @__PURE__ */ new WeakMap<object, HashSpec>();
 
@@ -100,4 +107,19 @@ export function defineHash<
   return Object.freeze(
     Object.assign(hash, { outputLength, blockLength, create, restore }, methods),
   ) as unknown as Hash<Options, Instance> & Methods;
+}
+
+class CheckedXofHasher extends CheckedHasher<HashState> {
+  squeeze(length: number, extra?: unknown): Bytes {
+    const state = this.unfinished('squeeze');
+    const call = `${state.name}.squeeze`;
+    refuseExtra(call, unlessFromLoop(extra));
+    const checked = readInteger(call, 'length', length, [0, MAX_LENGTH]);
+    return this.changing(() => state.squeeze(checked));
+  }
+}
+
+/** `defineHash` for an extendable-output function, whose hashers have `squeeze`. */
+export function defineXof<Options>(facts: HashFacts): Xof<Options> {
+  return defineHash({ ...facts, isExtendable: true }, undefined, CheckedXofHasher);
 }

@@ -5,9 +5,8 @@
 import { allocate, type Bytes, type Message, wipe, withBytes } from '../common/bytes.js';
 import { encodeTextInto, roomForText } from '../common/text.js';
 import { openSession } from '../hash-driver/call-session.js';
-import { suitsPlatform } from '../hash-driver/digest.js';
+import { startOnPlatform, suitsPlatform } from '../hash-driver/digest.js';
 import type { Config, HashSpec } from '../hash-driver/facts.js';
-import { startOnPlatform } from '../hash-driver/platform-hash.js';
 import type { Session } from '../hash-driver/session.js';
 
 const INNER_PAD = 0x3636_3636;

@@ -3,7 +3,7 @@ import { type Bytes, wipe } from '../common/bytes.js';
 import type { JobSpec, ProgressCallback } from '../task/contract.js';
 import { watchAbort } from './abort.js';
 import type { JobOptions } from './controls.js';
-import type { JobOutcome } from './totals.js';
+import type { JobOutcome } from './settings.js';
 
 /**
  * How long a cancelled job's promise waits for its memory to be wiped. Wiping gigabytes takes

@@ -20,8 +20,7 @@ import {
 import type { Job } from './job.js';
 import type { PoolWorker } from './pool-worker.js';
 import { RunningJob } from './running-job.js';
-import { defaultSettings } from './settings.js';
-import type { JobOutcome } from './totals.js';
+import { defaultSettings, type JobOutcome } from './settings.js';
 import { Workers } from './workers.js';
 
 const sum = (numbers: readonly number[]) => numbers.reduce((total, one) => total + one, 0);

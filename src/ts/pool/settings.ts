@@ -2,7 +2,21 @@ import { hardware } from '#platform';
 import type { Range } from '../common/bytes.js';
 import { readBoolean, readCallback, readInteger, readOptions } from '../common/options.js';
 import type { WorkerLike } from '../platform/types.js';
-import type { JobReport } from './totals.js';
+
+/** How a job ended. `refused` is `QUEUE_FULL`. */
+export type JobOutcome = 'completed' | 'failed' | 'aborted' | 'refused';
+
+/** What `onJob` receives about each job that derives a key or checks a password. */
+export interface JobReport {
+  /** The public call, such as `verifyPassword`. */
+  call: string;
+  /** How the job ended. A wrong password is `completed` too. */
+  outcome: JobOutcome;
+  /** How long it was in the queue. */
+  waitMs: number;
+  /** How long it ran, which includes starting a worker. */
+  runMs: number;
+}
 
 /** Settings of the worker pool. Those left out keep their present values. */
 export interface PoolOptions {

@@ -1,6 +1,6 @@
 // Which threads hash the bytes that the calling thread reads.
 import { PoolSink } from './pipeline/pool-sink.js';
-import { directSink, type Sink } from './pump/sink.js';
+import { directSink, type Sink } from './pump/pump.js';
 import type { Targets } from './targets.js';
 
 /** The calling thread hashes this much of a stream itself, which is quicker than starting a worker. */

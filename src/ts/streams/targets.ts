@@ -2,8 +2,8 @@
 import { type Bytes, wipe } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { toConfig, wipeValues } from '../hash-driver/checked-options.js';
+import { MIN_PLATFORM_BYTES, startOnPlatform } from '../hash-driver/digest.js';
 import type { Config, GivenOptions, HashSpec } from '../hash-driver/facts.js';
-import { MIN_PLATFORM_BYTES, startOnPlatform } from '../hash-driver/platform-hash.js';
 import { checkTakesMessage, specOf } from '../hashers/define-hash.js';
 import { CheckedHasher, type HasherState } from '../hashers/hasher.js';
 import { type HashState, startState } from '../hashers/state.js';

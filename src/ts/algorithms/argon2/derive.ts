@@ -1,5 +1,6 @@
 // Key derivation: the public Argon2 calls.
 
+import { checkKdfArguments } from '../../common/arguments.js';
 import type { Bytes, Input } from '../../common/bytes.js';
 import { readCallback, readInteger } from '../../common/options.js';
 import {
@@ -10,7 +11,6 @@ import {
 } from '../../kdf-driver/limits.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
 import type { ProgressCallback } from '../../task/contract.js';
-import { checkKdfArguments } from '../kdf-arguments.js';
 import { requestArgon2, runArgon2, runArgon2Sync } from './job.js';
 import {
   type Argon2Costs,

@@ -1,7 +1,7 @@
 import { sinkFor } from '../choose-sink.js';
 import { MIN_WORKER_BYTES } from '../pipeline/hash-range.js';
 import type { Progress } from '../progress.js';
-import type { Sink } from '../pump/sink.js';
+import type { Sink } from '../pump/pump.js';
 import type { Targets } from '../targets.js';
 import type { PartQueue } from './part-queue.js';
 

@@ -2,7 +2,7 @@ import { type Bytes, wipe } from '../../common/bytes.js';
 import type { HashState } from '../../hashers/state.js';
 import { spareThreads } from '../../pool/api.js';
 import { isSliceOver, nextSlice } from '../pump/pacer.js';
-import { directSink, type Sink } from '../pump/sink.js';
+import { directSink, type Sink } from '../pump/pump.js';
 import { BATCH_BYTES, borrowBatch, returnBatch } from './batches.js';
 import { Pipeline } from './pipeline.js';
 

@@ -1,11 +1,33 @@
 // Moves bytes from a source into a sink, reading no further ahead than the sink can take.
 import { viewOf, wipe } from '../../common/bytes.js';
 import { encodeText } from '../../common/text.js';
+import type { HashState } from '../../hashers/state.js';
 import type { Progress } from '../progress.js';
 import type { Source } from '../sources/source.js';
 import { hastenCollection } from './gc-hint.js';
 import { isSliceOver, nextSlice, PieceSizer } from './pacer.js';
-import type { Sink } from './sink.js';
+
+/** Where `pump` writes the bytes of a file or stream. */
+export interface Sink {
+  /** Takes what it can of the input, and returns how much. After 0, `drain` must come first. */
+  write(input: Uint8Array): number;
+  /** Resolves once there is room again. */
+  drain?(): Promise<void>;
+  /** Resolves once the hash has all that was written. */
+  end?(): Promise<void>;
+  /** Stops any work that is left, and wipes what it holds. */
+  close?(): void;
+}
+
+/** Hashes on the calling thread. */
+export function directSink(states: readonly HashState[]): Sink {
+  return {
+    write(input) {
+      for (const state of states) state.update(input);
+      return input.length;
+    },
+  };
+}
 
 /** Text is encoded in pieces, so that a long string neither blocks nor is copied whole. */
 const TEXT_PIECE_LENGTH = 262_144;
