@@ -39,7 +39,7 @@ export function bcryptJob(
   salt: unknown,
 ): JobSpec {
   const inputs = copyInputs(call, [
-    ['password', password, [0, 0xffff_ffff]],
+    ['password', password],
     ['salt', salt, [16, 16]],
   ]);
   const plan = (): KdfPlan => ({

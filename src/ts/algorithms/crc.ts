@@ -8,6 +8,7 @@ import { readInteger } from '../common/options.js';
 import { openSession } from '../hash-driver/call-session.js';
 import { configOf } from '../hash-driver/checked-options.js';
 import type { HashKernel, HashSpec } from '../hash-driver/facts.js';
+import type { OperateExports } from '../hash-driver/session.js';
 import { defineHash, specOf } from '../hashers/define-hash.js';
 import type { Hash } from '../hashers/types.js';
 
@@ -22,10 +23,6 @@ export interface Crc extends Hash {
     second: ArrayBufferLike | ArrayBufferView,
     secondLength: number,
   ): Bytes;
-}
-
-interface CrcExports {
-  hash_operate(config: number, operation: 0, argument: 0, data: number, length: number): number;
 }
 
 /** Refuses text, which other calls take as UTF-8. Here it could only be an encoded digest. */
@@ -49,7 +46,7 @@ function combineInKernel(
   const dataLength = 2 * size + Float64Array.BYTES_PER_ELEMENT;
   const session = openSession(spec, configOf(spec, size, []), false);
   try {
-    const { kernel, bytes, config, window } = session.lend<CrcExports>(dataLength);
+    const { kernel, bytes, config, window } = session.lend<OperateExports>(dataLength);
     bytes.set(first, window);
     bytes.set(second, window + size);
     new DataView(bytes.buffer).setFloat64(window + 2 * size, secondLength, true);

@@ -1,17 +1,17 @@
 import { refuseExtra } from '../common/arguments.js';
 import type { Bytes, Input, Range } from '../common/bytes.js';
-import { readCallback, readInteger, readOptions } from '../common/options.js';
+import { readInteger, readOptions } from '../common/options.js';
 import { readConfig } from '../hash-driver/checked-options.js';
 import type { HashSpec } from '../hash-driver/facts.js';
-import { portableFacts } from '../hash-driver/job-session.js';
+import { hashJob, portableFacts } from '../hash-driver/job-session.js';
 import { secureSpecOf } from '../hashers/define-hash.js';
 import type { PlainHash } from '../hashers/types.js';
 import { type Pbkdf2Parameters, pbkdf2Task } from '../hmac/pbkdf2-task.js';
 import { copyInputs } from '../kdf-driver/job.js';
 import { enforceDemands, type LimitsOption, readLimits } from '../kdf-driver/limits.js';
-import { submit } from '../pool/api.js';
+import { submitForKey } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
-import type { JobSpec, ProgressCallback } from '../task/contract.js';
+import type { JobSpec } from '../task/contract.js';
 import { runSync } from '../task/run-sync.js';
 
 /** Options of `pbkdf2Sync`. */
@@ -36,7 +36,7 @@ export interface Pbkdf2Costs {
   readonly outputLength: number;
 }
 
-const INPUT_LENGTHS: Range = [0, 0xffff_ffff];
+const NAMES = ['iterations', 'outputLength', 'limits'] as const;
 export const ITERATION_COUNTS: Range = [1, 0xffff_ffff];
 
 /** A few seconds. The platform's PBKDF2 cannot be stopped, so after an abort it keeps its worker until then. */
@@ -46,15 +46,16 @@ const MAX_PLATFORM_WORK = 10_000_000;
 export const pbkdf2Work = (hashLength: number, { iterations, outputLength }: Pbkdf2Costs) =>
   iterations * Math.ceil(outputLength / hashLength);
 
-function pbkdf2Job(
+/** The job for checked costs. */
+export function pbkdf2Job(
   call: string,
   spec: HashSpec,
   costs: Pbkdf2Costs,
   [password, salt]: readonly unknown[],
-  wantsProgress: boolean,
+  { onProgress }: JobOptions,
 ): JobSpec {
   // The platform's own PBKDF2 reports no progress, and cannot be stopped once it runs.
-  const suitsPlatform = !wantsProgress && pbkdf2Work(spec.outputLength, costs) <= MAX_PLATFORM_WORK;
+  const suitsPlatform = !onProgress && pbkdf2Work(spec.outputLength, costs) <= MAX_PLATFORM_WORK;
   const parameters: Pbkdf2Parameters = {
     facts: portableFacts(spec),
     config: readConfig(call, spec, undefined),
@@ -64,37 +65,17 @@ function pbkdf2Job(
     platformName: suitsPlatform ? spec.platformName : undefined,
   };
   const inputs = copyInputs(call, [
-    ['password', password, INPUT_LENGTHS],
-    ['salt', salt, INPUT_LENGTHS],
+    ['password', password],
+    ['salt', salt],
   ]);
-  const plan = () => ({ parameters, memoryKiB: 0, threads: 1 });
-  return { call, task: pbkdf2Task, kernel: spec.kernel, inputs, plan };
-}
-
-/** On the pool, for costs that are checked. */
-export async function runPbkdf2(
-  call: string,
-  hash: PlainHash,
-  costs: Pbkdf2Costs,
-  inputs: readonly [password: unknown, salt: unknown],
-  controls: JobOptions,
-): Promise<Bytes> {
-  const job = pbkdf2Job(
-    call,
-    secureSpecOf(call, hash),
-    costs,
-    inputs,
-    controls.onProgress !== undefined,
-  );
-  return (await submit(job, controls))[0] as Bytes;
+  return hashJob(call, pbkdf2Task, parameters, [spec.kernel], inputs);
 }
 
 function readCosts(
   call: string,
-  hash: unknown,
-  given: Partial<Record<keyof Pbkdf2Costs | 'limits', unknown>>,
+  { outputLength: hashLength }: HashSpec,
+  given: Partial<Record<(typeof NAMES)[number], unknown>>,
 ): Pbkdf2Costs {
-  const hashLength = secureSpecOf(call, hash).outputLength;
   const { outputLength = hashLength, limits } = given;
   const costs = {
     iterations: readInteger(call, 'iterations', given.iterations, ITERATION_COUNTS),
@@ -132,21 +113,12 @@ export async function pbkdf2(
   extra?: unknown,
 ): Promise<Bytes> {
   const call = 'pbkdf2';
-  secureSpecOf(call, hash);
+  const spec = secureSpecOf(call, hash);
   refuseExtra(call, extra);
-  const given = readOptions(call, options, [
-    'iterations',
-    'outputLength',
-    'limits',
-    ...CONTROL_NAMES,
-  ]);
-  return runPbkdf2(
-    call,
-    hash,
-    readCosts(call, hash, given),
-    [password, salt],
-    readControls(call, given),
-  );
+  const given = readOptions(call, options, [...NAMES, ...CONTROL_NAMES]);
+  const costs = readCosts(call, spec, given);
+  const controls = readControls(call, given);
+  return submitForKey(pbkdf2Job(call, spec, costs, [password, salt], controls), controls);
 }
 
 /** {@link pbkdf2} on the calling thread, which it blocks. For scripts and your own workers. */
@@ -166,14 +138,8 @@ export function pbkdf2Sync(
   const call = 'pbkdf2Sync';
   const spec = secureSpecOf(call, hash);
   refuseExtra(call, extra);
-  const given = readOptions(call, options, ['iterations', 'outputLength', 'limits', 'onProgress']);
-  const onProgress = readCallback<ProgressCallback>(call, 'onProgress', given.onProgress);
-  const job = pbkdf2Job(
-    call,
-    spec,
-    readCosts(call, hash, given),
-    [password, salt],
-    onProgress !== undefined,
-  );
-  return runSync(job, onProgress);
+  const given = readOptions(call, options, [...NAMES, 'onProgress']);
+  const controls = readControls(call, given);
+  const costs = readCosts(call, spec, given);
+  return runSync(pbkdf2Job(call, spec, costs, [password, salt], controls), controls.onProgress);
 }

@@ -7,6 +7,7 @@ import { openSession } from '../hash-driver/call-session.js';
 import { readConfig } from '../hash-driver/checked-options.js';
 import type { Config, Loan } from '../hash-driver/facts.js';
 import { flagOption } from '../hash-driver/number-options.js';
+import type { OperateExports } from '../hash-driver/session.js';
 import { defineHash, specOf } from '../hashers/define-hash.js';
 
 /** Options of `rfsb509` and `rfsb509Compress`. */
@@ -52,15 +53,7 @@ const MASK_AT = 176;
 const MASK_BYTES = 16;
 const CLAIMS_AT_ONCE = 256;
 
-type Workspace = Loan<{
-  hash_operate(
-    config: number,
-    operation: number,
-    argument: number,
-    data: number,
-    length: number,
-  ): number;
-}>;
+type Workspace = Loan<OperateExports>;
 
 function operate(
   { kernel, config, window }: Workspace,

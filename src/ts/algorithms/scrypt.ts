@@ -3,7 +3,7 @@ import kernel from '#kdf-kernel/scrypt';
 import { checkKdfArguments } from '../common/arguments.js';
 import type { Bytes, Input, Range } from '../common/bytes.js';
 import { HashlanesError } from '../common/errors.js';
-import { readCallback, readInteger, readOptions } from '../common/options.js';
+import { readInteger, readOptions } from '../common/options.js';
 import { copyInputs, kdfJob } from '../kdf-driver/job.js';
 import {
   type Demands,
@@ -14,7 +14,7 @@ import {
 } from '../kdf-driver/limits.js';
 import { submitForKey } from '../pool/api.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../pool/controls.js';
-import type { JobSpec, ProgressCallback } from '../task/contract.js';
+import type { JobSpec } from '../task/contract.js';
 import { runSync } from '../task/run-sync.js';
 import { KNOWN_ANSWER, memoryKiBOf, planScrypt, type ScryptCosts } from './scrypt-plan.js';
 
@@ -36,7 +36,6 @@ export interface ScryptParameters extends ScryptCosts {
 }
 
 const NAMES = ['N', 'r', 'p', 'outputLength', 'limits'] as const;
-const INPUT_LENGTHS: Range = [0, 0xffff_ffff];
 const OUTPUT_LENGTHS: Range = [1, 0xffff_ffff];
 
 /** RFC 7914 section 2 keeps `r * p` below 2^30. */
@@ -57,8 +56,8 @@ export function scryptJob(
     throw new HashlanesError('OUT_OF_MEMORY', `${call}: ${need}, and ${limit}`);
   }
   const inputs = copyInputs(call, [
-    ['password', password, INPUT_LENGTHS],
-    ['salt', salt, INPUT_LENGTHS],
+    ['password', password],
+    ['salt', salt],
   ]);
   const plan = (maxThreads: number) => planScrypt(costs, maxThreads, maxKiB);
   return kdfJob(call, { kernel, knownAnswer: KNOWN_ANSWER, inputs, outputLength, plan });
@@ -127,6 +126,6 @@ export function scryptSync(password: Input, salt: Input, options: unknown, extra
   const call = 'scryptSync';
   checkKdfArguments(call, password, salt, extra);
   const given = readOptions(call, options, [...NAMES, 'onProgress']);
-  const onProgress = readCallback<ProgressCallback>(call, 'onProgress', given.onProgress);
+  const { onProgress } = readControls(call, given);
   return runSync(scryptJob(call, readParameters(call, given), password, salt), onProgress);
 }

@@ -6,7 +6,7 @@ import { type Bytes, type Input, withBytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
 import { readConfig } from '../hash-driver/checked-options.js';
 import { ANY_OUTPUT_LENGTH, type HashFacts, type HashSpec } from '../hash-driver/facts.js';
-import { WINDOW_BYTES } from '../hash-driver/layout.js';
+import { MAX_SPAN_VALUES, SPAN_BYTES } from '../hash-driver/layout.js';
 import { integerOption } from '../hash-driver/number-options.js';
 import { defineHash, defineXof } from '../hashers/define-hash.js';
 import { startState } from '../hashers/state.js';
@@ -56,9 +56,6 @@ const CSHAKE = 0;
 const KMAC = 1;
 const KMAC_XOF = 2;
 const TUPLE_HASH = 3;
-
-/** HASH_MAX_SPAN_VALUES of src/c/hash.h. */
-const MAX_SPAN_VALUES = 512;
 
 function common(name: string, rate: number) {
   return { name, blockLength: rate, outputLength: 200 - rate, outputLengths: ANY_OUTPUT_LENGTH };
@@ -129,7 +126,7 @@ function tupleHash(name: string, rate: number): TupleHash {
 
 /** Whether a span of src/c/hash.h is whole leaves, whose chaining values fit the room for them. */
 function fitsSpan(blockSize: number, chainingLength: number): boolean {
-  const leaves = WINDOW_BYTES / blockSize;
+  const leaves = SPAN_BYTES / blockSize;
   return Number.isInteger(leaves) && leaves * chainingLength <= MAX_SPAN_VALUES;
 }
 

@@ -53,3 +53,15 @@ export class Queue<Item> {
     return items;
   }
 }
+
+/** Lets one side of a queue wait for the other. */
+export class Wake {
+  #resolve: (() => void) | undefined;
+  readonly wake = () => this.#resolve?.();
+
+  next(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#resolve = resolve;
+    });
+  }
+}

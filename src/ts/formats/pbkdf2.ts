@@ -1,5 +1,5 @@
 // Rows whose scheme is PBKDF2.
-import { ITERATION_COUNTS, pbkdf2Work, runPbkdf2 } from '../algorithms/pbkdf2.js';
+import { ITERATION_COUNTS, pbkdf2Job, pbkdf2Work } from '../algorithms/pbkdf2.js';
 import { sha1 } from '../algorithms/sha1.js';
 import { sha224, sha256, sha384, sha512, sha512_224, sha512_256 } from '../algorithms/sha2.js';
 import { encodeBase64 } from '../common/base64.js';
@@ -11,6 +11,7 @@ import type { PlainHash } from '../hashers/types.js';
 import type { PasswordFormat, PasswordRecord, Refuse } from '../passwords/rows/format-types.js';
 import { parseNumber, parseParameters } from '../passwords/rows/phc-fields.js';
 import { CUT_OFF } from '../passwords/rows/row-text.js';
+import { submitForKey } from '../pool/api.js';
 import {
   decodeEnd,
   defineFormat,
@@ -45,7 +46,10 @@ export function pbkdf2(
     costs: { maxPbkdf2Work: pbkdf2Work(hash.outputLength, costs) },
     usesPool: true,
     isInDoubt: endsInNul,
-    compute: (password, controls, call) => runPbkdf2(call, hash, costs, [password, salt], controls),
+    async compute(password, controls, call) {
+      const spec = secureSpecOf(call, hash);
+      return submitForKey(pbkdf2Job(call, spec, costs, [password, salt], controls), controls);
+    },
   };
 }
 

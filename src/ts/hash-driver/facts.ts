@@ -4,7 +4,7 @@ import type { HashLayout, Kernel } from '../wasm/kernel.js';
 
 export type HashKernel = Kernel<HashLayout>;
 
-export interface BytesOption {
+interface BytesOption {
   readonly name: string;
   /** Default: any length. */
   readonly lengths?: Range;

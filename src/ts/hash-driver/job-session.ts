@@ -1,6 +1,7 @@
 // What the tasks that run a hash kernel share.
-import { REDO_ON_CALLER, type TaskContext } from '../task/contract.js';
-import type { HashSpec } from './facts.js';
+import { type Bytes, EMPTY } from '../common/bytes.js';
+import { type JobSpec, REDO_ON_CALLER, type Task, type TaskContext } from '../task/contract.js';
+import type { Config, HashKernel, HashSpec } from './facts.js';
 import { borrowWorkspace, type Workspace } from './memory.js';
 import { Session, type SessionFacts } from './session.js';
 
@@ -12,6 +13,24 @@ export interface PortableFacts extends Omit<SessionFacts, 'table'> {
 export function portableFacts(spec: HashSpec): PortableFacts {
   const { name, constants, stride, holdBack, kernel, table } = spec;
   return { name, constants, stride, holdBack, kernel: { layout: kernel.layout }, table: table?.() };
+}
+
+/** A config for a job's parameters, which are not wiped. Its byte strings may be secret, so they are left out. */
+export function portableConfig(config: Config): Config {
+  const values = config.values.map((value) => (typeof value === 'number' ? value : EMPTY));
+  return { ...config, values };
+}
+
+/** A job that takes one thread, and no memory but that thread's for hashes. */
+export function hashJob<Parameters>(
+  call: string,
+  task: Task<Parameters>,
+  parameters: Parameters,
+  [kernel, ...moreKernels]: readonly [HashKernel, ...HashKernel[]],
+  inputs: readonly Bytes[],
+): JobSpec<Parameters> {
+  const plan = () => ({ parameters, memoryKiB: 0, threads: 1 });
+  return { call, task, kernel, moreKernels, inputs, plan };
 }
 
 export interface JobSession {

@@ -7,8 +7,14 @@ export const CONFIG_BYTES = 64;
 /** Where the options begin, after the output's length and three constants. Each takes two words. */
 export const FIRST_OPTION_WORD = 4;
 
-/** Small enough to stay in cache. It is HASH_SPAN too. */
+/** Small enough to stay in cache. */
 export const WINDOW_BYTES = 65_536;
+
+/** Trees are hashed in spans of this length: HASH_SPAN. */
+export const SPAN_BYTES = 65_536;
+
+/** The most bytes of chaining values that a span gives: HASH_MAX_SPAN_VALUES. */
+export const MAX_SPAN_VALUES = 512;
 
 export const PADDING_ROOM = 512;
 

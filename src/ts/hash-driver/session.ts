@@ -30,6 +30,17 @@ interface HashExports {
   wipe(start: number, length: number): void;
 }
 
+/** The export through which a kernel offers more than a hash. */
+export interface OperateExports {
+  hash_operate(
+    config: number,
+    operation: number,
+    argument: number,
+    data: number,
+    length: number,
+  ): number;
+}
+
 /** A hash in the kernel's memory. The views are good until the session is closed. */
 export interface Midstate {
   /** Bytes absorbed into `chain`, or once squeezing, read from it. */

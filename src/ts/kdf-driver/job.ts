@@ -18,14 +18,18 @@ export interface Derivation {
   plan(maxThreads: number): KdfPlan;
 }
 
-/** An input's name for errors, what the caller gave, and the lengths that it may have. */
-export type NamedInput = readonly [name: string, value: unknown, lengths: Range];
+/** A kernel on kdf.h counts an input's bytes in 32 bits. */
+export const INPUT_LENGTHS: Range = [0, 0xffff_ffff];
+
+/** An input's name for errors, what the caller gave, and its lengths if not all `INPUT_LENGTHS`. */
+type NamedInput = readonly [name: string, value: unknown, lengths?: Range | undefined];
 
 /** Private copies of a job's inputs. If one is refused, the others are wiped. */
 export function copyInputs(call: string, inputs: readonly NamedInput[]): Bytes[] {
   const copies: Bytes[] = [];
   try {
-    for (const [name, value, lengths] of inputs) copies.push(copyInput(call, name, value, lengths));
+    for (const [name, value, lengths = INPUT_LENGTHS] of inputs)
+      copies.push(copyInput(call, name, value, lengths));
     return copies;
   } catch (error) {
     wipe(...copies);

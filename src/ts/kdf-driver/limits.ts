@@ -59,7 +59,7 @@ export function readLimits(call: string, value: unknown): Limits {
 }
 
 /** `name` says what the demand is. */
-export function enforce(
+function enforce(
   call: string,
   limits: Limits,
   limit: keyof Limits,

@@ -1,7 +1,8 @@
 // Writing and checking Argon2 rows, for the plain calls and for a policy.
 import { requestArgon2, runArgon2 } from '../algorithms/argon2/job.js';
-import { type Argon2Costs, INPUT_LENGTHS, toParameters } from '../algorithms/argon2/parameters.js';
+import { type Argon2Costs, toParameters } from '../algorithms/argon2/parameters.js';
 import { type Bytes, copyInput, EMPTY, type Range } from '../common/bytes.js';
+import { INPUT_LENGTHS } from '../kdf-driver/job.js';
 import type { JobOptions } from '../pool/controls.js';
 import { HASH_LENGTH, type PasswordHash, writeStored } from './rows/argon2-row.js';
 import { randomSalt } from './salt.js';

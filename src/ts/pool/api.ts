@@ -19,7 +19,7 @@ export function submit(spec: JobSpec, controls: JobOptions): Promise<Bytes[]> {
   return job.result;
 }
 
-/** For the task that runs kernels on kdf.h, whose one output is the key. */
+/** `submit`, for a job whose one output is a key. */
 export function submitForKey(spec: JobSpec, controls: JobOptions): Promise<Bytes> {
   return submit(spec, controls).then(([key]) => key as Bytes);
 }

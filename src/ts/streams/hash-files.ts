@@ -1,5 +1,6 @@
 import type { Bytes } from '../common/bytes.js';
 import { wrongType } from '../common/errors.js';
+import { Wake } from '../common/queue.js';
 import type { Hash, OptionsArgument, PlainHash } from '../hashers/types.js';
 import { FileQueue } from './files/file-queue.js';
 import type { FileSource } from './hash-file.js';
@@ -53,18 +54,6 @@ async function sizeOf(files: Files, progress: Progress): Promise<number | undefi
     size += file.size;
   }
   return size;
-}
-
-/** Lets one side of the queue wait for the other. */
-class Wake {
-  #resolve: (() => void) | undefined;
-  readonly wake = () => this.#resolve?.();
-
-  next(): Promise<void> {
-    return new Promise((resolve) => {
-      this.#resolve = resolve;
-    });
-  }
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { checkKdfArguments } from '../../common/arguments.js';
 import type { Bytes, Input } from '../../common/bytes.js';
-import { readCallback, readInteger } from '../../common/options.js';
+import { readInteger } from '../../common/options.js';
 import {
   enforceLimits,
   enforceOutputLimit,
@@ -10,7 +10,6 @@ import {
   readLimits,
 } from '../../kdf-driver/limits.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
-import type { ProgressCallback } from '../../task/contract.js';
 import { requestArgon2, runArgon2, runArgon2Sync } from './job.js';
 import {
   type Argon2Costs,
@@ -90,7 +89,7 @@ function deriveSync(variant: Argon2Variant, args: Arguments): Bytes {
   const [password, salt, options, extra] = args;
   checkKdfArguments(call, password, salt, extra);
   const given = readArgon2Options(call, options, [...NAMES, 'onProgress']);
-  const onProgress = readCallback<ProgressCallback>(call, 'onProgress', given.onProgress);
+  const { onProgress } = readControls(call, given);
   return runArgon2Sync(prepare(call, variant, password, salt, given), onProgress);
 }
 

@@ -1,7 +1,7 @@
 // Argon2 as a job, in a 64-bit memory if it needs one.
 import memory32Kernel from '#kdf-kernel/argon2';
 import { loadMemory64Kernel, memory64Kernel } from '#memory64-kernel';
-import { type Bytes, EMPTY, wipe } from '../../common/bytes.js';
+import { type Bytes, EMPTY, type Range, wipe } from '../../common/bytes.js';
 import { HashlanesError, messageOf } from '../../common/errors.js';
 import { copyInputs, type KdfKernel } from '../../kdf-driver/job.js';
 import { watchAbort } from '../../pool/abort.js';
@@ -11,7 +11,7 @@ import type { ProgressCallback } from '../../task/contract.js';
 import { runSync } from '../../task/run-sync.js';
 import { conditions } from '../../wasm/choose-build.js';
 import { isValid } from '../../wasm/traits.js';
-import { type Argon2Parameters, INPUT_LENGTHS, SALT_LENGTHS } from './parameters.js';
+import { type Argon2Parameters, SALT_LENGTHS } from './parameters.js';
 import { type Argon2Request, jobOf } from './plan.js';
 
 /** 4 GiB, less the 528 KiB that come before the matrix. */
@@ -32,13 +32,13 @@ export function requestArgon2(
   call: string,
   parameters: Argon2Parameters,
   { password, salt, secret = EMPTY, associatedData = EMPTY }: Argon2Inputs,
-  passwordLengths = INPUT_LENGTHS,
+  passwordLengths?: Range,
 ): Argon2Request {
   const inputs = copyInputs(call, [
     ['password', password, passwordLengths],
     ['salt', salt, SALT_LENGTHS],
-    ['secret', secret, INPUT_LENGTHS],
-    ['associatedData', associatedData, INPUT_LENGTHS],
+    ['secret', secret],
+    ['associatedData', associatedData],
   ]);
   return { call, parameters, inputs };
 }

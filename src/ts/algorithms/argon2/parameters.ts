@@ -35,7 +35,6 @@ export const COST_NAMES = ['memoryKiB', 'passes', 'parallelism'] as const;
 
 // RFC 9106 section 3.1. The least salt length is the reference implementation's.
 export const MAX_U32 = 0xffff_ffff;
-export const INPUT_LENGTHS: Range = [0, MAX_U32];
 export const SALT_LENGTHS: Range = [8, MAX_U32];
 export const OUTPUT_LENGTHS: Range = [4, MAX_U32];
 export const LANE_COUNTS: Range = [1, 0xff_ffff];
@@ -78,6 +77,16 @@ export function readCosts(
     passes: readInteger(call, 'passes', passes, [1, MAX_U32]),
     parallelism: lanes,
   };
+}
+
+/** Reads an argument or option, named `label`, that holds nothing but `OptionalCosts`. */
+export function readOptionalCosts(
+  call: string,
+  label: string,
+  value: unknown,
+  defaults: Argon2Costs,
+): Argon2Costs {
+  return readCosts(call, readArgon2Options(call, value, COST_NAMES, label), defaults);
 }
 
 export function readVersion(call: string, value: unknown): Argon2Version {

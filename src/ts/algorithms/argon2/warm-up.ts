@@ -2,10 +2,8 @@ import { workersStarted } from '../../pool/manage.js';
 import { requestArgon2, runArgon2 } from './job.js';
 import {
   type Argon2Costs,
-  COST_NAMES,
   type OptionalCosts,
-  readArgon2Options,
-  readCosts,
+  readOptionalCosts,
   toParameters,
 } from './parameters.js';
 import { DEFAULT_COSTS } from './presets.js';
@@ -36,8 +34,7 @@ const underWay = /* @__PURE__ */ new Map<string, Promise<unknown>>();
  */
 export async function warmUp(costs?: OptionalCosts): Promise<void> {
   const call = 'warmUp';
-  const given = readArgon2Options(call, costs, COST_NAMES, 'costs');
-  const { memoryKiB, parallelism } = readCosts(call, given, DEFAULT_COSTS);
+  const { memoryKiB, parallelism } = readOptionalCosts(call, 'costs', costs, DEFAULT_COSTS);
   const passes = Math.ceil(WARM_UP_BLOCKS / memoryKiB);
 
   const key = `${memoryKiB} ${parallelism}`;

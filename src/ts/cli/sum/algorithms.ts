@@ -2,7 +2,7 @@
 import { messageOf } from '../../common/errors.js';
 import * as production from '../../index.js';
 
-export type AnyHash = production.Hash<{
+type AnyHash = production.Hash<{
   outputLength?: number | undefined;
   key?: Uint8Array | undefined;
 }>;

@@ -1,10 +1,8 @@
 // The costs that a client accepts. Its parameters may come from a hostile server.
 import {
   type Argon2Costs,
-  COST_NAMES,
   type OptionalCosts,
-  readArgon2Options,
-  readCosts,
+  readOptionalCosts,
 } from '../../algorithms/argon2/parameters.js';
 import { presets } from '../../algorithms/argon2/presets.js';
 import { HashlanesError } from '../../common/errors.js';
@@ -27,8 +25,7 @@ export function enforceBounds(
   given: Partial<Record<keyof KeyCostBounds, unknown>>,
 ): void {
   enforceLimits(call, costs, readLimits(call, given.limits));
-  const minimum = readArgon2Options(call, given.minimum, COST_NAMES, 'minimum');
-  const least = readCosts(call, minimum, presets.owasp);
+  const least = readOptionalCosts(call, 'minimum', given.minimum, presets.owasp);
   function check(name: string, of: (costs: Argon2Costs) => number): void {
     if (of(costs) < of(least))
       throw new HashlanesError(

@@ -3,11 +3,16 @@ import { refuseExtra, unlessFromLoop } from '../../common/arguments.js';
 import { readCallback, readOptions } from '../../common/options.js';
 import { CONTROL_NAMES, type JobOptions, readControls } from '../../pool/controls.js';
 import type { PasswordHash } from '../rows/argon2-row.js';
-import { readRow } from '../rows/read-row.js';
-import { cleanRow, meansNoPassword, refuserOf } from '../rows/row-text.js';
 import { FOR_COMMAND, type ForCommand } from './for-command.js';
 import { type LoginOptions, logIn } from './login.js';
-import { hashAnew, isCurrentHash, type Policy, readCheckedRow, readPolicy } from './settings.js';
+import {
+  hashAnew,
+  isCurrentHash,
+  type Policy,
+  readCheckedRow,
+  readPolicy,
+  readPolicyRow,
+} from './settings.js';
 import type { PasswordInspection, PasswordPolicy, Passwords } from './types.js';
 import { wrap } from './wrap.js';
 
@@ -26,10 +31,9 @@ function readLoginOptions(call: string, options: unknown, extra: unknown): Login
 }
 
 function inspect(call: string, policy: Policy, stored: unknown): PasswordInspection {
-  const text = cleanRow(call, stored ?? '');
-  if (meansNoPassword(text, policy.formats))
-    return { scheme: 'none', format: 'no-password', isCurrent: true };
-  const { argon2, older } = readRow(text, policy.formats, refuserOf(call));
+  const row = readPolicyRow(call, policy, stored);
+  if (!row) return { scheme: 'none', format: 'no-password', isCurrent: true };
+  const { argon2, older } = row;
   const [first] = older;
   if (first) {
     const format = argon2 ? 'wrapped' : first.format;
@@ -56,7 +60,7 @@ export function createPasswords(policyOptions?: unknown, more?: unknown): Passwo
   const policy = readPolicy('createPasswords', policyOptions);
   const forCommand: ForCommand = {
     minimumFailureMs: policy.minimumFailureMs,
-    read: (stored) => readCheckedRow('inspect', policy, stored, refuserOf('inspect')),
+    read: (stored) => readCheckedRow('inspect', policy, stored),
     verifyAtOnce: (stored, password) =>
       logIn({ ...policy, minimumFailureMs: 0 }, stored, password, { onUpgrade: undefined }),
   };

@@ -1,10 +1,5 @@
 // A policy's settings once they are checked, and what they say about a row.
-import {
-  type Argon2Costs,
-  COST_NAMES,
-  readArgon2Options,
-  readCosts,
-} from '../../algorithms/argon2/parameters.js';
+import { type Argon2Costs, readOptionalCosts } from '../../algorithms/argon2/parameters.js';
 import { DEFAULT_COSTS } from '../../algorithms/argon2/presets.js';
 import { messageOf } from '../../common/errors.js';
 import { readCallback, readInteger, readOptions } from '../../common/options.js';
@@ -16,7 +11,7 @@ import { hasCosts, type PasswordHash } from '../rows/argon2-row.js';
 import type { PasswordFormat, Refuse } from '../rows/format-types.js';
 import { readFormats } from '../rows/older-row.js';
 import { enforceRowLimits, type Row, readRow } from '../rows/read-row.js';
-import { cleanRow, meansNoPassword } from '../rows/row-text.js';
+import { cleanRow, meansNoPassword, refuserOf } from '../rows/row-text.js';
 import { Peppers } from './peppers.js';
 
 export interface Policy {
@@ -45,11 +40,7 @@ export function readPolicy(call: string, options: unknown): Policy {
   ]);
   const { minimumFailureMs = 1000 } = given;
   const policy: Policy = {
-    costs: readCosts(
-      call,
-      readArgon2Options(call, given.costs, COST_NAMES, 'costs'),
-      DEFAULT_COSTS,
-    ),
+    costs: readOptionalCosts(call, 'costs', given.costs, DEFAULT_COSTS),
     peppers: new Peppers(call, given.peppers),
     formats: readFormats(call, given.formats),
     limits: readLimits(call, given.limits),
@@ -78,16 +69,26 @@ export function hashAnew(
   return hashWithArgon2(call, costs, password, secret, controls, keyId);
 }
 
-/** The row, if it is within the limits and the policy has its pepper. Undefined if it means "no password". */
+/** The row in the policy's formats. Undefined if it means "no password". */
+export function readPolicyRow(
+  call: string,
+  { formats }: Policy,
+  stored: unknown,
+  refuse = refuserOf(call),
+): Row | undefined {
+  const text = cleanRow(call, stored ?? '');
+  return meansNoPassword(text, formats) ? undefined : readRow(text, formats, refuse);
+}
+
+/** `readPolicyRow`, which also throws unless the row is within the limits and the policy has its pepper. */
 export function readCheckedRow(
   call: string,
   policy: Policy,
   stored: unknown,
-  refuse: Refuse,
+  refuse?: Refuse,
 ): Row | undefined {
-  const text = cleanRow(call, stored ?? '');
-  if (meansNoPassword(text, policy.formats)) return undefined;
-  const row = readRow(text, policy.formats, refuse);
+  const row = readPolicyRow(call, policy, stored, refuse);
+  if (!row) return undefined;
   enforceRowLimits(call, row, policy.limits);
   if (row.argon2) policy.peppers.secretsFor(call, row.argon2);
   return row;

@@ -2,16 +2,10 @@
 import { areEqual } from '../../common/bytes.js';
 import type { JobOptions } from '../../pool/controls.js';
 import { type OlderRow, readOlderRows } from '../rows/older-row.js';
-import { enforceRowLimits, readRow } from '../rows/read-row.js';
-import {
-  cleanRow,
-  MAX_STORED_LENGTH,
-  meansNoPassword,
-  refuserOf,
-  textOfRow,
-} from '../rows/row-text.js';
+import { enforceRowLimits } from '../rows/read-row.js';
+import { MAX_STORED_LENGTH, refuserOf, textOfRow } from '../rows/row-text.js';
 import { writeWrapped } from '../rows/wrapped-row.js';
-import { hashAnew, type Policy } from './settings.js';
+import { hashAnew, type Policy, readPolicyRow } from './settings.js';
 
 /**
  * The wrapped row for a digest, which each of `rows` must be able to verify afterwards. The old
@@ -52,10 +46,7 @@ export async function wrap(
   controls: JobOptions,
 ): Promise<string | null | undefined> {
   if (stored === null || stored === undefined) return stored;
-  const [text, refuse] = [cleanRow(call, stored), refuserOf(call)];
-  const row = meansNoPassword(text, policy.formats)
-    ? undefined
-    : readRow(text, policy.formats, refuse);
+  const [row, refuse] = [readPolicyRow(call, policy, stored), refuserOf(call)];
   if (!row || row.argon2) return textOfRow(call, stored);
 
   enforceRowLimits(call, row, policy.limits);

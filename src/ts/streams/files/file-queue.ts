@@ -34,7 +34,7 @@ const MAX_ALONE_AT_ONCE = 16;
 /** Of one file's digests. Longer ones would make a batch's result large. */
 const MAX_BATCHED_OUTPUT = 4096;
 
-export type Outcome = { readonly digests: Bytes | Bytes[] } | { readonly error: Error };
+type Outcome = { readonly digests: Bytes | Bytes[] } | { readonly error: Error };
 
 export interface Entry {
   readonly file: unknown;

@@ -1,7 +1,7 @@
 // The calling thread's side of a job that hashes whole files.
-import { type Bytes, copyOf, EMPTY, wipe } from '../../common/bytes.js';
+import { type Bytes, copyOf, wipe } from '../../common/bytes.js';
 import type { HashSpec } from '../../hash-driver/facts.js';
-import { portableFacts } from '../../hash-driver/job-session.js';
+import { hashJob, portableConfig, portableFacts } from '../../hash-driver/job-session.js';
 import { HashState } from '../../hashers/state.js';
 import { submit } from '../../pool/api.js';
 import type { JobOptions } from '../../pool/controls.js';
@@ -28,8 +28,7 @@ export interface WholeFile {
 
 /** Options that are byte strings may be secret, so they travel as inputs, which are wiped. */
 function startOf({ spec, config, position }: HashState): KernelStart {
-  const values = config.values.map((value) => (typeof value === 'number' ? value : EMPTY));
-  return { facts: portableFacts(spec), config: { ...config, values }, position };
+  return { facts: portableFacts(spec), config: portableConfig(config), position };
 }
 
 /** A result for each file that the job came to, which is `undefined` if the worker declined it. */
@@ -53,21 +52,10 @@ export async function hashWholeFiles(
     .flatMap(({ chain, pending, config }) => [chain, pending, ...config.values])
     .flatMap((value) => (typeof value === 'number' ? [] : [copyOf(value, call)]));
   // Every job names a kernel, even if it runs none.
-  const [kernel = (hashes[0] as HashSpec).kernel, ...moreKernels] = states.map(
-    ({ spec }) => spec.kernel,
-  );
-  const plan = () => ({ parameters, memoryKiB: 0, threads: 1 });
-  const spec = {
-    call,
-    task: wholeFilesTask,
-    kernel,
-    moreKernels,
-    inputs,
-    plan,
-    isBackground: true,
-  };
-
-  const [all, lengthBytes] = (await submit(spec, controls)) as [Bytes, Bytes];
+  const [kernel = (hashes[0] as HashSpec).kernel, ...more] = states.map(({ spec }) => spec.kernel);
+  const job = hashJob(call, wholeFilesTask, parameters, [kernel, ...more], inputs);
+  const outputs = await submit({ ...job, isBackground: true }, controls);
+  const [all, lengthBytes] = outputs as [Bytes, Bytes];
   const lengths = new Float64Array(
     lengthBytes.buffer,
     0,

@@ -9,6 +9,7 @@ import { hashRange, MIN_WORKER_BYTES } from '../pipeline/hash-range.js';
 import { pump } from '../pump/pump.js';
 import { hasRightSize } from '../sources/blob.js';
 import { isBlob, openSource } from '../sources/open-source.js';
+import type { Source } from '../sources/source.js';
 import type { Targets } from '../targets.js';
 import type { AnyPart } from './part-queue.js';
 import { type Cutting, checkFirstPart, PartsSink } from './parts-sink.js';
@@ -18,6 +19,11 @@ type Reopen = <Result>(use: (file: OpenFile) => Promise<Result>) => Promise<Resu
 
 /** Feeds the targets one range of the source. */
 type HashPart = (targets: Targets, start: number, end: number) => Promise<void>;
+
+/** Reads a source on this thread, and cuts it as it comes. It begins `start` bytes into the whole. */
+function addStream(cutting: Cutting, source: Source, start = 0): Promise<void> {
+  return pump(cutting.call, source, new PartsSink(cutting, start), cutting.progress);
+}
 
 /** Reads and hashes several parts at a time. */
 async function addRanges(cutting: Cutting, size: number, hashPart: HashPart): Promise<void> {
@@ -55,7 +61,7 @@ async function addFile(cutting: Cutting, source: unknown): Promise<void> {
   const first = await withFile(source, progress, async (file, leaveSlot) => {
     if (await endsAtSize(file)) return { size: file.size as number, stamp: file.descriptor.stamp };
     leaveSlot(); // It cannot be opened again, so it stays open while the consumer takes its time.
-    await pump(call, fileSource(call, file), new PartsSink(cutting), progress);
+    await addStream(cutting, fileSource(call, file));
     return undefined;
   });
   if (!first) return;
@@ -77,12 +83,7 @@ async function addFile(cutting: Cutting, source: unknown): Promise<void> {
     checkUnchanged() {}, // Each read has done that.
   };
   const start = skipEarlierParts(cutting, size);
-  return pump(
-    call,
-    fileSource(call, sliceOf(reopened, start, size)),
-    new PartsSink(cutting, start),
-    progress,
-  );
+  return addStream(cutting, fileSource(call, sliceOf(reopened, start, size)), start);
 }
 
 export async function addParts(cutting: Cutting, source: unknown): Promise<void> {
@@ -92,18 +93,12 @@ export async function addParts(cutting: Cutting, source: unknown): Promise<void>
     throw new TypeError(
       `${call}: a string is a path, and there is no file system here; pass text as [text]`,
     );
-  if (!isBlob(source))
-    return pump(call, openSource(call, source), new PartsSink(cutting), progress);
+  if (!isBlob(source)) return addStream(cutting, openSource(call, source));
   if (Math.min(source.size, partSize) >= MIN_WORKER_BYTES && canPostBlob(source))
     return addRanges(cutting, source.size, ({ states }, start, end) =>
       hashRange(call, states, { file: source, start, end }, progress),
     );
   const isSliced = cutting.firstPart > 0 && (await hasRightSize(source));
   const start = isSliced ? skipEarlierParts(cutting, source.size) : 0;
-  return pump(
-    call,
-    openSource(call, isSliced ? source.slice(start) : source),
-    new PartsSink(cutting, start),
-    progress,
-  );
+  return addStream(cutting, openSource(call, isSliced ? source.slice(start) : source), start);
 }

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../common/bytes.js';
+import { Wake } from '../../common/queue.js';
 import { spareThreads } from '../../pool/api.js';
 
 /** One part of a file or stream, and its digests in the shape in which the hashes were given. */
@@ -19,8 +20,8 @@ export type AnyPart = HashedPart<Bytes | Bytes[]>;
 export class PartQueue {
   readonly #parts: Promise<AnyPart>[] = [];
   #hasEnded = false;
-  #wakeTaker: (() => void) | undefined;
-  #wakeAdder: (() => void) | undefined;
+  readonly #taker = new Wake();
+  readonly #adder = new Wake();
 
   /** One more than can run, so that a worker's next part is ready when it finishes one. */
   get isFull(): boolean {
@@ -29,32 +30,26 @@ export class PartQueue {
 
   /** Resolves once a part has been taken. */
   nextTaken(): Promise<void> {
-    return new Promise((resolve) => {
-      this.#wakeAdder = resolve;
-    });
+    return this.#adder.next();
   }
 
   add(part: Promise<AnyPart>): void {
     part.catch(() => {}); // It is awaited in its turn.
     this.#parts.push(part);
-    this.#wakeTaker?.();
+    this.#taker.wake();
   }
 
   end(): void {
     this.#hasEnded = true;
-    this.#wakeTaker?.();
+    this.#taker.wake();
   }
 
   /** The next part, or undefined after the last. */
   async take(): Promise<AnyPart | undefined> {
-    while (this.#parts.length === 0 && !this.#hasEnded) {
-      await new Promise<void>((resolve) => {
-        this.#wakeTaker = resolve;
-      });
-    }
+    while (this.#parts.length === 0 && !this.#hasEnded) await this.#taker.next();
     const part = await this.#parts[0];
     this.#parts.shift();
-    this.#wakeAdder?.();
+    this.#adder.wake();
     return part;
   }
 

@@ -1,9 +1,9 @@
 import { now } from '#platform';
+import { SPAN_BYTES } from '../../hash-driver/layout.js';
 import type { HashState } from '../../hashers/state.js';
 import type { FileRange } from '../../platform/types.js';
 import { spareThreads } from '../../pool/api.js';
 import type { Progress } from '../progress.js';
-import { SPAN_BYTES } from '../tasks/digest-task.js';
 import { BATCH_BYTES, borrowBatch } from './batches.js';
 import { Pipeline } from './pipeline.js';
 

@@ -1,17 +1,14 @@
 import { type Bytes, copyOf, EMPTY, wipe } from '../../common/bytes.js';
-import { portableFacts } from '../../hash-driver/job-session.js';
+import { hashJob, portableConfig, portableFacts } from '../../hash-driver/job-session.js';
+import { SPAN_BYTES } from '../../hash-driver/layout.js';
 import type { Transfer } from '../../hash-driver/session.js';
 import type { HashState } from '../../hashers/state.js';
 import type { FileRange } from '../../platform/types.js';
 import { submit } from '../../pool/api.js';
-import { type DigestParameters, digestTask, SPAN_BYTES } from '../tasks/digest-task.js';
+import { type DigestParameters, digestTask } from '../tasks/digest-task.js';
 
-/** What a job of a stage gives. */
-interface Hashed {
-  /** Chaining values, or a state. */
-  readonly result: Bytes;
-  readonly batch: Bytes;
-}
+/** What a job of a stage gives. The result is chaining values, or a state. */
+type Hashed = [result: Bytes, batch: Bytes];
 
 /**
  * Has the pool hash batches for one hash, and takes the results into its state in order. A tree's
@@ -59,12 +56,8 @@ export class Stage {
     const hashed = Promise.all([arriving, isLeaves || this.done]).then(([batch]) =>
       this.#submit(batch, range, isLeaves ? position : undefined),
     );
-    this.#takeInTurn(
-      length,
-      isLeaves,
-      hashed.then(({ result }) => result),
-    );
-    return hashed.then(({ batch }) => batch);
+    this.#takeInTurn(length, isLeaves, hashed);
+    return hashed.then(([, batch]) => batch);
   }
 
   async #submit(
@@ -74,11 +67,9 @@ export class Stage {
   ): Promise<Hashed> {
     const [call, state] = [this.#call, this.state];
     const isLeaves = leavesPosition !== undefined;
-    // Options that are byte strings matter only at the start and the end, and may be secret.
-    const values = state.config.values.map((value) => (typeof value === 'number' ? value : EMPTY));
     const parameters: DigestParameters = {
       facts: portableFacts(state.spec),
-      config: { ...state.config, values },
+      config: portableConfig(state.config), // Byte strings matter only at a hash's start and end.
       position: leavesPosition ?? state.position,
       isLeaves,
       range,
@@ -88,29 +79,21 @@ export class Stage {
       isLeaves ? EMPTY : copyOf(state.pending, call),
       batch,
     ];
-    const plan = () => ({ parameters, memoryKiB: 0, threads: 1 });
-    const spec = {
-      call,
-      task: digestTask,
-      kernel: state.spec.kernel,
-      inputs,
-      plan,
-      isBackground: true,
-    };
-    const [result, returned] = (await submit(spec, { signal: this.#signal })) as [Bytes, Bytes];
-    return { result, batch: returned };
+    const job = hashJob(call, digestTask, parameters, [state.spec.kernel], inputs);
+    const outputs = await submit({ ...job, isBackground: true }, { signal: this.#signal });
+    return outputs as Hashed;
   }
 
-  #takeInTurn(length: number, isLeaves: boolean, arriving: Promise<Bytes>): void {
+  #takeInTurn(length: number, isLeaves: boolean, hashed: Promise<Hashed>): void {
     this.#outstanding += length;
-    this.done = Promise.all([arriving, this.done]).then(([result]) => {
+    this.done = Promise.all([hashed, this.done]).then(([[result]]) => {
       this.#signal.throwIfAborted();
       if (isLeaves) this.#join(result, length);
       else this.#resume(result, length);
       this.state.count(length);
       this.#outstanding -= length;
     });
-    const wipeResult = () => arriving.then(wipe, () => {});
+    const wipeResult = () => hashed.then(([result]) => wipe(result)).catch(() => {});
     this.done.then(wipeResult, wipeResult);
   }
 
@@ -127,14 +110,9 @@ export class Stage {
   /** Takes the state that a job left after `length` more bytes. */
   #resume(after: Bytes, length: number): void {
     const { state } = this;
-    const [chain, pending] = [
-      after.subarray(0, state.chain.length),
-      after.subarray(state.chain.length),
-    ];
-    state.store({
-      position: state.position + state.pending.length + length - pending.length,
-      chain,
-      pending,
-    });
+    const chain = after.subarray(0, state.chain.length);
+    const pending = after.subarray(chain.length);
+    const position = state.position + state.pending.length + length - pending.length;
+    state.store({ position, chain, pending });
   }
 }

@@ -11,7 +11,7 @@ export interface Source {
   close?(): unknown;
 }
 
-export interface Read {
+interface Read {
   readonly done?: boolean | undefined;
   readonly value?: unknown;
 }

@@ -2,6 +2,7 @@
 import { allocate, type Bytes, wipe } from '../../common/bytes.js';
 import type { Config } from '../../hash-driver/facts.js';
 import { borrowSession, type PortableFacts } from '../../hash-driver/job-session.js';
+import { MAX_SPAN_VALUES, SPAN_BYTES } from '../../hash-driver/layout.js';
 import type { Session } from '../../hash-driver/session.js';
 import type { FileRange } from '../../platform/types.js';
 import type { Steps, Task, TaskContext, TaskSteps } from '../../task/contract.js';
@@ -21,11 +22,6 @@ export interface DigestParameters {
   /** Read the input from here. A batch that is not empty gets a copy of it, for another hash. */
   readonly range: FileRange | undefined;
 }
-
-/** Trees are hashed in spans of this length: HASH_SPAN of src/c/hash.h. */
-export const SPAN_BYTES = 65_536;
-/** The most bytes of chaining values that a span gives: HASH_MAX_SPAN_VALUES. */
-const MAX_SPAN_VALUES = 512;
 
 /** A file is read into the kernel's memory, after its window. */
 const ROOM_AT = 131_072;

@@ -17,7 +17,7 @@ export interface KernelStart {
 }
 
 /** Files that the worker opens by itself. */
-export interface FileBatch {
+interface FileBatch {
   readonly files: readonly PostedFile[];
   /** A longer file is declined. */
   readonly maxBytes: number;
