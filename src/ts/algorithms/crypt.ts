@@ -1,7 +1,7 @@
 // sha-crypt, md5-crypt and phpass as jobs. src/c/crypt/chain.h is the other side.
 //
-// Each gives the digest's bytes in the order in which a stored string writes them. A salt is the bytes
-// of its text.
+// Each job gives the digest's bytes in the order in which a stored string writes them. A salt is the
+// bytes of its text.
 import md5CryptKernel from '#kdf-kernel/md5-crypt';
 import phpassKernel from '#kdf-kernel/phpass';
 import sha256CryptKernel from '#kdf-kernel/sha256-crypt';
@@ -21,7 +21,7 @@ const MESSAGE_EXTRA_BYTES = 256;
 /** Half a millisecond of SHA-256, the slowest of the hashes. */
 const BYTES_PER_ROUND = 131_072;
 
-/** No stored hash has so few. The known answers are by passlib's code, held to this number. */
+/** No stored hash has so few links. The known answers are by passlib's code, held to this number. */
 const KNOWN_LINKS = 4;
 
 interface Scheme {

@@ -4,7 +4,7 @@ export interface Command {
   /** One line, for the list of commands. */
   readonly summary: string;
   help(): string | Promise<string>;
-  /** What it throws is shown to the user, and ends it as a FAILURE. */
+  /** An error is shown to the user, and ends the command as a FAILURE. */
   run(args: string[]): Promise<void>;
 }
 

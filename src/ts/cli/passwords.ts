@@ -11,7 +11,7 @@ const STRING = { type: 'string' } as const;
 const PASSWORD_HELP =
   'The password is read from the terminal, or from standard input less one line end.';
 
-// It does not repeat the argument, which may be a password.
+// The message does not repeat the argument, which may be a password.
 const tooManyArguments = () =>
   new Error('too many arguments; a password is read from the terminal or standard input');
 

@@ -7,7 +7,7 @@ import { typeName } from './errors.js';
 export const isCollection = (collection: unknown) =>
   typeof Object(collection).forEach === 'function' && !ArrayBuffer.isView(collection);
 
-/** Those of Node's streams add `{ signal }`. */
+/** The `map` and `forEach` of Node's streams add `{ signal }`. */
 export const isFromStreamLoop = (extra: unknown) => Object.keys(Object(extra)).join() === 'signal';
 
 export function refuseExtra(call: string, extra: unknown): void {

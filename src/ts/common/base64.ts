@@ -73,7 +73,7 @@ export function fromBase64(text: string): Bytes;
 export function fromBase64(text: string, extra?: unknown): Bytes {
   const call = 'fromBase64';
   if (typeof text !== 'string') throw wrongType(call, 'text', 'a string', text);
-  readBase64Options(call, extra); // Those of `toBase64` change nothing here.
+  readBase64Options(call, extra); // The options of `toBase64` change nothing here.
   const standard = text
     .trim()
     .replace(/[\r\n]/g, '')

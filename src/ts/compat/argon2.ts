@@ -65,7 +65,7 @@ export type RawHash = typeof globalThis extends { Buffer: { alloc(size: number):
   ? Type
   : Bytes;
 
-/** Any other text stays as it is, and is refused by name. */
+/** Turns digits into a number. Any other text stays as it is, and is refused by name. */
 const fromDigits = (value: number) =>
   typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value;
 
@@ -90,7 +90,7 @@ function withDefaults(options: HashOptions | null | undefined) {
   };
 }
 
-/** Its errors name the options as the caller wrote them. */
+/** `readCosts`, with errors that name the options as the `argon2` package does. */
 function checkCosts(call: string, { memoryKiB, passes, parallelism }: Argon2Costs): Argon2Costs {
   const lanes = readInteger(call, 'parallelism', parallelism, LANE_COUNTS);
   return {
@@ -103,7 +103,7 @@ function checkCosts(call: string, { memoryKiB, passes, parallelism }: Argon2Cost
 const isOtherScheme = (digest: unknown) =>
   typeof digest === 'string' && /^\$(?!argon2(id|i|d)\$)[a-z\d-]{1,32}\$/.test(digest);
 
-/** It may have any length, since `hash` writes any. */
+/** A digest may have any length, since `hash` writes any. */
 const parseDigest = (call: string, digest: unknown) => readArgon2Row(call, digest, Infinity);
 
 /** Hashes a password, and gives the bare hash as bytes. */

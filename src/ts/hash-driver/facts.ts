@@ -8,9 +8,9 @@ interface BytesOption {
   readonly name: string;
   /** Default: any length. */
   readonly lengths?: Range;
-  /** Otherwise it is empty when left out. */
+  /** An option that is not required is empty when left out. */
   readonly isRequired?: boolean;
-  /** It is hashed after the message, so a hasher keeps a copy until then. It has no `lengths`. */
+  /** The option is hashed after the message, so a hasher keeps a copy. Such options have no `lengths`. */
   readonly atEnd?: boolean;
   readonly read?: undefined;
   readonly sinceVersion?: undefined;
@@ -65,9 +65,9 @@ export interface HashFacts {
   readonly convertOptions?: (call: string, given: GivenOptions) => GivenOptions;
   /** Takes the place of the usual one call, for a hash with another kind of input. */
   readonly hashOnce?: (spec: HashSpec, input: unknown, options: unknown) => Bytes;
-  /** Web Crypto's name for it, if the platform's own version is the faster. It then has no options. */
+  /** Web Crypto's name, if the platform's own version is the faster. Such a hash has no options. */
   readonly platformName?: string;
-  /** It finds accidents only, so HMAC and key derivation refuse it. */
+  /** A checksum finds accidents only, so HMAC and key derivation refuse it. */
   readonly isChecksum?: boolean;
 
   readonly outputLength: number;

@@ -22,7 +22,7 @@ function allocating<Result>(call: string, make: () => Result): Result {
 }
 
 export class HashMemory {
-  /** It never grows, so these views stay good. */
+  /** The memory never grows, so these views stay good. */
   readonly bytes: Bytes;
   readonly words: Uint32Array;
   readonly #memory: WebAssembly.Memory;
@@ -91,7 +91,7 @@ interface ThreadMemory {
   /** For the calls that end before any other code runs. */
   readonly forCalls: Workspace;
   readonly forJobs: readonly Workspace[];
-  /** These forget what refers to the memory. */
+  /** Callbacks that drop each reference to the memory. */
   readonly onRelease: (() => void)[];
 }
 

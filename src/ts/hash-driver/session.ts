@@ -157,14 +157,14 @@ export class Session {
     this.init();
   }
 
-  /** Goes on with an earlier one. */
+  /** Goes on with an earlier hash. */
   load({ position, chain, pending }: Midstate): void {
     this.#position = position;
     this.#bytes.set(chain, this.#state);
     this.feed(pending);
   }
 
-  /** The same from one array, which up to `end` holds the chain and then less than a window of pending input. */
+  /** `load` from one array, which up to `end` holds the chain and then less than a window of pending input. */
   loadPacked(position: number, packed: Uint8Array, end: number): void {
     const chainLength = this.#stateEnd - this.#state;
     this.#position = position;
@@ -219,7 +219,7 @@ export class Session {
     return ready;
   }
 
-  /** The same, and moves what is left to the window's start. */
+  /** Absorbs the whole strides, and moves what is left to the window's start. */
   #drain(): void {
     const rest = this.#window + this.#absorb();
     if (rest > this.#window) this.#bytes.copyWithin(this.#window, rest, rest + this.#filled);

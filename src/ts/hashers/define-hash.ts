@@ -26,19 +26,19 @@ export function specOf(call: string, hash: unknown): HashSpec {
   return spec;
 }
 
-/** For a call that joins pieces of input as it likes. */
+/** Refuses a hash of tuples, for a call that joins pieces of input as it likes. */
 export function checkTakesMessage(call: string, { name, frame }: HashSpec): void {
   if (frame) throw new TypeError(`${call}: ${name} hashes a tuple, and not one message`);
 }
 
-/** `specOf`, for such a call. */
+/** `specOf`, which refuses a hash of tuples. */
 export function messageSpecOf(call: string, hash: unknown): HashSpec {
   const spec = specOf(call, hash);
   checkTakesMessage(call, spec);
   return spec;
 }
 
-/** The same, for a call whose result must withstand an attacker. */
+/** `messageSpecOf`, for a call whose result must withstand an attacker. */
 export function secureSpecOf(call: string, hash: unknown): HashSpec {
   const spec = messageSpecOf(call, hash);
   if (spec.isChecksum)

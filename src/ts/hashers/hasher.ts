@@ -13,7 +13,7 @@ import type { DigestEncoding } from './types.js';
 
 const ENCODERS = { hex: encodeHex, base64: encodeBase64, base64url: encodeBase64Url };
 
-/** Set while the state changes. If the engine stops the call or fails it, the state may be half changed. */
+/** A hasher's refusal while its state changes, since a call that is stopped or fails may leave it half changed. */
 const CUT_SHORT = 'cannot follow a call that failed or was cut short';
 
 /** Node's `update` takes an encoding. One passes here where it would change nothing. */
@@ -45,7 +45,7 @@ export interface HasherState {
 export class CheckedHasher<State extends HasherState = HasherState> {
   // Truly private, so that logging a hasher shows no key.
   readonly #state: State;
-  /** Why it cannot be used, as the end of a sentence about a method. */
+  /** Why the hasher cannot be used, as the end of a sentence about a method. */
   #refusal: string | undefined;
 
   constructor(state: State) {

@@ -44,7 +44,7 @@ export class HashState implements Snapshot {
     this.store(snapshot);
   }
 
-  /** A view, good until the next change. So is `pending`. */
+  /** `chain` and `pending` are views, good until the next change. */
   get chain(): Uint8Array {
     return this.#storage.subarray(0, this.config.stateLength);
   }
@@ -53,7 +53,7 @@ export class HashState implements Snapshot {
     return this.#storage.subarray(this.config.stateLength, this.#end);
   }
 
-  /** Its views are good until the next change. */
+  /** The snapshot's views are good until the next change. */
   snapshot(): Snapshot {
     const { config, isSqueezing, bytesHashed, position, chain, pending } = this;
     return { config, isSqueezing, bytesHashed, position, chain, pending };
@@ -161,7 +161,7 @@ export class HashState implements Snapshot {
     wipeValues(this.config.values);
   }
 
-  /** Takes copies of these in place of its own. They must not be views of its own. */
+  /** Replaces the state with a copy of the midstate, which must hold no view of this storage. */
   store({ position, chain, pending }: Midstate): void {
     if (this.#end > 0) this.#storage.fill(0, 0, this.#end);
     this.position = position;

@@ -14,7 +14,7 @@ const OUTER_PAD = 0x5c5c_5c5c;
 
 const NO_PIECES: readonly Message[] = [];
 
-/** The caller closes it, and runs no one else's code until then. */
+/** The caller closes the session, and runs no one else's code until then. */
 export class KeyedSession {
   readonly #spec: HashSpec;
   readonly #session: Session;

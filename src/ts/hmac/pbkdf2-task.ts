@@ -86,7 +86,7 @@ function start(
 
   /** Hashes that each begin from a state, and leave their `digest` in the kernel's memory. */
   function finisher() {
-    session.close(); // It drops any input that waits in the window.
+    session.close(); // Closing drops any input that waits in the window.
     session.open(facts, config, false);
     const loan = session.lend<{ hash_finish: Transfer; hash_squeeze: Transfer }>(hashLength);
     const { kernel, bytes, state, window } = loan;

@@ -106,7 +106,7 @@ export interface LimitsOption {
   limits?: PasswordLimits | undefined;
 }
 
-/** A file may name the length of its key too, and that takes memory and time like any other. */
+/** Limits the length of a key, which a file may name too, and which takes memory and time like any cost. */
 export function enforceOutputLimit(
   call: string,
   outputLength: number,

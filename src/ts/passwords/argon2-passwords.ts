@@ -26,7 +26,7 @@ export function copySecretOption(
   return 'secret' in Object(options) ? copySecret(call, 'secret', value) : undefined;
 }
 
-/** A new row. */
+/** Makes a new row, with a fresh salt. */
 export async function hashWithArgon2(
   call: string,
   costs: Argon2Costs,

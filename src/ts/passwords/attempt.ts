@@ -10,7 +10,7 @@ import { isShortText } from './unicode.js';
 /** Bytes that a row may have been made of. */
 export interface Candidate {
   readonly password: Uint8Array;
-  /** The same as text, if the attempt is text and these bytes are no variant. */
+  /** `password` as text, if the attempt is text and these bytes are no variant. */
   readonly text?: string | undefined;
   /** The older scheme that hashes the password first. */
   readonly older?: OlderRow;

@@ -39,7 +39,7 @@ function afterMessage(callback: () => void): void {
  */
 export async function beforeStartingWorker(): Promise<void> {
   await nextTurn();
-  threads(); // Loading them takes as long again, so it has a turn of its own.
+  threads(); // Loading `worker_threads` takes as long again, so it has a turn of its own.
   await nextTurn();
 }
 
@@ -61,7 +61,7 @@ export function startWorker(source: string): WorkerLike {
     execArgv: [],
     env: {},
     resourceLimits,
-    // It prints nothing, and piping its output would first set up this thread's: several milliseconds.
+    // A worker prints nothing, and piping its output would first set up this thread's: several milliseconds.
     stdout: true,
     stderr: true,
     name: 'hashlanes',
@@ -141,7 +141,7 @@ const contextOf =
 
 export const presentContext = () => contextOf(new asyncHooks.AsyncResource('hashlanes'));
 
-/** It lasts as long as the library. Unless it is said to have ended, Jest takes it for an open handle. */
+/** The import's context lasts as long as the library. Unless it is said to have ended, Jest takes it for an open handle. */
 function importContext(): InContext {
   const resource = new asyncHooks.AsyncResource('hashlanes');
   resource.emitDestroy();

@@ -147,7 +147,7 @@ export interface Platform {
 
   /** Starts the platform's own hash, if it has one. The name is Web Crypto's. */
   platformHash(name: string): PlatformHash | undefined;
-  /** The same in one go, for a name that `platformHash` has taken. */
+  /** The platform's digest in one go, for a name that `platformHash` has taken. */
   platformDigest(name: string, input: Uint8Array): Uint8Array;
   /** The platform's own PBKDF2, if it has one that suits the runner. It may throw or reject. */
   platformPbkdf2(request: Pbkdf2Request, runner: Runner): Bytes | Promise<Bytes> | undefined;

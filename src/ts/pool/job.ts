@@ -25,11 +25,11 @@ export class Job {
   readonly result: Promise<Bytes[]>;
   /** Set by whoever holds the job: makes it call `end` soon. Undefined once it has ended. */
   stop: (() => void) | undefined;
-  /** Called when no thread works on it any more, however it went. */
+  /** Called when no thread works on the job any more, however it went. */
   readonly onEnded: (() => void)[] = [];
   /** Set when a worker could not read its input. */
   mustRunHere = false;
-  /** Set while it is queued. */
+  /** Set while the job is queued. */
   leaveQueue!: () => void;
 
   readonly #onProgress: ProgressCallback | undefined;
@@ -57,7 +57,7 @@ export class Job {
     return this.#failure !== undefined;
   }
 
-  /** Takes it out of the queue, to run. */
+  /** Takes the job out of the queue, to run. */
   start(): void {
     this.leaveQueue();
     this.startedAt ??= now();

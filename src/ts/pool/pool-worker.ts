@@ -22,7 +22,7 @@ export class PoolWorker {
   isReady = false;
   /** Takes no more work, and is terminated as soon as it has none. */
   isRetiring = false;
-  /** It owns a job, or helps with one. */
+  /** Whether the worker owns a job, or helps with one. */
   isBusy = false;
   /** The memory of the job that it has been given. */
   promisedKiB = 0;

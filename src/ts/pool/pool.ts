@@ -239,7 +239,7 @@ export class Pool {
   async #runHere(job: Job): Promise<void> {
     job.start();
     this.running.set(job, undefined);
-    job.stop = () => {}; // Its next step sees that it has failed.
+    job.stop = () => {}; // The job's next step sees that it has failed.
     let outputs: Bytes[] | undefined;
     try {
       // Also between jobs that each fit in one slice, the event loop must turn.
@@ -298,7 +298,7 @@ export class Pool {
   #recruitHelpers(): void {
     const idle = this.workers.idle();
     const ready = idle.filter((worker) => worker.isReady);
-    let missing = ready.length - idle.length; // Those still starting are on their way.
+    let missing = ready.length - idle.length; // Workers still starting are on their way.
 
     for (const running of this.#onWorkers()) {
       for (const worker of ready.splice(0, running.hasBegun ? running.freeSlots : 0)) {

@@ -18,7 +18,7 @@ export class RunningJob {
   slots: number;
   /** Set once the owner has the job. All threads use it, since builds may keep their data in different orders. */
   build: Build | undefined;
-  /** The thread index of each. */
+  /** The thread index of each helper. */
   readonly #helpers = new Map<PoolWorker, number>();
   readonly #recalled = new Set<PoolWorker>();
   #needsNoMoreHelp = false;

@@ -24,7 +24,7 @@ interface WorkersListener {
 /** The pool's workers: which exist, and what they have shown to be possible. */
 export class Workers {
   readonly all = new Set<PoolWorker>();
-  /** Those that have been ended, until they have gone. */
+  /** Workers that have been ended, until they have gone. */
   readonly exiting = new Set<PoolWorker>();
   /** The memory of ended workers that is not yet free. */
   endingKiB = 0;

@@ -18,7 +18,7 @@ export type Digests<Targets> = Targets extends readonly unknown[]
   ? { -readonly [Index in keyof Targets]: Bytes }
   : Bytes;
 
-/** Which of the two a call takes. */
+/** The kinds of target that a call takes. */
 type Accepted = 'hashes' | 'hashers' | 'hashes and hashers';
 
 interface Member {
@@ -29,7 +29,7 @@ interface Member {
   readonly giveBack?: (refusal?: string) => void;
   /** The platform's hash, if that takes the input in place of the state. */
   onPlatform?: PlatformHash | undefined;
-  /** Set if a worker has computed it. */
+  /** Set if a worker has computed the digest. */
   digest?: Bytes;
 }
 
@@ -111,12 +111,12 @@ export class Targets {
     return this.#members.filter(({ onPlatform }) => !onPlatform).map(stateOf);
   }
 
-  /** The platform's hashes that take it too. */
+  /** The platform's hashes that take the input. */
   get platformHashes(): PlatformHash[] {
     return this.#members.flatMap(({ onPlatform }) => onPlatform ?? []);
   }
 
-  /** Their specs, in the same order. */
+  /** The specs of `platformHashes`, in the same order. */
   get platformSpecs(): HashSpec[] {
     return this.#members.filter(({ onPlatform }) => onPlatform).map((member) => member.spec);
   }

@@ -54,7 +54,7 @@ export interface TaskSteps {
 export interface Task<Parameters = unknown> {
   /** The key under which workers know the task. */
   readonly name: string;
-  /** If it throws, it has left nothing to clean up. */
+  /** A start that throws has left nothing to clean up. */
   start(parameters: Parameters, inputs: readonly Bytes[], context: TaskContext): TaskSteps;
   /** Works on a job in its owner's memory. The owner is thread 0. */
   help?(
@@ -85,9 +85,9 @@ export interface JobSpec<Parameters = unknown> {
   readonly inputs: readonly Bytes[];
   /** The best plan for at most this many threads. Fewer threads never take more memory. */
   plan(maxThreads: number): Plan<Parameters>;
-  /** It takes some tens of milliseconds at most: no longer than it may take to start a worker. */
+  /** A quick job takes some tens of milliseconds at most: no longer than starting a worker may. */
   readonly isQuick?: boolean | undefined;
-  /** It is short, and gives way to all other jobs. Its caller bounds how many there are. */
+  /** A background job is short, and gives way to all other jobs. Its caller bounds how many there are. */
   readonly isBackground?: boolean;
 }
 

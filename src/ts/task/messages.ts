@@ -8,7 +8,7 @@ import type { Schedule } from './schedule.js';
 
 /** A build, compiled for a plain memory and, where threads share one, for that too. */
 export interface Modules {
-  /** Its bytes, where a module cannot be posted. */
+  /** The module, or its bytes where a module cannot be posted. */
   readonly plain: WebAssembly.Module | Bytes;
   readonly shared?: WebAssembly.Module | undefined;
 }

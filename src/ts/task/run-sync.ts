@@ -38,7 +38,7 @@ export function runSync(spec: JobSpec, callback?: ProgressCallback): Bytes {
     checkFits(spec.call, spec.plan(1).memoryKiB, spareArenaKiB);
     const options = { runner: 'sync' as const, onProgress: callback && onProgress, recoveries };
     [output] = runAtOnce(executeHere(spec, options)) as [Bytes];
-    hasEnded = true; // Its arena and workspace are free for the next job now.
+    hasEnded = true; // The job's arena and workspace are free for the next job now.
     finishWork();
     callback?.(1);
     return output;

@@ -17,9 +17,9 @@ export function compile(call: string, build: Build): WebAssembly.Module {
 }
 
 /**
- * The same for a shared memory, or undefined if the engine refuses. The kernels have no atomic
- * instructions, so such a build would differ in a single bit, among the flags of its memory import.
- * Setting that here saves shipping it twice.
+ * Compiles a build for a shared memory, or gives undefined if the engine refuses. The kernels have no
+ * atomic instructions, so such a build would differ in a single bit, among the flags of its memory
+ * import. Setting that here saves shipping it twice.
  */
 export function compileShared(build: Build): WebAssembly.Module | undefined {
   try {

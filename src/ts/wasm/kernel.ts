@@ -8,7 +8,7 @@ export interface Build {
   readonly needs: readonly Trait[];
   /** Text for `#packing` to unpack, or in workerd a module that the runtime has compiled. */
   readonly code: string | WebAssembly.Module;
-  /** Set once it has been compiled. */
+  /** Set once the build has been compiled. */
   module?: WebAssembly.Module;
   sharedModule?: WebAssembly.Module;
 }

@@ -7,7 +7,7 @@ import { isFirefox, isJavaScriptCore } from '../platform/engine.js';
 /** A module whose one function holds a v128 local. */
 const SIMD_PROBE =
   '\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x02\x01\0\x0a\x06\x01\x04\x01\x01\x7b\x0b';
-/** The same, with a relaxed swizzle of that local. */
+/** `SIMD_PROBE`, with a relaxed swizzle of its local. */
 const RELAXED_PROBE =
   '\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x02\x01\0\x0a\x0e\x01\x0c\x01\x01\x7b\x20\0\x20\0\xfd\x80\x02\x1a\x0b';
 
@@ -27,7 +27,7 @@ export type Trait = () => boolean | undefined;
 
 export const simd: Trait = () => isValid(SIMD_PROBE);
 
-/** The kernels use it only where every machine gives the same result. */
+/** The kernels use relaxed SIMD only where every machine gives the same result. */
 export const relaxedSimd: Trait = () => isValid(RELAXED_PROBE);
 
 /**

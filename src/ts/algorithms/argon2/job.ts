@@ -73,14 +73,14 @@ async function runOnceLoaded(request: Argon2Request, controls: JobOptions): Prom
   return submitForKey(jobOf(request, kernel), controls);
 }
 
-/** On the pool. It may throw at once, so call it from an async function. */
+/** Runs a request on the pool. This may throw at once, so call it from an async function. */
 export function runArgon2(request: Argon2Request, controls: JobOptions): Promise<Bytes> {
   // The pool rejects an aborted job before it looks at its kernel.
   const kernel = controls.signal?.aborted ? memory32Kernel : kernelFor(request);
   return kernel ? submitForKey(jobOf(request, kernel), controls) : runOnceLoaded(request, controls);
 }
 
-/** On the calling thread. */
+/** Runs a request on the calling thread. */
 export function runArgon2Sync(
   request: Argon2Request,
   onProgress: ProgressCallback | undefined,

@@ -59,7 +59,7 @@ export interface Argon2Request {
   readonly call: string;
   readonly parameters: Argon2Parameters;
   readonly inputs: readonly Bytes[];
-  /** Its purpose is to warm or to time the workers. */
+  /** Whether the request only warms or times the workers, and so must run on one. */
   readonly isRehearsal?: boolean;
 }
 

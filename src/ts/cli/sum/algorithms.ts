@@ -9,7 +9,7 @@ type AnyHash = production.Hash<{
 
 export interface Algorithm {
   readonly hash: AnyHash;
-  /** If its name gives one. */
+  /** The length that the algorithm's name gives, as BLAKE2b-256 does. */
   readonly outputLength?: number | undefined;
 }
 
@@ -64,7 +64,7 @@ export async function findAlgorithm(spelling: string): Promise<Algorithm | undef
   return hash && { hash, outputLength: bits ? Number(bits) / 8 : undefined };
 }
 
-/** It throws if the hash and the options do not suit each other. */
+/** Throws if the hash and the options do not suit each other. */
 export function methodOf({ hash, outputLength }: Algorithm, { length, key }: Given): Method {
   if (outputLength && length && outputLength !== length)
     throw new Error(`the algorithm's name means ${outputLength} bytes, but --length is ${length}`);

@@ -13,7 +13,7 @@ export interface Wanted {
   readonly method: Method;
 }
 
-/** It has a digest in hex, or an error. */
+/** An item with its digest in hex, or with an error. */
 export interface Found<Item> {
   readonly item: Item;
   readonly digest: string | undefined;

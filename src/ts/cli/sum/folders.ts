@@ -6,7 +6,7 @@ import { type ByteString, bytesOf, fromText, toText } from '../byte-strings.js';
 import { complain, warn } from '../output.js';
 import { showName } from './lists.js';
 
-/** Undefined if it fails. Hashing the file then says why. */
+/** Undefined if `stat` fails. Hashing the file then says why. */
 export function statsOf(name: ByteString): BigIntStats | undefined {
   try {
     return name === '-' ? undefined : fs.statSync(bytesOf(name), { bigint: true });

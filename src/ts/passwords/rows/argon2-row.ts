@@ -24,7 +24,7 @@ import type { Refuse } from './format-types.js';
 import { parseBytes, parseNumber, parseParameters, refuserOfEnd } from './phc-fields.js';
 import { CUT_OFF, cleanRow, MAX_STORED_LENGTH, refuserOf, withoutPrefix } from './row-text.js';
 
-/** Of the hashes that this library writes. */
+/** The length of the hashes that this library writes. */
 export const HASH_LENGTH = 32;
 
 /** The base64 of a 16-byte salt. */

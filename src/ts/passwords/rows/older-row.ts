@@ -1,4 +1,4 @@
-// OlderRow rows in the formats that the caller has enabled.
+// Reading rows in the formats that the caller has enabled.
 import { typeName, wrongType } from '../../common/errors.js';
 import type { Limits } from '../../kdf-driver/limits.js';
 import type { PasswordFormat, PasswordRecord, Refuse } from './format-types.js';

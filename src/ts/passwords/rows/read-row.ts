@@ -1,4 +1,4 @@
-// OlderRow a stored row: Argon2, one of the caller's formats, or one of those wrapped in Argon2.
+// Reading a stored row: Argon2, one of the caller's formats, or one of those wrapped in Argon2.
 
 import { enforceDemands, enforceLimits, type Limits } from '../../kdf-driver/limits.js';
 import { type PasswordHash, parseArgon2 } from './argon2-row.js';
@@ -29,7 +29,7 @@ export function readUnwrappedRow(
   return { argon2, older: argon2 ? [] : readOlder(text, formats, refuse) };
 }
 
-/** The same for a policy, which also reads wrapped rows. */
+/** Reads a row for a policy, which also takes wrapped rows. */
 export function readRow(text: string, formats: readonly PasswordFormat[], refuse: Refuse): Row {
   const wrapped = parseWrapped(text, refuse);
   if (!wrapped) return readUnwrappedRow(text, formats, refuse);

@@ -49,7 +49,7 @@ export function descriptorReader(fd: number): Reader {
     },
     async close() {
       isClosed = true;
-      await reading; // Until it ends, the number must not be given to another file.
+      await reading; // Until that read ends, the number must not be given to another file.
       fs.closeSync(fd);
     },
   };

@@ -96,7 +96,7 @@ async function openHandle(handle: FileHandle, onEndless: () => void): Promise<Op
   return reopened ? ownFileOn(reopened) : file;
 }
 
-/** Here opening never waits for a pipe's writer. It may have to for a file that another program has leased. */
+/** Opens without waiting for a pipe's writer. Only a file that another program has leased is waited for. */
 async function openOnLinux(path: string | URL, onEndless: () => void): Promise<OpenFile> {
   const fd = await openWithoutBlocking(path).catch((error) => {
     if (!wouldBlock(error)) throw error;
@@ -107,7 +107,7 @@ async function openOnLinux(path: string | URL, onEndless: () => void): Promise<O
   return file;
 }
 
-/** Elsewhere, and in Deno, only a blocking `open` tells that a pipe's writer has come. */
+/** Outside Linux, and in Deno, only a blocking `open` tells that a pipe's writer has come. */
 async function openElsewhere(path: string | URL, onEndless: () => void): Promise<OpenFile> {
   const isWaitedFor = await fs.promises.stat(path).then(isEndless, () => false);
   if (isWaitedFor) onEndless();
@@ -143,7 +143,7 @@ export function readRange({ file, start, end }: FileRange, mayBlock: boolean): R
   const descriptor = file as Descriptor;
   let at = start;
   return (room) => {
-    // It throws if the file has changed, or if the descriptor's number means another file here.
+    // Throws if the file has changed, or if the descriptor's number means another file on this thread.
     checkStamp(descriptor);
     const piece = room.subarray(0, end - at);
     const position = at;

@@ -73,6 +73,6 @@ export function workersThatFit(): number {
     const byData = bytesLeft('Max data size', 'VmData:') / BYTES_PER_WORKER;
     return Math.max(0, Math.floor(Math.min(byData, workersInAddressSpace())));
   } catch {
-    return Infinity; // It is not Linux, or reading is not permitted.
+    return Infinity; // The system is not Linux, or reading is not permitted.
   }
 }

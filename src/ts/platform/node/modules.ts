@@ -23,11 +23,11 @@ export const net = (): typeof NodeNet => load('node:net');
 export const os = (): typeof NodeOs => load('node:os');
 export const zlib = (): typeof NodeZlib => load('node:zlib');
 
-// These two are asked for so often that looking them up each time would show.
+// `worker_threads` and `crypto` are asked for so often that looking them up each time would show.
 let loadedThreads: typeof NodeThreads | undefined;
 let loadedCrypto: typeof NodeCrypto | undefined;
 
 export const threads = (): typeof NodeThreads => (loadedThreads ??= load('node:worker_threads'));
 
-/** It throws in a Node that was built without OpenSSL. */
+/** Throws in a Node that was built without OpenSSL. */
 export const nodeCrypto = (): typeof NodeCrypto => (loadedCrypto ??= load('node:crypto'));

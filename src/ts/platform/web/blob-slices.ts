@@ -17,7 +17,7 @@ export async function* slicesOf(
 ): AsyncGenerator<Uint8Array> {
   function readAt(at: number): Promise<ArrayBuffer> {
     const reading = blob.slice(at, Math.min(at + SLICE_BYTES, end)).arrayBuffer();
-    reading.catch(() => {}); // It is awaited in its turn, unless the work stops first.
+    reading.catch(() => {}); // The read is awaited in its turn, unless the work stops first.
     return reading;
   }
   for (let at = start, reading = readAt(at); at < end; at += SLICE_BYTES) {
@@ -54,8 +54,8 @@ async function readInto(reader: ReadableStreamBYOBReader, room: Bytes) {
 }
 
 /**
- * The same from one stream, into one buffer. Chromium takes milliseconds to begin each read of a
- * file, so this is several times as fast. WebKit's stream would load the whole range at once.
+ * `slicesOf` from one stream, into one buffer. Chromium takes milliseconds to begin each read of a
+ * file, so a stream is several times as fast. WebKit's stream would load the whole range at once.
  */
 export async function* streamedSlicesOf(
   blob: Blob,

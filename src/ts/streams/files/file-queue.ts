@@ -23,7 +23,7 @@ const MAX_BATCH_FILES = 200;
 /** A browser reads all Blobs of a batch at once, so their size bounds a job, and not its time. */
 const MAX_BATCH_BYTES = 0xc0_0000;
 
-/** A login may have to wait for a job. One on a large file takes about this long. */
+/** How long a job on paths runs, since a login may have to wait for it. One on a large file takes as long. */
 const PATHS_JOB_MS = 4;
 
 /** Fewer files than this are hashed alone sooner than a worker has started. */
@@ -31,7 +31,7 @@ const MIN_BATCH_FILES = 8;
 
 const MAX_ALONE_AT_ONCE = 16;
 
-/** Of one file's digests. Longer ones would make a batch's result large. */
+/** The most bytes of one file's digests in a batch. Longer ones would make a batch's result large. */
 const MAX_BATCHED_OUTPUT = 4096;
 
 type Outcome = { readonly digests: Bytes | Bytes[] } | { readonly error: Error };
@@ -67,7 +67,7 @@ export class FileQueue {
   /** New states, of which each file gets a clone. */
   readonly #blank: Targets;
   readonly #canBatch: boolean;
-  /** Of a file in a batch. */
+  /** The greatest length of a file in a batch. */
   readonly #maxBytes: number;
   readonly #progress: Progress;
   readonly #stopper: AbortController;
@@ -184,7 +184,7 @@ export class FileQueue {
       try {
         this.#progress.add(bytes - counted);
       } catch (error) {
-        this.#stopper.abort(error); // It is no fault of this file.
+        this.#stopper.abort(error); // An error of `onProgress` is no fault of this file.
       }
       counted = bytes;
     };

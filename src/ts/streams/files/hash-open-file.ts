@@ -35,7 +35,7 @@ async function hashOnWorkers(
   }
 
   const onPlatform = platformSpecs[0] && hashOnPlatform();
-  onPlatform?.catch(() => {}); // It is awaited in its turn.
+  onPlatform?.catch(() => {}); // The job is awaited after the kernels' work.
   try {
     if (states.length > 0) await hashRange(call, states, range, progress);
     await progress.wait(() => onPlatform);

@@ -60,7 +60,7 @@ async function addFile(cutting: Cutting, source: unknown): Promise<void> {
   const { call, partSize, progress } = cutting;
   const first = await withFile(source, progress, async (file, leaveSlot) => {
     if (await endsAtSize(file)) return { size: file.size as number, stamp: file.descriptor.stamp };
-    leaveSlot(); // It cannot be opened again, so it stays open while the consumer takes its time.
+    leaveSlot(); // A pipe cannot be opened again, so it stays open while the consumer takes its time.
     await addStream(cutting, fileSource(call, file));
     return undefined;
   });

@@ -34,7 +34,7 @@ export class PartQueue {
   }
 
   add(part: Promise<AnyPart>): void {
-    part.catch(() => {}); // It is awaited in its turn.
+    part.catch(() => {}); // `take` awaits the part in its turn.
     this.#parts.push(part);
     this.#taker.wake();
   }

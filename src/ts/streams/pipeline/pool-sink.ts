@@ -6,7 +6,7 @@ import { directSink, type Sink } from '../pump/pump.js';
 import { BATCH_BYTES, borrowBatch, returnBatch } from './batches.js';
 import { Pipeline } from './pipeline.js';
 
-/** The most that this thread hashes in one go. Its caller's pieces grow longer while they are only copied. */
+/** The most that this thread hashes in one go. `PieceSizer` offers far more after pieces that were only copied. */
 const MAX_BYTES_HERE = 0x4_0000;
 
 /** Of the end of a stream, less than this is not worth a job. */

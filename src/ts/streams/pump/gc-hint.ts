@@ -1,6 +1,6 @@
 import { isJavaScriptCore } from '../../platform/engine.js';
 
-/** There the garbage itself piles up: 80 MiB of it over a file of 1 GiB in WebKit. */
+/** In JavaScriptCore the hint's own garbage piles up: 80 MiB over a file of 1 GiB. */
 const IS_HARMFUL = /* @__PURE__ */ isJavaScriptCore();
 
 /** One slot, of 4 or 8 bytes, for this many bytes of chunks. */

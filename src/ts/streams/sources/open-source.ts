@@ -48,7 +48,7 @@ export function openSource(call: string, source: unknown): Source {
   if (typeof source === 'string') return ownIteratorSource([source].values());
   if (ArrayBuffer.isView(source) || typeName(source).endsWith('ArrayBuffer')) {
     const view = viewOf(call, 'source', source);
-    const bytes = view.subarray(0, view.length); // Its length must not follow a resized buffer's.
+    const bytes = view.subarray(0, view.length); // The length must not follow a resized buffer's.
     return { ...ownIteratorSource([bytes].values()), size: bytes.length };
   }
   if (isBlob(source)) return blobSource(call, source);

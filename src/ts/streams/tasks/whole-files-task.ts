@@ -29,7 +29,7 @@ interface FileBatch {
 export interface WholeFilesParameters {
   /** A string names one of the platform's hashes. */
   readonly hashes: readonly (string | KernelStart)[];
-  /** Of one file's digests together. */
+  /** The length of one file's digests together. */
   readonly digestsLength: number;
   readonly input: FileBatch | FileRange;
 }
