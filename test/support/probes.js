@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { configure } from 'hashlanes';
 
 /** A `createWorker` whose workers can be inspected. A change to `faults` affects later workers. */
 export function probes(faults = {}) {
@@ -26,4 +27,11 @@ export function probes(faults = {}) {
         }),
       ),
   };
+}
+
+/** Configures the pool to start workers that can be inspected. */
+export function useProbes(settings) {
+  const probed = probes();
+  configure({ ...settings, createWorker: probed.createWorker });
+  return probed;
 }

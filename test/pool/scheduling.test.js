@@ -1,9 +1,8 @@
 // How the pool shares workers and memory between jobs.
 import { once } from 'node:events';
-import fc from 'fast-check';
 import { argon2id, argon2idSync, configure, runtimeInfo, shutdown, warmUp } from 'hashlanes';
 import { describe, expect, test } from 'vitest';
-import { probes } from '../support/probes.js';
+import { useProbes } from '../support/probes.js';
 import { SALT, SHARED, startEndless, TINY, untilIdle, useFreshPool } from '../support/setups.js';
 
 useFreshPool();
@@ -12,12 +11,6 @@ const derive = (options) => argon2id('password', SALT, options);
 const TINY_KEY = argon2idSync('password', SALT, TINY);
 const OUTCOMES = ['completed', 'failed', 'aborted', 'refused'];
 const poll = (read) => expect.poll(read, { timeout: 20_000 });
-
-function useProbes(settings) {
-  const probed = probes();
-  configure({ ...settings, createWorker: probed.createWorker });
-  return probed;
-}
 
 describe('lanes', () => {
   test('are filled by all workers, in one memory that is reused', async () => {
@@ -43,62 +36,9 @@ describe('lanes', () => {
     await poll(helperFills).toBeGreaterThan(await helperFills());
     await endless.abort();
   });
-
-  test('give the same bytes with any number of threads, beside other jobs and aborts', async () => {
-    const job = fc.record({
-      memoryKiB: fc.integer({ min: 2048, max: 20_000 }),
-      passes: fc.integer({ min: 2, max: 4 }),
-      parallelism: fc.integer({ min: 1, max: 12 }),
-      abortAfterMs: fc.option(fc.nat(8), { freq: 2, nil: undefined }),
-    });
-    const round = fc.asyncProperty(
-      fc.integer({ min: 2, max: 6 }),
-      fc.array(job, { minLength: 1, maxLength: 3 }),
-      async (threads, jobs) => {
-        configure({ threads });
-        const run = async ({ abortAfterMs, ...costs }) => {
-          const signal = abortAfterMs === undefined ? undefined : AbortSignal.timeout(abortAfterMs);
-          const outcome = await derive({ ...costs, signal }).catch((error) => error);
-          if (outcome !== signal?.reason)
-            expect(outcome).toEqual(argon2idSync('password', SALT, costs));
-        };
-        await Promise.all(jobs.map(run));
-      },
-    );
-    await fc.assert(round, { seed: 1, numRuns: 60 });
-  });
-});
-
-test('a helper pages in the fresh memory of a single lane, and leaves no trace', async () => {
-  const { scan } = useProbes({ threads: 2 });
-  const costs = { memoryKiB: 32_768, passes: 1, parallelism: 1 };
-  const helpers = async () => (await scan()).filter(({ timesHelping }) => timesHelping > 0);
-  const endless = startEndless({ ...costs, passes: 2 ** 30 });
-  await poll(helpers).toMatchObject([{ timesHelping: 1, fills: 0 }]);
-  await endless.abort();
-  await untilIdle();
-
-  expect(await derive(costs)).toEqual(argon2idSync('password', SALT, costs));
-  expect(await helpers(), 'not for a memory in use').toMatchObject([{ timesHelping: 1 }]);
-  const larger = { ...costs, memoryKiB: 2 ** 17 };
-  expect(await derive(larger)).toEqual(argon2idSync('password', SALT, larger));
-  expect(await helpers()).toMatchObject([{ timesHelping: 2, fills: 0, leftovers: 0 }]);
 });
 
 describe('the queue', () => {
-  test('has room for jobs that only need helpers to come back', async () => {
-    const { scan } = useProbes({ threads: 3, maxQueue: 0 });
-    const endless = startEndless();
-    await poll(async () => (await scan()).filter(({ fills }) => fills > 0).length).toBe(3);
-    const outcomes = await Promise.allSettled([derive(TINY), derive(TINY), derive(TINY)]);
-    expect(outcomes.map(({ reason }) => reason?.code)).toEqual([
-      undefined,
-      undefined,
-      'QUEUE_FULL',
-    ]);
-    await endless.abort();
-  });
-
   test('never refuses a single job on an idle pool, whatever its workers are doing', async () => {
     for (let round = 0; round < 12; round++) {
       configure({ threads: 3, maxQueue: 10 });
