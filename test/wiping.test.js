@@ -7,6 +7,7 @@ import { rejectionOf, SALT, TINY, useFreshPool } from './support/setups.js';
 useFreshPool();
 
 const SECRET = 'a secret of more than sixty-four bytes, which HMAC must hash before it can use it';
+const LONG_KEY = SECRET.repeat(64);
 const sha256 = (...parts) =>
   parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest();
 const innerPad = Buffer.alloc(64).map((_, i) => 0x36 ^ (Buffer.from('key')[i] ?? 0));
@@ -32,8 +33,17 @@ test.each([
     SECRET,
     () => expect(() => h.skein512('', { key: SECRET, nonce: 1 })).toThrow(),
   ],
-  ["the digest of HMAC's long key", sha256(SECRET), () => h.hmac(h.sha256, SECRET, '')],
-  ["HMAC's inner digest", sha256(innerPad, 'message'), () => h.hmac(h.sha256, 'key', 'message')],
+  // With short input, one call of `hmac` keeps both digests in the kernel's memory.
+  [
+    "the platform's digest of HMAC's long key",
+    sha256(LONG_KEY),
+    () => h.hmac(h.sha256, LONG_KEY, ''),
+  ],
+  [
+    'the inner digest of an HMAC hasher',
+    sha256(innerPad, 'message'),
+    () => h.hmac.create(h.sha256, 'key').update('message').digest(),
+  ],
   ['text in a stream', SECRET, () => h.hashStream(h.sha256, [SECRET])],
   [
     'a password, when its costs are refused',
