@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { argon2id, argon2idSync, configure } from 'hashlanes';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { useProbes } from '../support/probes.js';
 import { SALT, startEndless, TINY, untilIdle, useFreshPool } from '../support/setups.js';
 
@@ -8,6 +8,32 @@ useFreshPool();
 
 const derive = (options) => argon2id('password', SALT, options);
 const poll = (read) => expect.poll(read, { timeout: 20_000 });
+
+describe('lanes', () => {
+  test('are filled by all workers, in one memory that is reused', async () => {
+    const { scan } = useProbes({ threads: 3 });
+    const endless = startEndless();
+    await poll(async () => (await scan()).map(({ fills }) => fills > 0)).toEqual([
+      true,
+      true,
+      true,
+    ]);
+    await endless.abort();
+    await untilIdle();
+    await derive(SHARED);
+    expect((await scan()).map(({ created }) => created).sort()).toEqual([0, 0, 1]);
+  });
+
+  test('give their helper up to a new job, and get it back', async () => {
+    const { scan } = useProbes({ threads: 2 });
+    const helperFills = async () => (await scan())[1]?.fills ?? 0;
+    const endless = startEndless();
+    await poll(helperFills).toBeGreaterThan(0);
+    expect(await derive(TINY)).toEqual(argon2idSync('password', SALT, TINY));
+    await poll(helperFills).toBeGreaterThan(await helperFills());
+    await endless.abort();
+  });
+});
 
 test('lanes give the same bytes with any number of threads, beside other jobs and aborts', async () => {
   const job = fc.record({

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { argon2id, argon2idSync, configure, runtimeInfo, shutdown, warmUp } from 'hashlanes';
 import { describe, expect, test } from 'vitest';
 import { useProbes } from '../support/probes.js';
-import { SALT, SHARED, startEndless, TINY, untilIdle, useFreshPool } from '../support/setups.js';
+import { SALT, SHARED, startEndless, TINY, useFreshPool } from '../support/setups.js';
 
 useFreshPool();
 
@@ -12,30 +12,13 @@ const TINY_KEY = argon2idSync('password', SALT, TINY);
 const OUTCOMES = ['completed', 'failed', 'aborted', 'refused'];
 const poll = (read) => expect.poll(read, { timeout: 20_000 });
 
-describe('lanes', () => {
-  test('are filled by all workers, in one memory that is reused', async () => {
-    const { scan } = useProbes({ threads: 3 });
-    const endless = startEndless();
-    await poll(async () => (await scan()).map(({ fills }) => fills > 0)).toEqual([
-      true,
-      true,
-      true,
-    ]);
-    await endless.abort();
-    await untilIdle();
-    await derive(SHARED);
-    expect((await scan()).map(({ created }) => created).sort()).toEqual([0, 0, 1]);
-  });
-
-  test('give their helper up to a new job, and get it back', async () => {
-    const { scan } = useProbes({ threads: 2 });
-    const helperFills = async () => (await scan())[1]?.fills ?? 0;
-    const endless = startEndless();
-    await poll(helperFills).toBeGreaterThan(0);
-    expect(await derive(TINY)).toEqual(argon2idSync('password', SALT, TINY));
-    await poll(helperFills).toBeGreaterThan(await helperFills());
-    await endless.abort();
-  });
+test('a job that wants every worker leaves one to a new job', async () => {
+  configure({ threads: 2 });
+  const endless = startEndless();
+  await endless.begun;
+  expect(await derive(TINY)).toEqual(TINY_KEY);
+  expect(await runtimeInfo()).toMatchObject({ running: 1, queued: 0 });
+  await endless.abort();
 });
 
 describe('the queue', () => {
