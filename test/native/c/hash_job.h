@@ -1,5 +1,5 @@
-// Runs a hash kernel as src/ts/hash-driver/session.ts does, but gives each call buffers of exactly the
-// size that src/c/hash.h promises. ../jobs.js writes the jobs.
+// Runs a hash kernel as src/ts/hash-driver/session.ts does, but gives each call buffers of exactly
+// the size that src/c/hash.h promises. ../jobs.js writes the jobs.
 #pragma once
 
 #include "../../../src/c/hash.h"
