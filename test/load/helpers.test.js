@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { argon2id, argon2idSync, configure } from 'hashlanes';
 import { describe, expect, test } from 'vitest';
 import { useProbes } from '../support/probes.js';
-import { SALT, startEndless, TINY, untilIdle, useFreshPool } from '../support/setups.js';
+import { SALT, SHARED, startEndless, TINY, untilIdle, useFreshPool } from '../support/setups.js';
 
 useFreshPool();
 
