@@ -1,14 +1,14 @@
 // sha-crypt, md5-crypt and phpass as jobs. src/c/crypt/chain.h is the other side.
 //
-// Each gives the digest's bytes in the order in which a stored string writes them. A salt is the bytes
-// of its text.
+// Each job gives the digest's bytes in the order in which a stored string writes them. A salt is the
+// bytes of its text.
 import md5CryptKernel from '#kdf-kernel/md5-crypt';
 import phpassKernel from '#kdf-kernel/phpass';
 import sha256CryptKernel from '#kdf-kernel/sha256-crypt';
 import sha512CryptKernel from '#kdf-kernel/sha512-crypt';
 import type { Bytes, Range } from '../common/bytes.js';
-import { copyInputs, type KdfKernel, kdfJob } from '../kdf/job.js';
-import type { KdfPlan } from '../kdf/plan.js';
+import { copyInputs, type KdfKernel, kdfJob } from '../kdf-driver/job.js';
+import type { KdfPlan } from '../kdf-driver/plan.js';
 import type { JobSpec } from '../task/contract.js';
 
 /** Every link of a chain hashes the password anew, so its length is a cost. */
@@ -21,7 +21,7 @@ const MESSAGE_EXTRA_BYTES = 256;
 /** Half a millisecond of SHA-256, the slowest of the hashes. */
 const BYTES_PER_ROUND = 131_072;
 
-/** No stored hash has so few. The known answers are by passlib's code, held to this number. */
+/** No stored hash has so few links. The known answers are by passlib's code, held to this number. */
 const KNOWN_LINKS = 4;
 
 interface Scheme {

@@ -7,7 +7,7 @@ import { typeName } from './errors.js';
 export const isCollection = (collection: unknown) =>
   typeof Object(collection).forEach === 'function' && !ArrayBuffer.isView(collection);
 
-/** Those of Node's streams add `{ signal }`. */
+/** The `map` and `forEach` of Node's streams add `{ signal }`. */
 export const isFromStreamLoop = (extra: unknown) => Object.keys(Object(extra)).join() === 'signal';
 
 export function refuseExtra(call: string, extra: unknown): void {
@@ -25,4 +25,17 @@ export function optionsOf(call: string, options: unknown, extra: unknown): unkno
   if (typeof options !== 'object' && isCollection(extra)) return undefined;
   refuseExtra(call, extra);
   return options;
+}
+
+/** Refuses the ways in which other libraries are called, for a call of (password, salt, options). */
+export function checkKdfArguments(
+  call: string,
+  password: unknown,
+  salt: unknown,
+  extra: unknown,
+): void {
+  refuseExtra(call, extra);
+  if (salt !== undefined || Object(password).password === undefined) return;
+  const rule = 'the arguments are (password, salt, options), and not one object as in hash-wasm';
+  throw new TypeError(`${call}: ${rule}`);
 }

@@ -1,14 +1,25 @@
-// A whole hash in one go.
+// A whole hash in one go, and when the platform's own hash takes the place of a kernel.
+
+import { platformHash } from '#platform';
 import { type Bytes, type Message, withBytes } from '../common/bytes.js';
+import type { PlatformHash } from '../platform/types.js';
+import { conditions } from '../wasm/choose-build.js';
 import { openSession } from './call-session.js';
 import type { Config, HashSpec } from './facts.js';
-import { MIN_NATIVE_BYTES, startNative } from './platform-hash.js';
 
-function digestNatively(spec: HashSpec, pieces: readonly Message[]): Bytes | undefined {
-  const native = startNative(spec);
-  if (!native) return undefined;
-  for (const piece of pieces) withBytes(spec.name, 'input', piece, native.update);
-  return native.digest();
+/** Below this, starting the platform's hash takes longer than it saves. */
+export const MIN_PLATFORM_BYTES = 4096;
+
+/** Starts the platform's version of a hash, if it has one. A test that forces a build wants the kernel. */
+export function startOnPlatform({ platformName }: HashSpec): PlatformHash | undefined {
+  return platformName && !conditions.forced ? platformHash(platformName) : undefined;
+}
+
+function digestOnPlatform(spec: HashSpec, pieces: readonly Message[]): Bytes | undefined {
+  const onPlatform = startOnPlatform(spec);
+  if (!onPlatform) return undefined;
+  for (const piece of pieces) withBytes(spec.name, 'input', piece, onPlatform.update);
+  return onPlatform.digest();
 }
 
 function digestInKernel(spec: HashSpec, config: Config, pieces: readonly Message[]): Bytes {
@@ -23,13 +34,13 @@ function digestInKernel(spec: HashSpec, config: Config, pieces: readonly Message
   }
 }
 
-export const suitsNative = (spec: HashSpec, pieces: readonly Message[]) =>
-  spec.nativeName !== undefined && pieces.some(({ length }) => length >= MIN_NATIVE_BYTES);
+export const suitsPlatform = (spec: HashSpec, pieces: readonly Message[]) =>
+  spec.platformName !== undefined && pieces.some(({ length }) => length >= MIN_PLATFORM_BYTES);
 
 /** The digest of the pieces together. */
 export function digestOf(spec: HashSpec, config: Config, ...pieces: readonly Message[]): Bytes {
   return (
-    (suitsNative(spec, pieces) && digestNatively(spec, pieces)) ||
+    (suitsPlatform(spec, pieces) && digestOnPlatform(spec, pieces)) ||
     digestInKernel(spec, config, pieces)
   );
 }

@@ -4,13 +4,13 @@ import type { HashLayout, Kernel } from '../wasm/kernel.js';
 
 export type HashKernel = Kernel<HashLayout>;
 
-export interface BytesOption {
+interface BytesOption {
   readonly name: string;
   /** Default: any length. */
   readonly lengths?: Range;
-  /** Otherwise it is empty when left out. */
+  /** An option that is not required is empty when left out. */
   readonly isRequired?: boolean;
-  /** It is hashed after the message, so a hasher keeps a copy until then. It has no `lengths`. */
+  /** The option is hashed after the message, so a hasher keeps a copy. Such options have no `lengths`. */
   readonly atEnd?: boolean;
   readonly read?: undefined;
   readonly sinceVersion?: undefined;
@@ -65,9 +65,9 @@ export interface HashFacts {
   readonly convertOptions?: (call: string, given: GivenOptions) => GivenOptions;
   /** Takes the place of the usual one call, for a hash with another kind of input. */
   readonly hashOnce?: (spec: HashSpec, input: unknown, options: unknown) => Bytes;
-  /** Web Crypto's name for it, if the platform's own version is the faster. It then has no options. */
-  readonly nativeName?: string;
-  /** It finds accidents only, so HMAC and key derivation refuse it. */
+  /** Web Crypto's name, if the platform's own version is the faster. Such a hash has no options. */
+  readonly platformName?: string;
+  /** A checksum finds accidents only, so HMAC and key derivation refuse it. */
   readonly isChecksum?: boolean;
 
   readonly outputLength: number;
@@ -96,7 +96,7 @@ export const MAX_LENGTH = 0x4000_0000;
 export const ANY_OUTPUT_LENGTH: Range = [1, MAX_LENGTH];
 
 type RareFact =
-  'nativeName' | 'table' | 'convertOptions' | 'hashOnce' | 'outputLengths' | 'frame' | 'isTree';
+  'platformName' | 'table' | 'convertOptions' | 'hashOnce' | 'outputLengths' | 'frame' | 'isTree';
 
 /** The facts with their defaults filled in. */
 export type HashSpec = Required<Omit<HashFacts, RareFact>> & {
@@ -117,7 +117,7 @@ export function toSpec(facts: HashFacts): HashSpec {
     options: [],
     convertOptions: undefined,
     hashOnce: undefined,
-    nativeName: undefined,
+    platformName: undefined,
     isChecksum: false,
     outputLengths: undefined,
     isExtendable: false,

@@ -30,6 +30,17 @@ interface HashExports {
   wipe(start: number, length: number): void;
 }
 
+/** The export through which a kernel offers more than a hash. */
+export interface OperateExports {
+  hash_operate(
+    config: number,
+    operation: number,
+    argument: number,
+    data: number,
+    length: number,
+  ): number;
+}
+
 /** A hash in the kernel's memory. The views are good until the session is closed. */
 export interface Midstate {
   /** Bytes absorbed into `chain`, or once squeezing, read from it. */
@@ -146,14 +157,14 @@ export class Session {
     this.init();
   }
 
-  /** Goes on with an earlier one. */
+  /** Goes on with an earlier hash. */
   load({ position, chain, pending }: Midstate): void {
     this.#position = position;
     this.#bytes.set(chain, this.#state);
     this.feed(pending);
   }
 
-  /** The same from one array, which up to `end` holds the chain and then less than a window of pending input. */
+  /** `load` from one array, which up to `end` holds the chain and then less than a window of pending input. */
   loadPacked(position: number, packed: Uint8Array, end: number): void {
     const chainLength = this.#stateEnd - this.#state;
     this.#position = position;
@@ -208,7 +219,7 @@ export class Session {
     return ready;
   }
 
-  /** The same, and moves what is left to the window's start. */
+  /** Absorbs the whole strides, and moves what is left to the window's start. */
   #drain(): void {
     const rest = this.#window + this.#absorb();
     if (rest > this.#window) this.#bytes.copyWithin(this.#window, rest, rest + this.#filled);

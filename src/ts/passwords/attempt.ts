@@ -1,7 +1,7 @@
 // The password that someone typed at a login, and the other bytes that it may have been hashed as.
 import { type Bytes, copyInput, wipe } from '../common/bytes.js';
 import { encodeText } from '../common/text.js';
-import type { Limits } from '../kdf/limits.js';
+import type { Limits } from '../kdf-driver/limits.js';
 import { PASSWORD_LENGTHS } from './argon2-passwords.js';
 import { maxPasswordLengthOf, type OlderRow } from './rows/older-row.js';
 import type { Row } from './rows/read-row.js';
@@ -10,7 +10,7 @@ import { isShortText } from './unicode.js';
 /** Bytes that a row may have been made of. */
 export interface Candidate {
   readonly password: Uint8Array;
-  /** The same as text, if the attempt is text and these bytes are no variant. */
+  /** `password` as text, if the attempt is text and these bytes are no variant. */
   readonly text?: string | undefined;
   /** The older scheme that hashes the password first. */
   readonly older?: OlderRow;

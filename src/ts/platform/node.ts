@@ -1,8 +1,8 @@
 import type { AsyncResource } from 'node:async_hooks';
 import type { MessagePort, Transferable, Worker } from 'node:worker_threads';
 import { messageOf } from '../common/errors.js';
-import { asyncHooks, events, threads, timers } from './node-modules.js';
-import { bun, deno } from './node-runtimes.js';
+import { bun, deno } from './engine.js';
+import { asyncHooks, events, threads, timers } from './node/modules.js';
 import type {
   Channel,
   Connection,
@@ -12,14 +12,13 @@ import type {
   WorkerEvents,
   WorkerLike,
 } from './types.js';
-import { connectWebWorker, listenToWebPort } from './web-worker.js';
+import { connectWebWorker, listenToWebPort } from './web/worker.js';
 
-export { toBytes, toModule } from './deflated-wasm.js';
-export { whyWasmIsUnavailable } from './embedded-wasm.js';
-export { nativeDigest, nativeHash, nativePbkdf2 } from './node-crypto.js';
-export { canPostBlob, holdFile, isFile, openFile, readRange } from './node-files.js';
-export { hardware, memoryInUseKiB, memoryLimitKiB, workersThatFit } from './node-limits.js';
-export { forWorker, readWholeFiles } from './node-whole-files.js';
+export { whyWasmIsUnavailable } from './engine.js';
+export { platformDigest, platformHash, platformPbkdf2 } from './node/crypto.js';
+export { canPostBlob, holdFile, isFile, openFile, readRange } from './node/files.js';
+export { hardware, memoryInUseKiB, memoryLimitKiB, workersThatFit } from './node/limits.js';
+export { forWorker, readWholeFiles } from './node/whole-files.js';
 
 // Taken now, so that a test which mocks timers later does not stop the work.
 const { clearTimeout, setImmediate, setTimeout } = timers;
@@ -40,7 +39,7 @@ function afterMessage(callback: () => void): void {
  */
 export async function beforeStartingWorker(): Promise<void> {
   await nextTurn();
-  threads(); // Loading them takes as long again, so it has a turn of its own.
+  threads(); // Loading `worker_threads` takes as long again, so it has a turn of its own.
   await nextTurn();
 }
 
@@ -62,7 +61,7 @@ export function startWorker(source: string): WorkerLike {
     execArgv: [],
     env: {},
     resourceLimits,
-    // It prints nothing, and piping its output would first set up this thread's: several milliseconds.
+    // A worker prints nothing, and piping its output would first set up this thread's: several milliseconds.
     stdout: true,
     stderr: true,
     name: 'hashlanes',
@@ -142,7 +141,7 @@ const contextOf =
 
 export const presentContext = () => contextOf(new asyncHooks.AsyncResource('hashlanes'));
 
-/** It lasts as long as the library. Unless it is said to have ended, Jest takes it for an open handle. */
+/** The import's context lasts as long as the library. Unless it is said to have ended, Jest takes it for an open handle. */
 function importContext(): InContext {
   const resource = new asyncHooks.AsyncResource('hashlanes');
   resource.emitDestroy();
@@ -163,4 +162,4 @@ export const STARTS_WORKERS_SLOWLY: boolean = true;
 
 export const MISREPORTS_BLOB_SIZES: boolean = true;
 
-export { slicesOf as readBlob } from './blob-slices.js';
+export { slicesOf as readBlob } from './web/blob-slices.js';

@@ -1,15 +1,13 @@
 import type { Bytes } from '../common/bytes.js';
 import { throwUnreadable } from '../common/errors.js';
-import { streamedSlicesOf } from './blob-slices.js';
-import { subtlePbkdf2 } from './subtle-pbkdf2.js';
 import type {
   Channel,
   FileRange,
   Hardware,
   InContext,
-  NativeHash,
   OpenFile,
   Pbkdf2Request,
+  PlatformHash,
   Port,
   PostedFile,
   RangeReader,
@@ -17,9 +15,11 @@ import type {
   TimerOptions,
   WorkerLike,
 } from './types.js';
+import { streamedSlicesOf } from './web/blob-slices.js';
+import { subtlePbkdf2 } from './web/pbkdf2.js';
 
-export { toBytes, toModule, whyWasmIsUnavailable } from './embedded-wasm.js';
-export { connectWebWorker as connect, listenToWebPort as listen } from './web-worker.js';
+export { whyWasmIsUnavailable } from './engine.js';
+export { connectWebWorker as connect, listenToWebPort as listen } from './web/worker.js';
 
 let workerUrl: string | undefined;
 
@@ -119,7 +119,7 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   return () => heard.removeEventListener('abort', listener);
 }
 
-export function nativePbkdf2(
+export function platformPbkdf2(
   request: Pbkdf2Request,
   runner: Runner,
 ): Bytes | Promise<Bytes> | undefined {
@@ -150,7 +150,7 @@ export function canPostBlob(blob: Blob): boolean {
 export const forWorker = (file: unknown, maxBytes: number): PostedFile | undefined =>
   typeof Blob === 'function' && file instanceof Blob && file.size <= maxBytes ? file : undefined;
 
-export { readWholeFiles } from './web-whole-files.js';
+export { readWholeFiles } from './web/whole-files.js';
 export { streamedSlicesOf as readBlob };
 
 export const MISREPORTS_BLOB_SIZES: boolean = false;
@@ -160,8 +160,8 @@ export const hasRevectorizer = () => false;
 export const STARTS_WORKERS_SLOWLY: boolean = false;
 
 /** Web Crypto can only hash a whole input, and not at once. */
-export const nativeHash = (_name: string): NativeHash | undefined => undefined;
+export const platformHash = (_name: string): PlatformHash | undefined => undefined;
 
-export function nativeDigest(_name: string, _input: Uint8Array): Uint8Array {
+export function platformDigest(_name: string, _input: Uint8Array): Uint8Array {
   throw new Error('this platform has no hashes of its own');
 }

@@ -1,4 +1,5 @@
-import { beforeStartingWorker, connect, inSharedContext, startTimer, toBytes } from '#platform';
+import { unpack } from '#packing';
+import { beforeStartingWorker, connect, inSharedContext, startTimer } from '#platform';
 import { messageOf } from '../common/errors.js';
 import type { Connection, WorkerLike } from '../platform/types.js';
 import type { Command, Report, RunCommand, TaggedReport } from '../task/messages.js';
@@ -21,7 +22,7 @@ export class PoolWorker {
   isReady = false;
   /** Takes no more work, and is terminated as soon as it has none. */
   isRetiring = false;
-  /** It owns a job, or helps with one. */
+  /** Whether the worker owns a job, or helps with one. */
   isBusy = false;
   /** The memory of the job that it has been given. */
   promisedKiB = 0;
@@ -114,7 +115,7 @@ export class PoolWorker {
       // Some engines cannot post a module. Then the worker compiles for itself, and works alone.
       const asBytes = (build: Build) => ({
         name: nameOf(build),
-        modules: { plain: toBytes(build.code) },
+        modules: { plain: unpack(build.code as string) },
       });
       command = { ...command, builds: builds.map(asBytes), isShared: false, slots: 1 };
       if (!this.send(command, transfer)) return false;

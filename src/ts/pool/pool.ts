@@ -7,9 +7,9 @@ import { executeHere, spareArenaKiB } from '../task/local.js';
 import { checkFits, trackPromisedMemory } from '../task/memory-limit.js';
 import type { Outcome, Report } from '../task/messages.js';
 import { runInSlices } from '../task/steps.js';
+import { buildFor, distrust } from '../wasm/choose-build.js';
 import { compile, compileShared } from '../wasm/compile.js';
 import type { Build } from '../wasm/kernel.js';
-import { distrust, selectBuild } from '../wasm/select.js';
 import {
   type Budget,
   countStartable,
@@ -20,8 +20,7 @@ import {
 import type { Job } from './job.js';
 import type { PoolWorker } from './pool-worker.js';
 import { RunningJob } from './running-job.js';
-import { defaultSettings } from './settings.js';
-import type { JobOutcome } from './totals.js';
+import { defaultSettings, type JobOutcome } from './settings.js';
 import { Workers } from './workers.js';
 
 const sum = (numbers: readonly number[]) => numbers.reduce((total, one) => total + one, 0);
@@ -67,7 +66,7 @@ export class Pool {
     const first = [...this.queue.peek(freeThreads).map((job) => job.spec), spec].map(leastKiB);
     if (this.queue.size - countStartable(first, freeThreads, this.#budget()) < maxQueue) return;
     // If its kernel cannot run at all, that is the better reason.
-    compile(spec.call, selectBuild(spec.kernel));
+    compile(spec.call, buildFor(spec.kernel));
     this.#count(spec, 'refused');
     throw new HashlanesError(
       'QUEUE_FULL',
@@ -240,7 +239,7 @@ export class Pool {
   async #runHere(job: Job): Promise<void> {
     job.start();
     this.running.set(job, undefined);
-    job.stop = () => {}; // Its next step sees that it has failed.
+    job.stop = () => {}; // The job's next step sees that it has failed.
     let outputs: Bytes[] | undefined;
     try {
       // Also between jobs that each fit in one slice, the event loop must turn.
@@ -281,7 +280,7 @@ export class Pool {
   /** The job's builds, compiled. Undefined if one does not compile: then the job is about to fail. */
   #buildsFor({ job, plan, owner }: RunningJob): Build[] | undefined {
     const { call, kernel, moreKernels = [] } = job.spec;
-    const builds = [kernel, ...moreKernels].map(selectBuild);
+    const builds = [kernel, ...moreKernels].map(buildFor);
     try {
       for (const build of builds) compile(call, build);
     } catch (error) {
@@ -299,7 +298,7 @@ export class Pool {
   #recruitHelpers(): void {
     const idle = this.workers.idle();
     const ready = idle.filter((worker) => worker.isReady);
-    let missing = ready.length - idle.length; // Those still starting are on their way.
+    let missing = ready.length - idle.length; // Workers still starting are on their way.
 
     for (const running of this.#onWorkers()) {
       for (const worker of ready.splice(0, running.hasBegun ? running.freeSlots : 0)) {

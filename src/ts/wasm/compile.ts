@@ -1,4 +1,5 @@
-import { toBytes, toModule, whyWasmIsUnavailable } from '#platform';
+import { unpack } from '#packing';
+import { whyWasmIsUnavailable } from '#platform';
 import { HashlanesError, messageOf } from '../common/errors.js';
 import { toLatin1 } from '../common/latin1.js';
 import type { Build } from './kernel.js';
@@ -6,7 +7,8 @@ import type { Build } from './kernel.js';
 /** Compiles a build once. Workers get this module, and so share its optimised code. */
 export function compile(call: string, build: Build): WebAssembly.Module {
   try {
-    build.module ??= toModule(build.code);
+    const { code } = build;
+    build.module ??= typeof code === 'string' ? new WebAssembly.Module(unpack(code)) : code;
     return build.module;
   } catch (error) {
     const reason = whyWasmIsUnavailable() ?? messageOf(error);
@@ -15,14 +17,14 @@ export function compile(call: string, build: Build): WebAssembly.Module {
 }
 
 /**
- * The same for a shared memory, or undefined if the engine refuses. The kernels have no atomic
- * instructions, so such a build would differ in a single bit, among the flags of its memory import.
- * Setting that here saves shipping it twice.
+ * Compiles a build for a shared memory, or gives undefined if the engine refuses. The kernels have no
+ * atomic instructions, so such a build would differ in a single bit, among the flags of its memory
+ * import. Setting that here saves shipping it twice.
  */
 export function compileShared(build: Build): WebAssembly.Module | undefined {
   try {
     if (!build.sharedModule) {
-      const bytes = toBytes(build.code);
+      const bytes = unpack(build.code as string);
       const flags = toLatin1(bytes.subarray(0, 256)).indexOf('memory\x02') + 7;
       bytes[flags] = (bytes[flags] as number) | 2;
       build.sharedModule = new WebAssembly.Module(bytes);

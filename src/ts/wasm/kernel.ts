@@ -1,5 +1,4 @@
 // What scripts/kernel-modules.js generates from the manifest, for each C kernel.
-import type { Code } from '../platform/types.js';
 import type { Trait } from './traits.js';
 
 /** One compilation of a kernel. */
@@ -7,8 +6,9 @@ export interface Build {
   /** The kernel's name and the build's, such as `argon2.simd`. */
   readonly name: string;
   readonly needs: readonly Trait[];
-  readonly code: Code;
-  /** Set once it has been compiled. */
+  /** Text for `#packing` to unpack, or in workerd a module that the runtime has compiled. */
+  readonly code: string | WebAssembly.Module;
+  /** Set once the build has been compiled. */
   module?: WebAssembly.Module;
   sharedModule?: WebAssembly.Module;
 }
@@ -37,7 +37,7 @@ export interface KdfRegion {
   readonly workArea: number;
 }
 
-/** scripts/layouts.js has a picture. The kernel's constants end below `job.state`. */
+/** scripts/wasm/layouts.js has a picture. The kernel's constants end below `job.state`. */
 export interface KdfLayout {
   readonly job: KdfRegion;
   /** For the known answer that is computed after each job. */

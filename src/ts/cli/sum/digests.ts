@@ -2,7 +2,7 @@
 
 import { Queue } from '../../common/queue.js';
 import { hashFile, hashFiles, hashStream, type StreamOptions } from '../../index.js';
-import { fs } from '../../platform/node-modules.js';
+import { fs } from '../../platform/node/modules.js';
 import { type ByteString, bytesOf, toText } from '../byte-strings.js';
 import { inputOf } from '../input.js';
 import { progressLine } from '../progress.js';
@@ -13,7 +13,7 @@ export interface Wanted {
   readonly method: Method;
 }
 
-/** It has a digest in hex, or an error. */
+/** An item with its digest in hex, or with an error. */
 export interface Found<Item> {
   readonly item: Item;
   readonly digest: string | undefined;
