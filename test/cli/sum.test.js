@@ -235,6 +235,12 @@ test('--recursive takes the regular files in order, and follows no link to a fol
   );
 });
 
+test('a pipe that is named twice is read once, as by sha256sum', () => {
+  const twice = (...command) =>
+    run('sh', ['-c', 'head -c 3000000 /dev/zero | "$@" /dev/stdin /dev/stdin', 'sh', ...command]);
+  expect(twice(MAIN, 'sum')).toEqual(twice('sha256sum'));
+});
+
 test.each(['--quiet', '--ignore-missing'])('%s prints what it does in sha256sum', (option) => {
   const list = `${sums}${'0'.repeat(64)}  missing\n`;
   expect(byDefault(['-c', option], list).stdout).toBe(

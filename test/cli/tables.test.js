@@ -201,6 +201,16 @@ describe('inspect --column', () => {
     expect(kinds.map(({ format }) => format)).toEqual(['beyond the limits', 'unknown pepper']);
   });
 
+  test('counts the rows of each pepper', () => {
+    const rows = ['YQ', 'Yg', 'Yg'].map((id) => CURRENT.replace('p=1', `p=1,keyid=${id}`));
+    const policy = policyFile(`peppers: ['a', 'b'].map((id) => ({ id, secret: id }))`);
+    const { kinds } = survey(`password_hash\n${rows.join('\n')}`, '--policy', policy);
+    expect(kinds.map(({ count, costs }) => [count, costs.split(',').at(-1)])).toEqual([
+      [2, 'pepper="b"'],
+      [1, 'pepper="a"'],
+    ]);
+  });
+
   test('times the slowest kind, and says if the deadline must rise', () => {
     const table = `${CSV}11,${rowOf('bcrypt').replace('04', '10')},Sam\n`;
     const slowestUnder = (ms) =>
@@ -228,6 +238,46 @@ describe('wrap', () => {
       [...USERS[1], expect.stringContaining('$hashlanes-wrapped$')],
     ]);
     expect(await (await import(policy)).default.verify(records[1][3], PASSWORD)).toBe(true);
+  });
+
+  test.each(['|', '\t'])(
+    "gives no user another's hash where a stray quote joins lines of %j",
+    (delimiter) => {
+      const names = ['"Bob', 'Cy', 'Al "Big"', 'Di'];
+      const lines = [
+        ['id', 'name', 'password_hash'],
+        ...names.map((name, id) => [id, name, rowOf('bcrypt')]),
+      ];
+      const { status, stdout, stderr } = hashlanes(
+        argsFor(policyFile()),
+        lines.map((line) => line.join(delimiter)).join('\n'),
+      );
+      expect([status, stderr]).toEqual([1, expect.stringContaining('line 2: a quote joins it')]);
+      expect(parse(stdout).map(([id]) => id)).toEqual(['id', '3']);
+    },
+  );
+
+  test('refuses a table that has its column already', () => {
+    const outcome = hashlanes(
+      argsFor(policyFile()),
+      `password_hash,wrapped\n${rowOf('bcrypt')},x\n`,
+    );
+    expect(outcome).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining('named wrapped'),
+    });
+  });
+
+  test("keeps the policy's log out of the table, and ends despite its timer", () => {
+    const policy = policyFile(`limits: (console.log('loaded'), setInterval(() => {}, 1000), {})`);
+    const options = {
+      input: `password_hash\n${rowOf('bcrypt')}\n`,
+      encoding: 'utf8',
+      timeout: 20_000,
+    };
+    const { status, stdout, stderr } = spawnSync(COMMAND, argsFor(policy), options);
+    expect([status, stderr, parse(stdout).length]).toEqual([0, 'loaded\n', 2]);
   });
 
   test('writes every field as it was read', () => {

@@ -106,6 +106,15 @@ describe('expected', () => {
     },
   );
 
+  test.each([[sha256], [[md5, sha256]]])(
+    'a digest that is undefined is an error: case %#',
+    (hashes) => {
+      expect(() => hashTransform(hashes, { expected: undefined })).toThrow(
+        /expected must be .*got undefined/,
+      );
+    },
+  );
+
   test("every digest counts, and Node's pipeline never finishes the destination", async () => {
     const final = vi.fn((done) => done());
     const destination = new Writable({ write: (_chunk, _encoding, done) => done(), final });

@@ -3,7 +3,7 @@
 import { messageOf } from '../common/errors.js';
 import { calibrateCommand } from './calibrate.js';
 import type { Command } from './command.js';
-import { complain, exitIfOutputFails, print, showStatus } from './output.js';
+import { complain, exitIfOutputFails, exitOnceWritten, print } from './output.js';
 import { hashCommand, verifyCommand } from './passwords.js';
 import { sumCommand } from './sum/sum.js';
 import { inspectCommand } from './table/inspect.js';
@@ -39,4 +39,4 @@ async function run([name, ...args]: string[]): Promise<void> {
 exitIfOutputFails();
 
 await run(process.argv.slice(2)).catch((error) => complain(messageOf(error)));
-showStatus('');
+exitOnceWritten();

@@ -52,3 +52,11 @@ export function exitIfOutputFails(): void {
     process.exit(FAILURE);
   });
 }
+
+/** A policy's module may have left a timer or a socket open, which would keep the process alive. */
+export function exitOnceWritten(): void {
+  flush();
+  showStatus('');
+  const isWritten = () => process.stdout.writableLength + process.stderr.writableLength === 0;
+  setInterval(() => isWritten() && process.exit(), 10).unref();
+}

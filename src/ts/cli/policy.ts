@@ -1,4 +1,5 @@
 // The policy under which a command works: the user's own, or one that reads what needs no settings.
+import { Console } from 'node:console';
 import { pathToFileURL } from 'node:url';
 import { messageOf } from '../common/errors.js';
 import { commonFormats, keycloakFormat } from '../formats.js';
@@ -16,6 +17,8 @@ export interface LoadedPolicy extends ForCommand {
 }
 
 async function importPolicy(path: string): Promise<unknown> {
+  // The module is the server's too. What it logs must not end up in a table or in a stored hash.
+  globalThis.console = new Console(process.stderr);
   try {
     return (await import(pathToFileURL(path).href)).default;
   } catch (error) {

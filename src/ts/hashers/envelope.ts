@@ -1,4 +1,4 @@
-// The wrapping of saved state, which docs/saved-state.md specifies:
+// The wrapping of saved state, which docs/reference/stored-formats.md specifies:
 //
 //   "HLS" | version | fields, the first of them a name | CRC-32 of all before it
 //

@@ -1,4 +1,4 @@
-// A hash's state as fields of an envelope. docs/saved-state.md specifies them.
+// A hash's state as fields of an envelope. docs/reference/stored-formats.md specifies them.
 import { type Bytes, EMPTY, type Range } from '../common/bytes.js';
 import { configOf } from '../hash-driver/checked-options.js';
 import { type Config, type HashSpec, MAX_LENGTH, pendingLimitOf } from '../hash-driver/facts.js';

@@ -32,13 +32,7 @@ export function configure(options: PoolOptions): void {
  * them again. A process exits without this: idle workers do not hold it open.
  */
 export async function shutdown(): Promise<void> {
-  const { running, queue, backgroundQueue, workers } = pool();
-  const accepted = [...running.keys(), ...queue.peek(Infinity), ...backgroundQueue.peek(Infinity)];
-  const untilEnded = accepted.map(
-    (job) => new Promise<void>((resolve) => job.onEnded.push(resolve)),
-  );
-  if (accepted.length > 0) await Promise.all(untilEnded);
-  await workers.retireAll();
+  await pool().shutDown();
 }
 
 /** Resolves once the workers that are starting now are ready, or have failed. */

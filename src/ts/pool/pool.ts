@@ -50,7 +50,22 @@ export class Pool {
 
   constructor() {
     trackPromisedMemory(() => this.heldKiB());
-    succeedLastPool(() => this.workers.retireAll());
+    succeedLastPool(() => this.shutDown());
+  }
+
+  /** The workers end only after the accepted jobs, since a waiting job would start new ones. */
+  async shutDown(): Promise<void> {
+    const { running, queue, backgroundQueue } = this;
+    const accepted = [
+      ...running.keys(),
+      ...queue.peek(Infinity),
+      ...backgroundQueue.peek(Infinity),
+    ];
+    const untilEnded = accepted.map(
+      (job) => new Promise<void>((resolve) => job.onEnded.push(resolve)),
+    );
+    if (accepted.length > 0) await Promise.all(untilEnded);
+    await this.workers.retireAll();
   }
 
   /** Throws if the job is aborted already, cannot fit in memory, or would have to wait in a full queue. */

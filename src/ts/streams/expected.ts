@@ -25,7 +25,6 @@ export function readExpected(
   value: unknown,
   states: readonly HashState[],
 ): (digests: Bytes | Bytes[]) => void {
-  if (value === undefined) return () => {};
   if (Array.isArray(target) && !(Array.isArray(value) && value.length === states.length))
     throw wrongType(
       call,

@@ -20,6 +20,7 @@ export interface TransformOptions<Expected = Input> extends StreamOptions {
   /**
    * The digest that the input must have, as bytes or hex; for an array of hashes, an array of them.
    * Otherwise the stream errors with `DIGEST_MISMATCH` in place of closing, which aborts its destination.
+   * `undefined` is a `TypeError`.
    */
   expected?: Expected | undefined;
 }
@@ -61,9 +62,11 @@ export function hashTransform(
   const passer = tap.writable.getWriter();
 
   const targets = Targets.open(call, target, given);
-  let checkDigests: ReturnType<typeof readExpected>;
+  let checkDigests: ReturnType<typeof readExpected> = () => {};
   try {
-    checkDigests = readExpected(call, target, given.expected, targets.states);
+    // `undefined` is refused too, or a digest that is missing from a manifest would turn the check off.
+    if ('expected' in Object(options))
+      checkDigests = readExpected(call, target, given.expected, targets.states);
   } catch (error) {
     targets.release();
     throw error;

@@ -88,6 +88,19 @@ function isNoRow(fields: readonly Field[], header: readonly Field[]): boolean {
   );
 }
 
+/** Why a record's fields cannot be trusted, if they cannot. */
+function flawOf(record: readonly Field[], width: number, delimiter: string): string | undefined {
+  const advice = 'export the table as CSV, which quotes its fields';
+  // Spreadsheets add empty fields at the end.
+  if (record.length < width || record.slice(width).some(Boolean))
+    return `it does not have the header's ${width} fields; ${advice}`;
+  // In an export that quotes nothing, a name that begins with a quote swallows the users after it.
+  const hasSwallowed = (field: Field) => field?.includes(delimiter) && /[\r\n]/.test(field);
+  if ('\t|'.includes(delimiter) && record.some(hasSwallowed))
+    return `a quote joins it with the next lines, which may be other users; ${advice}`;
+  return undefined;
+}
+
 export async function readColumn(
   chunks: AsyncGenerator<Buffer>,
   column: ByteString,
@@ -121,19 +134,14 @@ export async function readColumn(
     let line = headerLine + 1;
     try {
       for await (const record of records) {
-        // Spreadsheets add empty fields at the end.
-        const isWhole =
-          record.length >= header.length && !record.slice(header.length).some(Boolean);
+        const flaw = flawOf(record, header.length, delimiter);
         if (!isNoRow(record, header))
           yield {
             line,
-            id:
-              isWhole && idIndex >= 0 ? textOf(record[idIndex]).slice(0, MAX_ID_LENGTH) : undefined,
+            id: !flaw && idIndex >= 0 ? textOf(record[idIndex]).slice(0, MAX_ID_LENGTH) : undefined,
             hash: hashIn(record[index]),
             fields: record.slice(0, header.length),
-            flaw: isWhole
-              ? undefined
-              : `it does not have the header's ${header.length} fields; export the table as CSV, which quotes its fields`,
+            flaw,
           };
         line += record.join('\0').split(/\r\n|\r|\n/).length;
       }

@@ -47,10 +47,14 @@ export interface Sample extends Kind {
   readonly work: number;
 }
 
+/** Only a policy's own peppers get this far. */
+const pepperOf = ({ keyId }: PasswordHash) =>
+  keyId ? `,pepper=${JSON.stringify(Buffer.from(keyId).toString())}` : '';
+
 function kindOf({ argon2, older: [older] }: Row): Kind {
   const outer =
     argon2 &&
-    `v=${argon2.version},m=${argon2.memoryKiB},t=${argon2.passes},p=${argon2.parallelism}`;
+    `v=${argon2.version},m=${argon2.memoryKiB},t=${argon2.passes},p=${argon2.parallelism}${pepperOf(argon2)}`;
   if (!older) return { format: argon2?.variant as string, costs: outer as string };
   const { scheme, costs = {} } = older.record;
   const labelled = Object.entries(costs).flatMap(([limit, value]) => {

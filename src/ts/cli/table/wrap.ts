@@ -54,6 +54,8 @@ ${POLICY_HELP}`,
     const threads = availableParallelism();
     configure({ threads, maxQueue: Infinity });
     const { header, rows } = await readStoredRows(file, values.column);
+    if (header.some((name) => name?.trim().toLowerCase() === 'wrapped'))
+      throw new Error('the table has a column named wrapped already; export it without that');
     const { csvLineOf } = await import('./csv.js');
 
     const showProgress = progressLine(

@@ -35,9 +35,11 @@ async function copyPassword(password: unknown): Promise<Bytes> {
  * asks for that many bytes, and a Web Crypto algorithm for a `CryptoKey` that cannot be exported.
  * Each key depends on its name. `parameters` come from {@link createKeyParameters}.
  *
+ * The keys change with the password and the costs. So encrypt data with a random key, and wrap that.
+ *
  * @example
- * const { vault, login } = await deriveKeys(password, parameters, {
- *   vault: { name: 'AES-GCM', length: 256 },
+ * const { wrapping, login } = await deriveKeys(password, parameters, {
+ *   wrapping: { name: 'AES-KW', length: 256 },
  *   login: 32,
  * });
  */

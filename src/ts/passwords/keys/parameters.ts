@@ -1,4 +1,4 @@
-// The stored costs and salt of a client's keys. docs/key-derivation.md specifies the format:
+// The stored costs and salt of a client's keys. docs/reference/stored-formats.md has the format:
 //   $argon2id$v=19$m=65536,t=3,p=4$<salt>
 import {
   type Argon2Costs,

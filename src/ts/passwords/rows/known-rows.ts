@@ -111,7 +111,7 @@ export const OTHER_CAUSES: readonly (readonly [RegExp, string])[] = [
   [/^U?\$S\$/, "it is Drupal's $S$, which no format reads"],
   [
     /^([\da-f]{40}|[\da-f]{56}|([\da-f]{32}){1,4})$/i,
-    'it may be a bare digest; pass digestFormat({ hash }) of hashlanes/formats, with no salt',
+    'it may be a bare digest; pass digestFormat({ hash }) of hashlanes/formats (with no salt, and a hash such as md5)',
   ],
   [
     /^(\{[\w-]+\})?\$(s[01]?|2)\$|^\{noop|^[\w./]{13}$/i,

@@ -1,4 +1,4 @@
-// An older row whose digest has been hashed with Argon2id. docs/policy.md specifies the format:
+// An older row whose digest has been hashed with Argon2id. docs/reference/stored-formats.md has the format:
 //   $hashlanes-wrapped$v=1$<the older row with zeros for its digest, in base64>$argon2id$...
 import { encodeUnpaddedBase64 } from '../../common/base64.js';
 import { decodeText, encodeText } from '../../common/text.js';

@@ -135,9 +135,16 @@ export class FileQueue {
     for (const entry of waiting) {
       // The first unfinished file always starts, since the others may be pipes whose writer waits for it.
       const hasRoom = this.#alone.size < MAX_ALONE_AT_ONCE || entry === first;
-      if (hasRoom && !entry.isTaken && (entry.posted === undefined || !isBatching))
+      const isAlone = !entry.isTaken && (entry.posted === undefined || !isBatching);
+      if (hasRoom && isAlone && !this.#repeatsUnfinished(entry))
         this.#track(this.#alone, this.#hashAlone(entry));
     }
+  }
+
+  /** Two readers of one pipe would each get a part of its bytes. */
+  #repeatsUnfinished(entry: Entry): boolean {
+    const first = this.entries.find(({ file, outcome }) => !outcome && Object.is(file, entry.file));
+    return first !== entry && !isBlob(entry.file);
   }
 
   #track(running: Set<Promise<void>>, work: Promise<void>): void {
