@@ -11,7 +11,7 @@ import { median, rounded, table, times } from './figures.js';
 
 const OWASP = { memoryKiB: 19_456, passes: 2, parallelism: 1 };
 const CHEAP = { memoryKiB: 8, passes: 1, parallelism: 1 };
-const ROWS = 600;
+const ROWS = 1500;
 
 /** The module also notes its process's peak memory. */
 const policyOf = (costs) => `
@@ -59,7 +59,7 @@ function measure(folder) {
   );
   return [
     '## Wrapping a table',
-    `This is \`hashlanes wrap\` on ${ROWS} MD5 digests in Node 24, timed as a whole process, beside warm logins. Both have OWASP's costs.`,
+    `This is \`hashlanes wrap\` on ${rounded(ROWS)} MD5 digests in Node 24, timed as a whole process, beside warm logins. Both have OWASP's costs.`,
     table(
       ['rows wrapped a second', 'logins a second', 'ratio'],
       [[rate('wrapMs'), rate('loginMs'), ratio]],

@@ -75,10 +75,8 @@ test('a user registers once and logs in, under a pepper, with any text as a name
   const [user] = sql('SELECT * FROM users');
   expect(user.name).toBe(name);
   expect(user.hash).toContain(currentWith('1'));
-  expect(await native.verify(user.hash, 'pe\u0301')).toBe(false);
-  expect(await native.verify(user.hash, 'pe\u0301', { secret: Buffer.from(env.PEPPER) })).toBe(
-    true,
-  );
+  expect(await native.verify(user.hash, 'p\xe9')).toBe(false);
+  expect(await native.verify(user.hash, 'p\xe9', { secret: Buffer.from(env.PEPPER) })).toBe(true);
 });
 
 test('a mixed table is imported, and only the right password upgrades each row', async () => {
@@ -100,7 +98,7 @@ test('a mixed table is imported, and only the right password upgrades each row',
   const upgraded = hashes();
   for (const hash of Object.values(upgraded)) {
     expect(hash).toContain(currentWith('1'));
-    expect(await native.verify(hash, typed, { secret: Buffer.from(env.PEPPER) })).toBe(true);
+    expect(await native.verify(hash, 'p\xe9', { secret: Buffer.from(env.PEPPER) })).toBe(true);
   }
   expect([await logInAll(typed), hashes(), errors()]).toEqual([[200, 200, 200, 200], upgraded, '']);
 });

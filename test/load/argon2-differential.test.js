@@ -98,9 +98,10 @@ test.each([
 describe('stored hashes', () => {
   const login = fc.record({ password: fc.string({ unit: 'grapheme', minLength: 1 }), costs });
 
-  test('ours verify in argon2 and hash-wasm', () =>
-    forAll(login, 15, async ({ password, costs }) => {
-      const hash = await hashlanes.hashPassword(password, costs);
+  test('ours verify in argon2 and hash-wasm, as the text in NFC', () =>
+    forAll(login, 15, async ({ password: typed, costs }) => {
+      const hash = await hashlanes.hashPassword(typed, costs);
+      const password = typed.normalize('NFC');
       expect(await native.verify(hash, password)).toBe(true);
       expect(await native.verify(hash, `${password}x`)).toBe(false);
       expect(await hashWasm.argon2Verify({ hash, password })).toBe(true);

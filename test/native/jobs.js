@@ -37,8 +37,8 @@ export function encode(fields) {
   );
 }
 
-export const tableOf = ({ prepare }) =>
-  prepare ? readFileSync(join(root, 'wasm/fsb-pi.bin')) : new Uint8Array();
+export const tableOf = ({ table }) =>
+  table ? readFileSync(join(root, 'wasm/fsb-pi.bin')) : new Uint8Array();
 
 /** What the kernel is fed. For a tuple, that is each element after its frame. */
 const framed = ({ frame }, input) =>

@@ -275,13 +275,13 @@ describe.each([
   test('are read 32 at a time however many calls there are, and one abort ends them all', async () => {
     const { page } = await pick(Array(500).fill(1000));
     const outcome = await page.evaluate(`(async () => {
-      const { stream } = Blob.prototype;
       let opened = 0;
-      Blob.prototype.stream = function () { opened++; return stream.call(this); };
+      // No read ever ends, so no file gives up its turn.
+      Blob.prototype.stream = () => { opened++; return new ReadableStream({ type: 'bytes' }); };
       const controller = new AbortController();
       const calls = [...files].map((file, i) =>
         (i % 2 ? h.hashFile : h.hashStream)(h.blake3, file, { signal: controller.signal }).catch(String));
-      for (let i = 0; i < 100; i++) await null;
+      do await new Promise((resolve) => setTimeout(resolve, 200)); while (opened < 32);
       controller.abort('enough');
       return [[...new Set(await Promise.all(calls))], opened];
     })()`);
