@@ -54,7 +54,8 @@ const USE_STANDALONE = `async (passwords, files) => {
 describe.each([
   ['Chromium', launchChromium],
   ['Firefox', launchFirefox],
-])('%s', (_, launch) => {
+])('%s', (engine, launch) => {
+  const IN_FIREFOX_WORKER = because('inline', /Firefox sometimes hangs/);
   let browser;
   beforeAll(async () => {
     browser = await launch();
@@ -73,7 +74,10 @@ describe.each([
   }
 
   test.for(ROWS)('%s', async ([, headers, query, expected], context) => {
-    expect(await resultOf(context, headers, query)).toMatchObject(expected);
+    const isNested = engine === 'Firefox' && query === 'in=worker';
+    expect(await resultOf(context, headers, query)).toMatchObject(
+      isNested ? IN_FIREFOX_WORKER : expected,
+    );
   });
 
   test('a script from another origin', async (context) => {
@@ -92,7 +96,7 @@ describe.each([
       .then(() => (${USE_STANDALONE})(hashlanes, hashlanes))`,
     importScripts: (urls) => `new Promise((resolve) => {
       const source = ${JSON.stringify(`importScripts(...${urls}.map((url) => url + '.global.js'));
-        (${USE_STANDALONE})(hashlanes, hashlanes).then(postMessage);`)};
+        (${USE_STANDALONE})(hashlanes, hashlanes).catch(String).then(postMessage);`)};
       new Worker(URL.createObjectURL(new Blob([source]))).onmessage = ({ data }) => resolve(data);
     })`,
   };
@@ -111,13 +115,14 @@ describe.each([
       const urls = ['passwords', 'files'].map(
         (name) => `${other.url}node_modules/hashlanes/dist/standalone/${name}`,
       );
+      const mode = engine === 'Firefox' && how === 'importScripts' ? 'inline' : 'threads';
       expect(await page.evaluate(LOADERS[how](JSON.stringify(urls)))).toEqual({
         logins: [true, false],
         key: KEYS.keys.login,
         digests: Array(21)
           .fill(createHash('sha256').update(Buffer.alloc(1000)).digest('hex'))
           .with(0, createHash('sha256').update(Buffer.alloc(3e6)).digest('hex')),
-        infos: [{ mode: 'threads' }, { mode: 'threads' }],
+        infos: [{ mode }, { mode }],
       });
       expect(other.requested).toHaveLength(2);
     },

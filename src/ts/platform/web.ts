@@ -1,5 +1,6 @@
 import type { Bytes } from '../common/bytes.js';
 import { throwUnreadable } from '../common/errors.js';
+import { isFirefox } from './engine.js';
 import type {
   Channel,
   FileRange,
@@ -31,6 +32,9 @@ export function succeedLastPool(_retire: () => void): void {}
 
 export function startWorker(source: string): WorkerLike {
   if (typeof Worker === 'undefined') throw new Error('this context has no Worker');
+  // No timer can end that wait, since the thread stands still inside `new Worker`.
+  if ('WorkerGlobalScope' in globalThis && isFirefox())
+    throw new Error('Firefox sometimes hangs when a worker starts another');
   // Kept for later workers. Revoking it while one is still loading would fail that worker.
   workerUrl ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
   return new Worker(workerUrl, { name: 'hashlanes' });
