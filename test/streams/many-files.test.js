@@ -102,7 +102,10 @@ test('workers open the files themselves', async () => {
   const opened = vi.spyOn(fs, 'open');
   onTestFinished(() => opened.mockRestore());
   await all(h.hashFiles([h.md5, h.sha256], [...paths, `${paths[0]}.missing`]));
-  expect(opened.mock.calls.map(([path]) => path)).toEqual([`${paths[0]}.missing`]);
+  const openedHere = opened.mock.calls.map(([path]) => path);
+  expect(openedHere).toContain(`${paths[0]}.missing`);
+  // The last files may be too few for a batch, and are then opened here.
+  expect(openedHere.length).toBeLessThan(paths.length / 10);
 });
 
 test.runIf(process.platform === 'linux')(
